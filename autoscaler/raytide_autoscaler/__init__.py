@@ -1,0 +1,1 @@
+"""The autoscaler: turns pending Ray work into replicas. It never writes a Pod."""

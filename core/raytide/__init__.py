@@ -1,0 +1,1 @@
+"""What the operator, the autoscaler and the command line share."""

@@ -1,0 +1,1 @@
+"""The operator: turns RayClusters into Pods. It never talks to Ray."""
