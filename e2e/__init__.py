@@ -1,0 +1,1 @@
+"""Real clusters for tests and the demo. See docs/test-clusters.md."""

@@ -1,0 +1,35 @@
+"""The few API calls that setting up a cluster takes."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from e2e import commands, tools
+
+
+@dataclass(frozen=True)
+class Kubectl:
+    programs: tools.Tools
+    kubeconfig: Path
+
+    def __call__(self, *args: str | Path, stdin: str = "") -> str:
+        # By default each cluster, with its own port, would leave a cache in the home folder.
+        cache = self.kubeconfig.parent / "kubectl-cache"
+        options = (f"--kubeconfig={self.kubeconfig}", f"--cache-dir={cache}")
+        return commands.run(self.programs.kubectl, *options, *args, stdin=stdin)
+
+    def answers(self, path: str) -> bool:
+        """Whether a GET of the path succeeds."""
+        try:
+            self("get", "--raw", path, "--request-timeout=5s")
+        except commands.CommandError:
+            return False
+        return True
+
+    def nodes(self) -> list[dict[str, Any]]:
+        return list(json.loads(self("get", "--raw", "/api/v1/nodes"))["items"])
+
+    def wait_for_kubelet(self, node: str) -> None:
+        path = f"/api/v1/nodes/{node}/proxy/healthz"
+        commands.wait_for(f"the kubelet of {node}", lambda: self.answers(path))
