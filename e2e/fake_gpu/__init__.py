@@ -1,0 +1,1 @@
+"""A device plugin for GPUs that do not exist. Imports nothing else of the repository."""

@@ -1,0 +1,75 @@
+"""What each image is made from, and the name that follows from it."""
+
+import hashlib
+import os
+import re
+import shutil
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from e2e import paths
+
+
+@dataclass(frozen=True)
+class Image:
+    repository: str
+    tag: str
+
+    @property
+    def name(self) -> str:
+        return f"{self.repository}:{self.tag}"
+
+
+@dataclass(frozen=True)
+class Recipe:
+    name: str
+    dockerfile: str
+    sources: tuple[str, ...] = ()
+    """Files and folders under `root`. A build sees nothing else, so the tag misses no input."""
+    arguments: Mapping[str, str] = field(default_factory=dict)
+    root: Path = paths.ROOT
+
+    def image(self, base: str) -> Image:
+        """The image that these inputs give on this base."""
+        digest = hashlib.sha256(repr((base, sorted(self.arguments.items()))).encode())
+        for name, file in self._files().items():
+            digest.update(name.encode() + b"\0" + hashlib.sha256(file.read_bytes()).digest())
+        # No registry answers at localhost, so a missing image is never fetched from a stranger.
+        return Image(f"localhost/{self.name}", digest.hexdigest()[:12])
+
+    def stage(self, context: Path) -> None:
+        """Fills a build context."""
+        for name, file in self._files().items():
+            target = context / name
+            target.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file, target)
+        for entry in context.rglob("*"):  # whatever the umask, any UID must be able to read them
+            entry.chmod(0o755 if entry.is_dir() else 0o644)
+
+    def _files(self) -> dict[str, Path]:
+        files = {"Dockerfile": self.root / self.dockerfile}
+        for source in self.sources:
+            for file in sorted([self.root / source, *(self.root / source).rglob("*")]):
+                if file.is_file() and "__pycache__" not in file.parts:
+                    files[str(file.relative_to(self.root))] = file
+        return files
+
+
+RAYTIDE = Recipe(
+    "raytide",
+    "Dockerfile",
+    ("README.md", "constraints.txt", "pyproject.toml", "autoscaler", "cli", "core", "operator"),
+)
+FAKE_GPU = Recipe(
+    "raytide-fake-gpu", "e2e/images/fake-gpu.Dockerfile", ("constraints.txt", "e2e/fake_gpu")
+)
+PAUSE = Recipe("raytide-pause", "e2e/images/pause.Dockerfile")
+
+
+def ray(version: str | None = None) -> Recipe:
+    """Ray at the given version, else at RAYTIDE_RAY_VERSION, else at the pinned one."""
+    pins = (paths.ROOT / "constraints.txt").read_text()
+    [pinned] = re.findall(r"^ray==(\S+)", pins, re.MULTILINE)
+    arguments = {"RAY_VERSION": version or os.environ.get("RAYTIDE_RAY_VERSION") or pinned}
+    return Recipe("raytide-ray", "e2e/images/ray.Dockerfile", ("constraints.txt",), arguments)

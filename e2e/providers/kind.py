@@ -1,0 +1,81 @@
+"""Clusters from kind, whose nodes are Docker containers."""
+
+import json
+import secrets
+import shutil
+from collections.abc import Sequence
+
+from e2e import commands, images, kubectl, paths, tools
+from e2e.images import docker
+
+_KEPT = f"raytide-{paths.CHECKOUT_ID}"
+
+
+class KindCluster:
+    def __init__(self, programs: tools.Tools, name: str) -> None:
+        self._kind = programs.bin / "kind"
+        self._name = f"--name={name}"
+        self.kubeconfig = paths.cache(f"kind/{name}") / "kubeconfig"
+        self._kubectl = kubectl.Kubectl(programs, self.kubeconfig)
+
+    @property
+    def nodes(self) -> Sequence[str]:
+        return sorted(commands.run(self._kind, "get", "nodes", self._name).split())
+
+    def create(self, nodes: int) -> None:
+        config = {
+            "apiVersion": "kind.x-k8s.io/v1alpha4",
+            "kind": "Cluster",
+            "nodes": [{"role": "control-plane"}, *[{"role": "worker"}] * (nodes - 1)],
+        }
+        options = (self._name, f"--kubeconfig={self.kubeconfig}", "--config=-")
+        commands.run(self._kind, "create", "cluster", *options, stdin=json.dumps(config))
+        if nodes > 1:  # kind itself lifts the taint from a lone node
+            role = "node-role.kubernetes.io/control-plane"
+            self._kubectl("taint", "nodes", f"--selector={role}", f"{role}-")
+        self._kubectl("wait", "nodes", "--all", "--for=condition=Ready", "--timeout=180s")
+
+    def export_kubeconfig(self) -> None:
+        options = (self._name, f"--kubeconfig={self.kubeconfig}")
+        commands.run(self._kind, "export", "kubeconfig", *options)
+
+    def load_image(self, *wanted: images.Image) -> None:
+        for image in wanted:
+            commands.run(self._kind, "load", "docker-image", self._name, image.name)
+
+    def restart_kubelet(self, node: str) -> None:
+        commands.run("docker", "exec", node, "systemctl", "restart", "kubelet")
+        self._kubectl.wait_for_kubelet(node)
+
+    def keep(self) -> None:
+        """Nothing to do: the nodes belong to Docker, not to this process."""
+
+    def stop(self) -> None:
+        commands.run(self._kind, "delete", "cluster", self._name, f"--kubeconfig={self.kubeconfig}")
+        shutil.rmtree(self.kubeconfig.parent)
+
+
+class Kind:
+    name = "kind"
+
+    def __init__(self, programs: tools.Tools) -> None:
+        self._programs = programs
+        self.builder = docker.Docker()
+
+    def start(self, *, nodes: int, preload: Sequence[images.Image], keepable: bool) -> KindCluster:
+        name = _KEPT if keepable else f"raytide-{secrets.token_hex(3)}"
+        cluster = KindCluster(self._programs, name)
+        try:
+            cluster.create(nodes)
+            cluster.load_image(*preload)
+        except BaseException:
+            cluster.stop()
+            raise
+        return cluster
+
+    def kept(self) -> KindCluster | None:
+        if _KEPT not in commands.run(self._programs.bin / "kind", "get", "clusters").split():
+            return None
+        cluster = KindCluster(self._programs, _KEPT)
+        cluster.export_kubeconfig()
+        return cluster

@@ -1,0 +1,36 @@
+"""Copies images into a node's containerd, sending only the layers that it lacks."""
+
+import contextlib
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+
+from e2e import commands
+from e2e.images import oci
+from e2e.sandbox import state
+
+# By way of the working folder, since a socket's path may be only 107 bytes long.
+_CTR = ("ctr", f"--address=/proc/self/cwd/{state.CONTAINERD_SOCKET}", "--namespace=k8s.io")
+
+
+def load(layout: oci.Layout, names: Sequence[str], node_folder: Path) -> None:
+    def listed(*query: str) -> list[str]:
+        return commands.run(*_CTR, *query, "--quiet", cwd=node_folder).split()
+
+    missing = set(names) - set(listed("images", "check"))  # lists only complete, unpacked images
+    if not missing:
+        return
+    present = listed("content", "list")
+    with subprocess.Popen(
+        [*_CTR, "images", "import", "-"],
+        cwd=node_folder,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+    ) as importer:
+        assert importer.stdin
+        with contextlib.suppress(BrokenPipeError):  # its own message says more
+            layout.archive(missing, importer.stdin, omit=present)
+        _, errors = importer.communicate()
+    if importer.returncode:
+        raise commands.CommandError(f"{node_folder.name} refused an image: {errors.decode()}")
