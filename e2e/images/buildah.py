@@ -9,6 +9,7 @@ from pathlib import Path
 from e2e import commands, paths, progress
 from e2e.images import Image, oci
 
+_MAX_UNNAMED = 20
 _SUITE = "bookworm"
 _BOOTSTRAP = (
     "--variant=essential",
@@ -30,6 +31,8 @@ class Buildah:
 
     def __init__(self) -> None:
         self._folder = paths.cache("images")
+        self._store = self._folder / "store"
+        self._run = self._folder / "run"
         self.layout = oci.Layout(self._folder / "oci")
 
     def base(self) -> str:
@@ -49,10 +52,13 @@ class Buildah:
         how = ("--isolation=chroot", "--pull-never", "--layers", "--force-rm")
         self._buildah("build", *how, f"--tag={image.name}", *options, context)
         self.layout.folder.mkdir(exist_ok=True)
-        with paths.locked(self.layout.folder):  # each push rewrites the index
-            # Uncompressed layers load faster, and the layout recognises those it already has.
-            target = f"oci:oci:{image.name}"  # relative, since a colon ends the folder's name
-            self._buildah("push", "--disable-compression", image.name, target)
+        with paths.locked(self.layout.folder):  # each copy rewrites the index
+            # Uncompressed, which buildah cannot push: only so are known layers skipped.
+            commands.run(
+                *(*commands.CONTAINED, "skopeo", "copy", "--dest-oci-accept-uncompressed-layers"),
+                f"containers-storage:[overlay@{self._store}+{self._run}]{image.name}",
+                f"oci:{self.layout.folder}:{image.name}",
+            )
 
     def prune(self, in_use: Sequence[Image], keep: int) -> None:
         names = self.layout.names()
@@ -66,6 +72,9 @@ class Buildah:
             self.layout.remove(stale)
             self._buildah("rm", "--all")  # working containers of interrupted builds pin images
             self._buildah("rmi", *stale)
+        # Unnamed stages pile up, but the newest are the next build's cache, so clear them rarely.
+        if len(self._buildah("images", "--quiet", "--filter=dangling=true").split()) > _MAX_UNNAMED:
+            self._buildah("rmi", "--prune")
 
     def _bootstrap(self, name: str) -> None:
         with tempfile.TemporaryDirectory(prefix="raytide-base-") as scratch:
@@ -79,11 +88,8 @@ class Buildah:
         self._buildah("commit", "--rm", container, name)
 
     def _buildah(self, *args: str | Path) -> str:
-        store = (f"--root={self._folder / 'store'}", f"--runroot={self._folder / 'run'}")
-        return commands.run(
-            *commands.CONTAINED, "buildah", *store, "--storage-driver=overlay", *args,
-            cwd=self._folder,
-        )  # fmt: skip
+        store = ("--storage-driver=overlay", f"--root={self._store}", f"--runroot={self._run}")
+        return commands.run(*commands.CONTAINED, "buildah", *store, *args)
 
 
 def _mirror() -> list[str]:

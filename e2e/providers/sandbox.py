@@ -12,7 +12,15 @@ from collections.abc import Callable, Sequence
 
 from e2e import commands, control_plane, images, kubectl, paths, tools
 from e2e.images import buildah, oci, recipes
-from e2e.sandbox import cgroups, image_loading, network, prerequisites, state, supervisor
+from e2e.sandbox import (
+    cgroups,
+    image_loading,
+    image_seed,
+    network,
+    prerequisites,
+    state,
+    supervisor,
+)
 
 _KEPT = f"kept-{paths.CHECKOUT_ID}"
 
@@ -107,6 +115,9 @@ class Sandbox:
         if not 1 <= nodes <= network.MAX_NODES:
             raise ValueError(f"a sandbox has 1 to {network.MAX_NODES} nodes, not {nodes}")
         [pause] = images.ensure(self.builder, recipes.PAUSE)
+        preload = [pause, *preload]
+        seed = image_seed.Seed(paths.cache(state.SEED))
+        seed.update(self.builder.layout, [image.name for image in preload])
         settings = state.Settings(nodes, str(self._programs.bin), pause.name)
         state.clear_abandoned()
         with (
@@ -124,7 +135,7 @@ class Sandbox:
             )
         cluster = SandboxCluster(sandbox, self.builder.layout, process)
         try:
-            cluster.finish_start([pause, *preload])
+            cluster.finish_start(preload)
         except BaseException:
             cluster.stop()
             raise

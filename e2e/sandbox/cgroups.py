@@ -81,8 +81,17 @@ def v1_mount_options(controllers: str) -> list[str]:
     return ["-t", "cgroup", "-o", f"none,{controllers}" if named else controllers]
 
 
+def processes(top: Path) -> list[int]:
+    """The processes in a cgroup and under it."""
+    pids: list[int] = []
+    for cgroup in _deepest_first(top):
+        with contextlib.suppress(OSError):  # it was removed meanwhile
+            pids += map(int, _words(cgroup / "cgroup.procs"))
+    return [pid for pid in pids if pid]  # v2 lists a process of a foreign PID namespace as 0
+
+
 def find_process(cgroup: Path, program: str) -> int:
-    for pid in _processes(cgroup):
+    for pid in processes(cgroup):
         with contextlib.suppress(FileNotFoundError, ProcessLookupError):
             if Path(f"/proc/{pid}/comm").read_text().strip() == program:
                 return pid
@@ -94,7 +103,7 @@ def remove(tops: Sequence[Path]) -> None:
 
     def attempt() -> bool:
         for top in tops:
-            for pid in _processes(top):
+            for pid in processes(top):
                 with contextlib.suppress(ProcessLookupError):
                     os.kill(pid, signal.SIGKILL)
             for cgroup in _deepest_first(top):
@@ -125,14 +134,6 @@ def _delegate(cgroup: Path) -> None:
     offered = _words(cgroup / "cgroup.controllers") & {*_KUBELET_NEEDS, "io"}
     if missing := offered - _words(control):
         control.write_text(" ".join(f"+{name}" for name in sorted(missing)))
-
-
-def _processes(top: Path) -> list[int]:
-    pids: list[int] = []
-    for cgroup in _deepest_first(top):
-        with contextlib.suppress(OSError):  # it was removed meanwhile
-            pids += map(int, _words(cgroup / "cgroup.procs"))
-    return [pid for pid in pids if pid]  # v2 lists a process of a foreign PID namespace as 0
 
 
 def _deepest_first(top: Path) -> list[Path]:

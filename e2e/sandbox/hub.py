@@ -40,7 +40,7 @@ def main(sandbox: state.State, listener: socket.socket) -> None:
             sandbox.settings.programs, group, sandbox.folder, network.HUB_ADDRESS, _API_PORT
         )
         _open_to_host(sandbox, components, listener)
-        # Nodes come first so that images load while the API server starts.
+        # Nodes come first so that they get their images while the API server starts.
         for number, node in enumerate(sandbox.settings.node_names, start=1):
             _start_node(sandbox, components, group, node, number)
         _start_control_plane(sandbox, components)

@@ -14,13 +14,11 @@ _CTR = ("ctr", f"--address=/proc/self/cwd/{state.CONTAINERD_SOCKET}", "--namespa
 
 
 def load(layout: oci.Layout, names: Sequence[str], node_folder: Path) -> None:
-    def listed(*query: str) -> list[str]:
-        return commands.run(*_CTR, *query, "--quiet", cwd=node_folder).split()
-
-    missing = set(names) - set(listed("images", "check"))  # lists only complete, unpacked images
+    # `check` lists only images that are complete and unpacked.
+    missing = set(names) - set(_listed(node_folder, "images", "check"))
     if not missing:
         return
-    present = listed("content", "list")
+    present = _listed(node_folder, "content", "list")
     with subprocess.Popen(
         [*_CTR, "images", "import", "-"],
         cwd=node_folder,
@@ -34,3 +32,12 @@ def load(layout: oci.Layout, names: Sequence[str], node_folder: Path) -> None:
         _, errors = importer.communicate()
     if importer.returncode:
         raise commands.CommandError(f"{node_folder.name} refused an image: {errors.decode()}")
+
+
+def remove_others(names: Sequence[str], node_folder: Path) -> None:
+    if others := set(_listed(node_folder, "images", "list")) - set(names):
+        commands.run(*_CTR, "images", "remove", "--sync", *others, cwd=node_folder)
+
+
+def _listed(node_folder: Path, *query: str) -> list[str]:
+    return commands.run(*_CTR, *query, "--quiet", cwd=node_folder).split()

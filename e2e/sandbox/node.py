@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 from e2e import commands, daemons
-from e2e.sandbox import cgroups, network, node_config, state
+from e2e.sandbox import cgroups, image_seed, network, node_config, state
 
 # The kubelet sets these, and they are not namespaced.
 _HOST_WIDE_SYSCTLS = (
@@ -23,6 +23,7 @@ _OWN_UNDER_VAR_LIB = ("cni", "containerd", "kubelet")
 def main(sandbox: state.State, number: int) -> None:
     config = node_config.NodeConfig(sandbox, number)
     config.folder.mkdir()
+    image_seed.Seed(sandbox.seed).copy_to(config.folder / "containerd")
     socket.sethostname(config.name)
     cgroups.join(top / config.name for top in sandbox.cgroups)
     cgroups.become_root()

@@ -16,6 +16,7 @@ _PACKAGES = {
     "iptables": "iptables",
     "mmdebstrap": "mmdebstrap",
     "runc": "runc",
+    "skopeo": "skopeo",
     f"{CNI_PLUGINS}/ptp": "containernetworking-plugins",
     "/usr/share/keyrings/debian-archive-keyring.gpg": "debian-archive-keyring",
 }

@@ -14,6 +14,7 @@ from e2e import paths, tools
 from e2e.sandbox import cgroups
 
 CONTAINERD_SOCKET = "containerd.sock"
+SEED = "seed"
 _KEPT_LOGS = 5
 
 
@@ -39,6 +40,7 @@ class State:
         self.supervisor_pid = folder / "supervisor.pid"
         self.api_ready = folder / "api-ready"
         self.logs = folder.parent.parent / "logs" / folder.name  # these outlive the sandbox
+        self.seed = folder.parent.parent / SEED
 
     @functools.cached_property
     def settings(self) -> Settings:
