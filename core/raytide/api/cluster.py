@@ -1,0 +1,138 @@
+"""The RayCluster resource."""
+
+import re
+from typing import Literal
+
+from pydantic import Field
+
+from raytide.api import names
+from raytide.api.base import ApiModel, cel, list_map, rules
+from raytide.api.groups import GroupSpec, HeadGroupSpec, WorkerGroupSpec
+from raytide.api.options import (
+    AuthOptions,
+    AutoscalerOptions,
+    GcsFaultToleranceOptions,
+    HistoryServerOptions,
+    NetworkPolicy,
+    TlsOptions,
+    UpgradeStrategy,
+)
+
+MAX_WORKER_GROUPS = 256
+# The longest name whose head Service still has a valid name.
+MAX_NAME_LENGTH = 53
+NAME_PATTERN = r"^[a-z]([-a-z0-9]*[a-z0-9])?$"
+DEFAULT_IDLE_TIMEOUT_SECONDS = 60
+
+
+class RayClusterSpec(ApiModel):
+    head_group_spec: HeadGroupSpec = Field(description="The head node.")
+    worker_group_specs: list[WorkerGroupSpec] = Field(
+        default_factory=list,
+        max_length=MAX_WORKER_GROUPS,
+        description="The groups of workers.",
+        json_schema_extra=list_map("groupName"),
+    )
+    ray_version: str | None = Field(
+        default=None, description="The version of Ray in the images. It selects no image."
+    )
+    enable_in_tree_autoscaling: bool | None = Field(
+        default=None, description="Run the autoscaler beside the head."
+    )
+    autoscaler_options: AutoscalerOptions | None = Field(
+        default=None, description="Settings of the autoscaler and its container."
+    )
+    suspend: bool | None = Field(default=None, description="Delete all Pods and keep the rest.")
+    managed_by: Literal["ray.io/kuberay-operator", "kueue.x-k8s.io/multikueue"] | None = Field(
+        default=None,
+        description="With kueue.x-k8s.io/multikueue, the operator leaves the cluster alone.",
+        json_schema_extra=rules(cel("self == oldSelf", "managedBy cannot be changed")),
+    )
+    upgrade_strategy: UpgradeStrategy | None = Field(
+        default=None, description="What a change of the spec does to running Pods."
+    )
+    head_service_annotations: dict[str, str] = Field(
+        default_factory=dict, description="Annotations for the head Service."
+    )
+    auth_options: AuthOptions | None = Field(
+        default=None, description="How Ray authenticates clients and nodes."
+    )
+    gcs_fault_tolerance_options: GcsFaultToleranceOptions | None = Field(
+        default=None, description="Keep the GCS's state across the loss of the head."
+    )
+    tls_options: TlsOptions | None = Field(default=None, description="TLS between Ray's nodes.")
+    network_policy: NetworkPolicy | None = Field(
+        default=None, description="NetworkPolicies around the cluster."
+    )
+    history_server_options: HistoryServerOptions | None = Field(
+        default=None, description="Collect logs and events for Ray's history server."
+    )
+
+
+class Metadata(ApiModel):
+    name: str = Field(max_length=MAX_NAME_LENGTH, pattern=NAME_PATTERN)
+    namespace: str = "default"
+    uid: str = ""
+    generation: int = 1
+    resource_version: str = "0"
+    deletion_timestamp: str | None = None
+    labels: dict[str, str] = Field(default_factory=dict)
+    annotations: dict[str, str] = Field(default_factory=dict)
+
+
+class RayCluster(ApiModel):
+    """A RayCluster without its status, which is read apart so that a bad spec cannot hide it."""
+
+    metadata: Metadata
+    spec: RayClusterSpec
+
+    @property
+    def name(self) -> str:
+        return self.metadata.name
+
+    @property
+    def namespace(self) -> str:
+        return self.metadata.namespace
+
+    @property
+    def head(self) -> HeadGroupSpec:
+        return self.spec.head_group_spec
+
+    @property
+    def workers(self) -> list[WorkerGroupSpec]:
+        return self.spec.worker_group_specs
+
+    @property
+    def autoscaled(self) -> bool:
+        return bool(self.spec.enable_in_tree_autoscaling)
+
+    @property
+    def autoscaler_options(self) -> AutoscalerOptions:
+        return self.spec.autoscaler_options or AutoscalerOptions()
+
+    @property
+    def ray_version(self) -> tuple[int, int] | None:
+        """The major and minor number, if rayVersion states them."""
+        found = re.match(r"v?([0-9]{1,4})\.([0-9]{1,4})", self.spec.ray_version or "")
+        return (int(found[1]), int(found[2])) if found else None
+
+    @property
+    def suspended(self) -> bool:
+        return bool(self.spec.suspend)
+
+    @property
+    def cancelled_workers(self) -> frozenset[str]:
+        listed = self.metadata.annotations.get(names.CANCELLED_ANNOTATION, "")
+        return frozenset(filter(None, listed.split(",")))
+
+    def annotated(self, annotation: str) -> bool:
+        return self.metadata.annotations.get(annotation, "").lower() == "true"
+
+    def idle_timeout(self, group: WorkerGroupSpec) -> int:
+        chosen = (group.idle_timeout_seconds, self.autoscaler_options.idle_timeout_seconds)
+        return next((s for s in chosen if s is not None), DEFAULT_IDLE_TIMEOUT_SECONDS)
+
+    def groups_by_path(self) -> dict[str, GroupSpec]:
+        """The head and the worker groups, by the field that holds each."""
+        workers = {f"spec.workerGroupSpecs[{i}]": group for i, group in enumerate(self.workers)}
+        return {"spec.headGroupSpec": self.head, **workers}

@@ -1,0 +1,198 @@
+"""The head and worker groups of a RayCluster."""
+
+from typing import Annotated, Literal
+
+from pydantic import ConfigDict, Field, WithJsonSchema
+
+from raytide.api import names
+from raytide.api.base import INT32_MAX, ApiModel, Int32, Json, Passthrough, cel, rules
+
+MAX_PODS_PER_GROUP = 10_000
+
+_OPEN_OBJECT: Json = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
+
+# Typed only as far as the API server must look: the rest is checked when a Pod is created.
+PodTemplate = Annotated[
+    Json,
+    WithJsonSchema(
+        _OPEN_OBJECT
+        | {
+            "required": ["spec"],
+            "properties": {
+                "spec": _OPEN_OBJECT
+                | {
+                    "description": "A Pod's spec, passed through whole.",
+                    "required": ["containers"],
+                    "properties": {
+                        "containers": {
+                            "description": "The first container runs Ray.",
+                            "type": "array",
+                            "minItems": 1,
+                            "items": _OPEN_OBJECT,
+                        }
+                    },
+                }
+            },
+        }
+    ),
+]
+
+
+class GroupSpec(ApiModel):
+    template: PodTemplate = Field(description="The group's Pods. The first container runs Ray.")
+    ray_start_params: dict[str, str] = Field(
+        default_factory=dict,
+        description='Flags of `ray start`, without the dashes. "true" gives a bare flag and '
+        '"false" leaves it out. The shell expands $VARIABLES in a value.',
+    )
+    resources: dict[str, str] = Field(
+        default_factory=dict,
+        description="Logical Ray resources of each node (CPU, GPU, memory or a custom name), in "
+        "place of those derived from the container. The Pod's own resources stay as they are.",
+    )
+    labels: dict[str, str] = Field(
+        default_factory=dict, description="Ray node labels. The Pods carry them too."
+    )
+
+    @property
+    def name(self) -> str:
+        raise NotImplementedError
+
+    @property
+    def pod_spec(self) -> Json:
+        spec: Json = self.template["spec"]
+        return spec
+
+    @property
+    def ray_container(self) -> Json:
+        container: Json = self.pod_spec["containers"][0]
+        return container
+
+    @property
+    def ray_env(self) -> dict[str, Json]:
+        """The Ray container's own variables, by name."""
+        return {entry["name"]: entry for entry in self.ray_container.get("env") or ()}
+
+    @property
+    def pod_annotations(self) -> dict[str, str]:
+        return (self.template.get("metadata") or {}).get("annotations") or {}
+
+    @property
+    def pod_labels(self) -> dict[str, str]:
+        return (self.template.get("metadata") or {}).get("labels") or {}
+
+
+class IngressOptions(ApiModel):
+    host: str | None = Field(default=None, description="The host to match. Default: any.")
+    path: str | None = Field(default=None, description="The path to match. Default: /.")
+    path_type: Literal["Exact", "Prefix", "ImplementationSpecific"] | None = Field(
+        default=None, description="How the path is matched. Default: Prefix."
+    )
+    tls: list[Passthrough] = Field(default_factory=list, description="The Ingress's TLS entries.")
+
+
+class HeadGroupSpec(GroupSpec):
+    service_type: str | None = Field(
+        default=None, description="The type of the head Service. Default: ClusterIP, headless."
+    )
+    head_service: Passthrough | None = Field(
+        default=None,
+        description="A Service to start the head Service from. Its name, type and ports are "
+        "kept; its selector and namespace are replaced.",
+    )
+    enable_ingress: bool | None = Field(
+        default=None, description="Create an Ingress to the dashboard."
+    )
+    ingress_options: IngressOptions | None = Field(
+        default=None, description="Settings of that Ingress."
+    )
+
+    @property
+    def name(self) -> str:
+        return names.HEAD_GROUP
+
+
+class ScaleStrategy(ApiModel):
+    workers_to_delete: list[str] = Field(
+        default_factory=list,
+        description="Pods of this group to delete. Lower replicas too, or they are replaced.",
+    )
+
+
+class WorkerGroupSpec(GroupSpec):
+    model_config = ConfigDict(
+        json_schema_extra=rules(
+            cel(
+                "self.minReplicas <= self.maxReplicas",
+                "minReplicas must not be above maxReplicas",
+                field="minReplicas",
+            ),
+            cel(
+                f"self.groupName != '{names.HEAD_GROUP}'",
+                f"{names.HEAD_GROUP} is the name of the head's group",
+                field="groupName",
+            ),
+        )
+    )
+
+    group_name: str = Field(
+        max_length=63,
+        pattern=r"^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$",
+        description="The group's identity, unique in the cluster.",
+    )
+    replicas: Int32 = Field(
+        default=0,
+        ge=0,
+        le=MAX_PODS_PER_GROUP,
+        description="Replicas wanted, held within minReplicas and maxReplicas. With "
+        "autoscaling on, the autoscaler writes this field.",
+    )
+    min_replicas: Int32 = Field(
+        default=0, ge=0, le=MAX_PODS_PER_GROUP, description="The fewest replicas to keep."
+    )
+    max_replicas: Int32 = Field(
+        default=INT32_MAX, ge=0, le=INT32_MAX, description="The most replicas to start."
+    )
+    num_of_hosts: Int32 = Field(
+        default=1,
+        ge=0,
+        le=MAX_PODS_PER_GROUP,
+        description="Pods in each replica. They are created and deleted together.",
+    )
+    idle_timeout_seconds: Int32 | None = Field(
+        default=None,
+        ge=0,
+        description="How long a worker may be idle. Default: autoscalerOptions.idleTimeoutSeconds.",
+    )
+    priority: Int32 = Field(
+        default=0, description="Among groups that fit pending work, the highest is started."
+    )
+    suspend: bool | None = Field(default=None, description="Delete the group's Pods.")
+    scale_strategy: ScaleStrategy = Field(
+        default=ScaleStrategy(), description="Which Pods go when the group shrinks."
+    )
+
+    @property
+    def name(self) -> str:
+        return self.group_name
+
+    @property
+    def hosts(self) -> int:
+        # Go clients write 0 for a field that they leave unset.
+        return self.num_of_hosts or 1
+
+    @property
+    def ceiling(self) -> int:
+        """The most replicas that may be started now."""
+        return 0 if self.suspend else min(self.max_replicas, MAX_PODS_PER_GROUP // self.hosts)
+
+    @property
+    def floor(self) -> int:
+        return min(self.min_replicas, self.ceiling)
+
+    def clamp(self, replicas: int) -> int:
+        return max(self.floor, min(replicas, self.ceiling))
+
+    @property
+    def desired_replicas(self) -> int:
+        return self.clamp(self.replicas)

@@ -1,0 +1,207 @@
+"""What both programs need to know of a Ray Pod. Caches hold this instead of the whole object."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+
+from raytide.api import names
+from raytide.api.base import Json
+
+_MESSAGE_LENGTH = 400
+_NORMAL_WAITS = ("ContainerCreating", "PodInitializing")
+
+
+@dataclass(frozen=True, slots=True)
+class Cause:
+    """Why something is as it is: one word for programs, and a sentence for people."""
+
+    reason: str
+    message: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Container:
+    image: str = ""
+    ever_ran: bool = False
+    # Running and past its startup probe.
+    started: bool = False
+    ready: bool = False
+    exited: bool = False
+    trouble: Cause | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Pod:
+    name: str
+    group: str
+    uid: str = ""
+    owner_uid: str = ""
+    resource_version: str = ""
+    created: float = 0.0
+    # Pods of one multi-host replica share this; any other Pod has its own name here.
+    replica: str
+    replica_index: int | None = None
+    hosts: int | None = None
+    ip: str = ""
+    scheduled: bool = False
+    running: bool = False
+    ready: bool = False
+    # When the grace period of a Pod that is being deleted ends.
+    gone_by: float | None = None
+    # Set once Ray will never run in this Pod again.
+    ended: Cause | None = None
+    # Set while something other than time keeps Ray from starting.
+    trouble: Cause | None = None
+    ray: Container = Container()
+    sidecar: Container | None = None
+    has_startup_probe: bool = False
+    auth_mode: str | None = None
+
+    @property
+    def is_head(self) -> bool:
+        return self.group == names.HEAD_GROUP
+
+    @property
+    def terminating(self) -> bool:
+        return self.gone_by is not None
+
+    @property
+    def live(self) -> bool:
+        return not self.terminating and self.ended is None
+
+
+def replicas_of(pods: Iterable[Pod]) -> list[tuple[Pod, ...]]:
+    """Groups Pods into replicas, oldest first."""
+    replicas: dict[str, list[Pod]] = defaultdict(list)
+    for pod in sorted(pods, key=lambda pod: (pod.created, pod.name)):
+        replicas[pod.replica].append(pod)
+    return [tuple(members) for members in replicas.values()]
+
+
+def controller_uid(metadata: Json) -> str:
+    owners = metadata.get("ownerReferences", ())
+    return next((owner["uid"] for owner in owners if owner.get("controller")), "")
+
+
+def read_pod(body: Json) -> Pod:
+    metadata, spec, status = body["metadata"], body["spec"], body.get("status", {})
+    labels, annotations = metadata.get("labels", {}), metadata.get("annotations", {})
+    statuses = {entry["name"]: entry for entry in status.get("containerStatuses", ())}
+    conditions = {entry["type"]: entry for entry in status.get("conditions", ())}
+    main, *others = spec["containers"]
+    ray = _container(main, statuses.get(main["name"], {}))
+    sidecar = next((c for c in others if c["name"] == names.SIDECAR_CONTAINER), None)
+    is_head = labels.get(names.NODE_TYPE_LABEL) == "head"
+    runs_once = (
+        spec.get("restartPolicy") == "Never" or names.REPLACE_ON_EXIT_ANNOTATION in annotations
+    )
+    return Pod(
+        name=metadata["name"],
+        group=names.HEAD_GROUP if is_head else labels.get(names.GROUP_LABEL, ""),
+        uid=metadata["uid"],
+        owner_uid=controller_uid(metadata) if is_head or _is_worker(labels) else "",
+        resource_version=metadata["resourceVersion"],
+        created=_seconds(metadata["creationTimestamp"]),
+        replica=labels.get(names.REPLICA_NAME_LABEL) or metadata["name"],
+        replica_index=_number(labels.get(names.REPLICA_INDEX_LABEL)),
+        hosts=_number(annotations.get(names.HOSTS_ANNOTATION))
+        if names.REPLICA_NAME_LABEL in labels
+        else 1,
+        ip=status.get("podIP", ""),
+        scheduled=bool(spec.get("nodeName")),
+        running=status.get("phase") == "Running",
+        ready=conditions.get("Ready", {}).get("status") == "True",
+        gone_by=_seconds(deadline) if (deadline := metadata.get("deletionTimestamp")) else None,
+        ended=_end(status, statuses.get(main["name"], {}), runs_once=runs_once),
+        trouble=_scheduling_trouble(conditions) or _init_trouble(status) or ray.trouble,
+        ray=ray,
+        sidecar=sidecar and _container(sidecar, statuses.get(names.SIDECAR_CONTAINER, {})),
+        has_startup_probe="startupProbe" in main,
+        auth_mode=_auth_mode(main),
+    )
+
+
+def _is_worker(labels: Json) -> bool:
+    return labels.get(names.NODE_TYPE_LABEL) == "worker"
+
+
+def _container(spec: Json, status: Json) -> Container:
+    state = status.get("state", {})
+    exited = _last_exit(status) is not None
+    return Container(
+        image=spec.get("image", ""),
+        ever_ran="running" in state or exited,
+        started=bool(status.get("started")),
+        ready=bool(status.get("ready")),
+        exited=exited,
+        trouble=_container_trouble(status),
+    )
+
+
+def _container_trouble(status: Json) -> Cause | None:
+    state = status.get("state", {})
+    if "terminated" in state:
+        return _exit_cause(state["terminated"])
+    waiting = state.get("waiting", {})
+    if waiting.get("reason", _NORMAL_WAITS[0]) in _NORMAL_WAITS:
+        return None
+    last_exit = _last_exit(status)
+    if waiting["reason"] == "CrashLoopBackOff" and last_exit:
+        return Cause("CrashLoopBackOff", _exit_cause(last_exit).message)
+    return _cause(waiting["reason"], waiting)
+
+
+def _init_trouble(status: Json) -> Cause | None:
+    for entry in status.get("initContainerStatuses", ()):
+        succeeded = entry.get("state", {}).get("terminated", {}).get("exitCode") == 0
+        if not succeeded and (trouble := _container_trouble(entry)):
+            return Cause(trouble.reason, f"init container {entry['name']}: {trouble.message}")
+    return None
+
+
+def _scheduling_trouble(conditions: Json) -> Cause | None:
+    scheduled = conditions.get("PodScheduled", {})
+    if scheduled.get("status") != "False":
+        return None
+    return _cause(scheduled.get("reason") or "Unschedulable", scheduled)
+
+
+def _end(status: Json, ray_status: Json, *, runs_once: bool) -> Cause | None:
+    last_exit = _last_exit(ray_status)
+    if status.get("phase") in ("Failed", "Succeeded"):
+        if status.get("reason") or last_exit is None:
+            return _init_trouble(status) or _cause(status.get("reason") or status["phase"], status)
+        return _exit_cause(last_exit)
+    return _exit_cause(last_exit) if runs_once and last_exit else None
+
+
+def _last_exit(status: Json) -> Json | None:
+    found: Json | None = status.get("state", {}).get("terminated")
+    return found or status.get("lastState", {}).get("terminated")
+
+
+def _exit_cause(terminated: Json) -> Cause:
+    # The message is the tail of the log, and the Pod that has the rest is about to be deleted.
+    last_words = " ".join(terminated.get("message", "").strip().splitlines()[-2:])
+    message = f"exited with code {terminated.get('exitCode')}"
+    if last_words:
+        message += f": {last_words[-_MESSAGE_LENGTH:]}"
+    return Cause(terminated.get("reason") or "Error", message)
+
+
+def _cause(reason: str, source: Json) -> Cause:
+    return Cause(reason, source.get("message", "")[:_MESSAGE_LENGTH])
+
+
+def _auth_mode(container: Json) -> str | None:
+    found = (v.get("value") for v in container.get("env", ()) if v["name"] == "RAY_AUTH_MODE")
+    return next(found, None)
+
+
+def _number(text: str | None) -> int | None:
+    return int(text) if text and text.isascii() and text.isdigit() and len(text) < 10 else None
+
+
+def _seconds(timestamp: str) -> float:
+    return datetime.fromisoformat(timestamp).timestamp()

@@ -1,0 +1,47 @@
+"""The ports that Ray listens on, as a group's rayStartParams set them."""
+
+from dataclasses import dataclass
+
+from raytide.api import shell
+from raytide.api.errors import SpecError
+from raytide.api.groups import GroupSpec
+
+_FLAGS = {
+    "gcs": ("port", 6379),
+    "dashboard": ("dashboard-port", 8265),
+    "client": ("ray-client-server-port", 10001),
+    "metrics": ("metrics-export-port", 8080),
+    "agent": ("dashboard-agent-listen-port", 52365),
+}
+SERVE = 8000
+
+
+@dataclass(frozen=True)
+class Ports:
+    """A port of 0 is one that Ray picks at random."""
+
+    gcs: int
+    dashboard: int
+    client: int
+    metrics: int
+    agent: int
+
+
+def ports_of(group: GroupSpec) -> Ports:
+    """Raises SpecError with a field relative to the group."""
+    return Ports(**{role: _port(group, *flag) for role, flag in _FLAGS.items()})
+
+
+def _port(group: GroupSpec, flag: str, default: int) -> int:
+    written = group.ray_start_params.get(flag, str(default))
+    # Services and probes need the number, so a variable must have a plain value in the template.
+    text = (
+        group.ray_env.get(written.strip('"$(){} '), {}).get("value", written)
+        if shell.expands(written)
+        else shell.literal(written)
+    )
+    lowest = 1 if flag == "port" else 0
+    if not (text.isascii() and text.isdigit() and len(text) < 6 and lowest <= int(text) < 2**16):
+        cause = f"{written!r} is not a port from {lowest} to 65535"
+        raise SpecError.at(f"rayStartParams.{flag}", cause)
+    return int(text)

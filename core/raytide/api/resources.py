@@ -1,0 +1,138 @@
+"""The Ray resources of a group's nodes: the one definition for `ray start` and the planner."""
+
+import json
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+
+from raytide.api import quantity, shell
+from raytide.api.base import Json
+from raytide.api.errors import SpecError
+from raytide.api.groups import GroupSpec
+
+CPU, GPU, MEMORY = "CPU", "GPU", "memory"
+FLAGS = {CPU: "num-cpus", GPU: "num-gpus", MEMORY: "memory"}
+
+_GPU_COUNT = re.compile(r"gpu$|^nvidia\.com/mig-\d+g\.\d+gb$|/vgpu-number$|/gpu\.shared$")
+_ACCELERATORS = {"aws.amazon.com/neuroncore": "neuron_cores", "google.com/tpu": "TPU"}
+_KAI_GPU_ANNOTATIONS = ("gpu-fraction", "gpu-memory")
+
+
+@dataclass(frozen=True)
+class RayResources:
+    """`standard` holds CPU, GPU and memory; one that is missing is left for Ray to detect."""
+
+    standard: Mapping[str, int]
+    custom: Mapping[str, float]
+
+    def totals(self) -> dict[str, float]:
+        return {**self.standard, **self.custom}
+
+
+def ray_resources(group: GroupSpec) -> RayResources:
+    """The group's `resources` win over its `rayStartParams`, and those over the container.
+
+    Raises SpecError with a field relative to the group.
+    """
+    amounts = _of_container(group) | _of_params(group.ray_start_params) | _of_group(group)
+    return RayResources(
+        standard={name: math.ceil(amounts[name]) for name in FLAGS if name in amounts},
+        custom={
+            name: int(amount) if amount == int(amount) else float(amount)
+            for name, amount in sorted(amounts.items())
+            if name not in FLAGS
+        },
+    )
+
+
+def counts_gpus(resource: str) -> bool:
+    """Whether a container resource is a number of devices, unlike `gpumem` or `gpucores`."""
+    return bool(_GPU_COUNT.search(resource))
+
+
+def asks_for_no_gpu(group: GroupSpec) -> bool:
+    """False also where a GPU arrives by a way that we cannot count, such as a DRA claim."""
+    container = group.ray_container
+    return not (
+        any(
+            ("gpu" in name or counts_gpus(name)) and quantity.parse(amount)
+            for name, amount in container_amounts(container, "limits").items()
+        )
+        or (container.get("resources") or {}).get("claims")
+        or any(key in group.pod_annotations for key in _KAI_GPU_ANNOTATIONS)
+        or group.ray_env.get("NVIDIA_VISIBLE_DEVICES", {"value": "none"}).get("value")
+        not in ("none", "void", "")
+    )
+
+
+def container_amounts(container: Json, section: str) -> Json:
+    """A container's `requests` or `limits`."""
+    return (container.get("resources") or {}).get(section) or {}
+
+
+def _of_container(group: GroupSpec) -> dict[str, Decimal]:
+    limits, requests = (
+        {
+            name: amount
+            for name, written in container_amounts(group.ray_container, section).items()
+            if (amount := quantity.parse(written))
+        }
+        for section in ("limits", "requests")
+    )
+    amounts = {ray: limits[name] for name, ray in _ACCELERATORS.items() if name in limits}
+    if cpu := limits.get("cpu") or requests.get("cpu"):
+        amounts[CPU] = cpu
+    if "memory" in limits:
+        amounts[MEMORY] = limits["memory"]
+    if gpu_names := sorted(filter(counts_gpus, limits)):
+        amounts[GPU] = limits[gpu_names[0]]
+    elif asks_for_no_gpu(group):
+        amounts[GPU] = Decimal(0)
+    return amounts
+
+
+def _of_params(params: Mapping[str, str]) -> dict[str, Decimal]:
+    known = {key: value for key, value in params.items() if not shell.expands(value)}
+    amounts = _custom_json(known["resources"]) if "resources" in known else {}
+    for name, flag in FLAGS.items():
+        if flag in known:
+            text = shell.literal(known[flag])
+            if not re.fullmatch(r"[0-9]{1,19}", text):
+                raise SpecError.at(f"rayStartParams.{flag}", f"{text!r} is not a whole number")
+            amounts[name] = Decimal(text)
+    return amounts
+
+
+def _custom_json(value: str) -> dict[str, Decimal]:
+    field = "rayStartParams.resources"
+    try:
+        parsed = json.loads(shell.literal(value))
+    except (ValueError, RecursionError):
+        parsed = None
+    if not isinstance(parsed, dict):
+        raise SpecError.at(field, f'{value!r} is not a JSON object such as {{"licence": 2}}')
+    for name in FLAGS.keys() & parsed.keys():
+        raise SpecError.at(field, f"set {name} with rayStartParams.{FLAGS[name]}, not here")
+    return {name: _amount(field, name, amount) for name, amount in parsed.items()}
+
+
+def _of_group(group: GroupSpec) -> dict[str, Decimal]:
+    return {
+        _ray_name(name): _amount(f"resources.{name}", name, amount)
+        for name, amount in group.resources.items()
+    }
+
+
+def _ray_name(name: str) -> str:
+    lower = name.lower()
+    return GPU if counts_gpus(lower) else {"cpu": CPU, "memory": MEMORY}.get(lower, name)
+
+
+def _amount(field: str, name: str, written: object) -> Decimal:
+    try:
+        return quantity.parse(written)
+    except ValueError as error:
+        advice = f"Ray resources are amounts; to tag nodes with {name}, use the group's labels"
+        raise SpecError.at(field, f"{error}. {advice}") from None

@@ -1,0 +1,85 @@
+"""The parts of a Pod template or Service that Raytide reads, as models that check their shape.
+
+The CRD lets these through unchecked, and the builders keep them as dicts.
+"""
+
+from typing import Annotated
+
+from pydantic import AfterValidator, Field, StrictInt
+
+from raytide.api import quantity
+from raytide.api.base import ApiModel, Json
+
+_Amounts = dict[str, Annotated[object, AfterValidator(quantity.parse)]]
+
+
+class _Named(ApiModel):
+    name: str
+
+
+class Variable(_Named):
+    value: str = ""
+    value_from: Json | None = None
+
+
+class Mount(_Named):
+    mount_path: str
+
+
+class Resources(ApiModel):
+    limits: _Amounts = Field(default_factory=dict)
+    requests: _Amounts = Field(default_factory=dict)
+
+
+class _Port(ApiModel):
+    name: str = ""
+    container_port: StrictInt
+
+
+class _Container(_Named):
+    image: str = ""
+    command: list[str] = Field(default_factory=list)
+    args: list[str] = Field(default_factory=list)
+    env: list[Variable] = Field(default_factory=list)
+    env_from: list[Json] = Field(default_factory=list)
+    ports: list[_Port] = Field(default_factory=list)
+    volume_mounts: list[Mount] = Field(default_factory=list)
+    resources: Resources | None = None
+
+
+class _PodSpec(ApiModel):
+    containers: list[_Container] = Field(min_length=1)
+    init_containers: list[_Container] = Field(default_factory=list)
+    volumes: list[_Named] = Field(default_factory=list)
+    image_pull_secrets: list[_Named] = Field(default_factory=list)
+    service_account_name: str = ""
+    service_account: str = ""
+    restart_policy: str = ""
+    termination_grace_period_seconds: StrictInt = 30
+
+
+class _Metadata(ApiModel):
+    name: str = ""
+    labels: dict[str, str] = Field(default_factory=dict)
+    annotations: dict[str, str] = Field(default_factory=dict)
+
+
+class PodTemplateShape(ApiModel):
+    metadata: _Metadata | None = None
+    spec: _PodSpec
+
+
+class _ServicePort(ApiModel):
+    name: str = ""
+    port: StrictInt
+    protocol: str = "TCP"
+
+
+class _ServiceSpec(ApiModel):
+    type: str = ""
+    ports: list[_ServicePort] = Field(default_factory=list)
+
+
+class ServiceShape(ApiModel):
+    metadata: _Metadata | None = None
+    spec: _ServiceSpec | None = None

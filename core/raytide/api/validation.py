@@ -1,0 +1,131 @@
+"""Reading a RayCluster, with every check that the CRD's schema cannot make.
+
+It repeats the CRD's own rules as well, since an older or foreign CRD may be installed.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from pydantic import BaseModel, ValidationError
+
+from raytide.api import names, shell, template
+from raytide.api.base import Json
+from raytide.api.cluster import RayCluster
+from raytide.api.errors import Fault, SpecError
+from raytide.api.groups import MAX_PODS_PER_GROUP, GroupSpec, WorkerGroupSpec
+from raytide.api.ports import ports_of
+from raytide.api.resources import FLAGS, ray_resources
+
+_FLAG = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")
+_LABEL_VALUE = re.compile(r"([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?")
+_LABEL_KEY = re.compile(rf"([a-z0-9]([-a-z0-9.]{{0,251}}[a-z0-9])?/)?(?=.){_LABEL_VALUE.pattern}")
+
+
+def parse_cluster(body: Json) -> RayCluster:
+    """Returns a cluster that the builders and planners can trust, or raises SpecError."""
+    try:
+        cluster = RayCluster.model_validate(body, by_name=False)
+    except ValidationError as error:
+        raise SpecError(_schema_faults("", error)) from None
+    # Later checks read the templates, so those must have the right shape first.
+    if faults := list(_shape_faults(cluster)) or list(_meaning_faults(cluster)):
+        raise SpecError(faults)
+    return cluster
+
+
+def _schema_faults(parent: str, error: ValidationError) -> Iterator[Fault]:
+    for detail in error.errors():
+        path = "".join(f"[{p}]" if isinstance(p, int) else f".{p}" for p in detail["loc"])
+        cause = detail["msg"].removeprefix("Value error, ")
+        if detail["type"] == "string_type" and not isinstance(detail["input"], dict | list):
+            cause = "must be a string: put the value in quotes"
+        elif detail["type"] == "model_type":
+            cause = "must be a mapping of fields"
+        yield Fault((parent + path).lstrip("."), cause)
+
+
+def _shape_faults(cluster: RayCluster) -> Iterator[Fault]:
+    options, path = cluster.autoscaler_options, "spec.autoscalerOptions"
+    parts: list[tuple[str, type[BaseModel], object]] = [
+        ("spec.headGroupSpec.headService", template.ServiceShape, cluster.head.head_service or {}),
+        (f"{path}.resources", template.Resources, options.resources or {}),
+        *((f"{path}.env[{i}]", template.Variable, v) for i, v in enumerate(options.env)),
+        *(
+            (f"{path}.volumeMounts[{i}]", template.Mount, mount)
+            for i, mount in enumerate(options.volume_mounts)
+        ),
+        *(
+            (f"{field}.template", template.PodTemplateShape, group.template)
+            for field, group in cluster.groups_by_path().items()
+        ),
+    ]
+    for field, shape, value in parts:
+        try:
+            shape.model_validate(value, by_name=False)
+        except ValidationError as error:
+            yield from _schema_faults(field, error)
+
+
+def _meaning_faults(cluster: RayCluster) -> Iterator[Fault]:
+    uses = Counter(group.name for group in cluster.workers)
+    for path, group in cluster.groups_by_path().items():
+        faults = list(_param_faults(group)) or list(_derived_faults(group))
+        faults += _label_faults(group)
+        if isinstance(group, WorkerGroupSpec):
+            faults += _worker_faults(group, uses[group.name])
+        yield from (Fault(f"{path}.{fault.field}", fault.cause) for fault in faults)
+    yield from _sidecar_faults(cluster)
+    auth = cluster.spec.auth_options
+    if auth and auth.mode == "disabled" and auth.secret_name:
+        yield Fault("spec.authOptions.secretName", "has no use while mode is disabled")
+
+
+def _param_faults(group: GroupSpec) -> Iterator[Fault]:
+    for flag, value in group.ray_start_params.items():
+        field = f"rayStartParams.{flag}"
+        if not _FLAG.fullmatch(flag):
+            yield Fault(field, "is not a flag's name: write num-cpus, say, with no leading dashes")
+        elif flag == "labels":
+            yield Fault(field, "use the group's labels field, which the autoscaler can read")
+        elif group.resources and flag in (*FLAGS.values(), "resources"):
+            yield Fault(field, "cannot be combined with the group's resources field")
+        try:
+            shell.word(value)
+        except ValueError as error:
+            yield Fault(field, str(error))
+
+
+def _derived_faults(group: GroupSpec) -> Iterator[Fault]:
+    for derive in (ray_resources, ports_of):
+        try:
+            derive(group)
+        except SpecError as error:
+            yield from error.faults
+
+
+def _label_faults(group: GroupSpec) -> Iterator[Fault]:
+    for key, value in group.labels.items():
+        if not (_LABEL_KEY.fullmatch(key) and _LABEL_VALUE.fullmatch(value)):
+            yield Fault(f"labels.{key}", f"{key}={value} is not a valid Kubernetes label")
+
+
+def _worker_faults(group: WorkerGroupSpec, uses_of_name: int) -> Iterator[Fault]:
+    if uses_of_name > 1:
+        yield Fault("groupName", f"{group.name} is the name of more than one group")
+    if group.name == names.HEAD_GROUP:
+        yield Fault("groupName", f"{names.HEAD_GROUP} is the name of the head's group")
+    if group.min_replicas > group.max_replicas:
+        yield Fault("minReplicas", "must not be above maxReplicas")
+    replicas = max(group.min_replicas, min(group.replicas, group.max_replicas))
+    if replicas * group.hosts > MAX_PODS_PER_GROUP:
+        yield Fault("numOfHosts", f"a group can have at most {MAX_PODS_PER_GROUP} Pods")
+
+
+def _sidecar_faults(cluster: RayCluster) -> Iterator[Fault]:
+    if not cluster.autoscaled:
+        return
+    for index, container in enumerate(cluster.head.pod_spec["containers"]):
+        if container["name"] == names.SIDECAR_CONTAINER:
+            field = f"spec.headGroupSpec.template.spec.containers[{index}].name"
+            yield Fault(field, f"{names.SIDECAR_CONTAINER} is the name of the autoscaler's sidecar")

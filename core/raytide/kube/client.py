@@ -1,0 +1,190 @@
+"""The one gateway to the API server: plain dicts in and out, over kubernetes.aio."""
+
+import asyncio
+import json
+import os
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Mapping
+from contextlib import asynccontextmanager
+from http import HTTPStatus
+from typing import Any
+from urllib.parse import urlencode
+
+import aiohttp
+from kubernetes.aio import config
+from kubernetes.aio.client.api_client import ApiClient
+from kubernetes.aio.client.configuration import Configuration
+
+from raytide.api.base import Json
+from raytide.kube.kinds import Kind
+
+_REQUEST_TIMEOUT = aiohttp.ClientTimeout(total=20, sock_connect=5)
+# The server sends a bookmark every minute, so a longer silence means a dead connection.
+_WATCH_TIMEOUT = aiohttp.ClientTimeout(total=None, sock_connect=5, sock_read=75)
+_THROTTLED_ATTEMPTS = 4
+_LONGEST_RETRY_AFTER = 10.0
+_CONNECTIONS = 256
+_METADATA_ONLY = "application/json;as={};g=meta.k8s.io;v=v1"
+
+
+class ApiError(Exception):
+    """A call that failed. The status is 0 if no answer arrived."""
+
+    def __init__(self, status: int, message: str) -> None:
+        super().__init__(message)
+        self.status = status
+
+    @property
+    def refused(self) -> bool:
+        """Whether the call certainly had no effect."""
+        return 400 <= self.status < 500 and self.status != HTTPStatus.REQUEST_TIMEOUT
+
+
+class LoginError(Exception):
+    """There are no usable credentials."""
+
+
+class Kube:
+    """`on_response` is told the method and status of every call."""
+
+    def __init__(self, client: ApiClient, on_response: Callable[[str, int], None]) -> None:
+        self.client = client
+        self._on_response = on_response
+
+    async def get(self, kind: Kind, namespace: str, name: str) -> Json | None:
+        try:
+            return await self._call("GET", kind.path(namespace, name))
+        except ApiError as error:
+            if error.status == HTTPStatus.NOT_FOUND:
+                return None
+            raise
+
+    async def create(self, kind: Kind, body: Json, *, dry_run: bool = False) -> Json:
+        # Without strict validation, a misspelt field of a template would be dropped in silence.
+        query = {"fieldValidation": "Strict"} | ({"dryRun": "All"} if dry_run else {})
+        path = kind.path(body["metadata"]["namespace"])
+        return await self._call("POST", path, query=query, body=body)
+
+    async def patch(
+        self, kind: Kind, namespace: str, name: str, patch: Json | list[Json], *, part: str = ""
+    ) -> Json:
+        """Sends a list as a JSON patch and a dict as a merge patch. `part` is a subresource."""
+        form = "json-patch" if isinstance(patch, list) else "merge-patch"
+        path = kind.path(namespace, name) + (f"/{part}" if part else "")
+        headers = {"Content-Type": f"application/{form}+json"}
+        return await self._call("PATCH", path, body=patch, headers=headers)
+
+    async def delete(
+        self, kind: Kind, namespace: str, name: str, *, uid: str, version: str | None = None
+    ) -> None:
+        """Deletes that very object, if it still exists; with `version`, only if unchanged."""
+        preconditions = {"uid": uid} | ({"resourceVersion": version} if version else {})
+        options = {"preconditions": preconditions, "propagationPolicy": "Background"}
+        try:
+            await self._call("DELETE", kind.path(namespace, name), body=options)
+        except ApiError as error:
+            if error.status != HTTPStatus.NOT_FOUND:
+                raise
+
+    async def list_page(
+        self, kind: Kind, namespace: str | None, query: Mapping[str, str], *, slim: bool = False
+    ) -> Json:
+        """With `slim`, the items hold only their metadata."""
+        headers = {"Accept": _METADATA_ONLY.format("PartialObjectMetadataList")} if slim else {}
+        return await self._call("GET", kind.path(namespace), query=query, headers=headers)
+
+    async def watch(
+        self, kind: Kind, namespace: str | None, query: Mapping[str, str], *, slim: bool = False
+    ) -> AsyncGenerator[Json]:
+        headers = {"Accept": _METADATA_ONLY.format("PartialObjectMetadata")} if slim else {}
+        query = {**query, "watch": "true", "allowWatchBookmarks": "true"}
+        path = kind.path(namespace)
+        async with self._open("GET", path, query, None, headers, _WATCH_TIMEOUT) as response:
+            async for line in response.content:
+                yield json.loads(line)
+
+    async def authorization(self) -> str | None:
+        """The current value of the Authorization header. Tokens rotate, so ask each time."""
+        bearer = (await self.client.configuration.auth_settings()).get("BearerToken")
+        return bearer["value"] if bearer else None
+
+    async def _call(
+        self,
+        method: str,
+        path: str,
+        *,
+        query: Mapping[str, str] | None = None,
+        body: object = None,
+        headers: Mapping[str, str] | None = None,
+    ) -> Json:
+        async with self._open(method, path, query, body, headers or {}, _REQUEST_TIMEOUT) as answer:
+            result: Json = json.loads(await answer.read())
+            return result
+
+    @asynccontextmanager
+    async def _open(
+        self,
+        method: str,
+        path: str,
+        query: Mapping[str, str] | None,
+        body: object,
+        headers: Mapping[str, str],
+        timeout: aiohttp.ClientTimeout,
+    ) -> AsyncIterator[aiohttp.ClientResponse]:
+        url = self.client.configuration.host + path + (f"?{urlencode(query)}" if query else "")
+        try:
+            async with await self._send(method, url, body, headers, timeout) as response:
+                if response.status >= HTTPStatus.BAD_REQUEST:
+                    raise ApiError(response.status, _message(await response.text(errors="replace")))
+                yield response
+        except (aiohttp.ClientError, TimeoutError, OSError, json.JSONDecodeError) as error:
+            self._on_response(method, 0)
+            raise ApiError(0, f"no answer from the API server: {error!r}") from error
+
+    async def _send(
+        self, method: str, url: str, body: object, headers: Mapping[str, str], timeout: Any
+    ) -> aiohttp.ClientResponse:
+        attempt = 1
+        while True:
+            sent = {"Accept": "application/json", "User-Agent": self.client.user_agent, **headers}
+            if token := await self.authorization():
+                sent["Authorization"] = token
+            answer = await self.client.call_api(method, url, sent, body, None, timeout)
+            response: aiohttp.ClientResponse = answer.response
+            self._on_response(method, response.status)
+            pause = response.headers.get("Retry-After", "")
+            throttled = response.status == HTTPStatus.TOO_MANY_REQUESTS
+            if not throttled or attempt == _THROTTLED_ATTEMPTS:
+                return response
+            response.release()
+            await asyncio.sleep(min(int(pause) if pause.isdigit() else 1, _LONGEST_RETRY_AFTER))
+            attempt += 1
+
+
+@asynccontextmanager
+async def connect(
+    program: str, on_response: Callable[[str, int], None] = lambda method, status: None
+) -> AsyncIterator[Kube]:
+    """Logs in from KUBECONFIG if it is set, else as the Pod, else from ~/.kube/config."""
+    configuration = Configuration()
+    try:
+        if "KUBERNETES_SERVICE_HOST" in os.environ and not os.environ.get("KUBECONFIG"):
+            config.load_incluster_config(configuration)  # type: ignore[no-untyped-call]
+        else:
+            await config.load_kube_config(  # type: ignore[no-untyped-call]
+                os.environ.get("KUBECONFIG") or None, client_configuration=configuration
+            )
+    except config.ConfigException as error:
+        raise LoginError(f"no Kubernetes credentials; set KUBECONFIG ({error})") from None
+    # Looking for proxy settings on every call doubles its cost; a kubeconfig's proxy still holds.
+    configuration.client_session_kwargs = {"trust_env": False}
+    configuration.connection_pool_maxsize = _CONNECTIONS
+    async with ApiClient(configuration) as client:
+        client.user_agent = program
+        yield Kube(client, on_response)
+
+
+def _message(text: str) -> str:
+    try:
+        return str(json.loads(text)["message"])
+    except (ValueError, KeyError, TypeError):
+        return text[:500]

@@ -1,0 +1,1 @@
+"""What a long-running program needs around its work: logs, health, metrics, signals."""
