@@ -319,6 +319,9 @@ spec:
                     type: array
                     items:
                       type: string
+                  sidecarImage:
+                    description: An image for Raytide's autoscaler, in place of the operator's.
+                    type: string
                   imagePullPolicy:
                     description: The sidecar's pull policy.
                     enum:

@@ -132,6 +132,9 @@ class RayCluster(ApiModel):
         chosen = (group.idle_timeout_seconds, self.autoscaler_options.idle_timeout_seconds)
         return next((s for s in chosen if s is not None), DEFAULT_IDLE_TIMEOUT_SECONDS)
 
+    def group(self, name: str) -> GroupSpec:
+        return next(group for group in (self.head, *self.workers) if group.name == name)
+
     def groups_by_path(self) -> dict[str, GroupSpec]:
         """The head and the worker groups, by the field that holds each."""
         workers = {f"spec.workerGroupSpecs[{i}]": group for i, group in enumerate(self.workers)}

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import ConfigDict, Field, WithJsonSchema
 
 from raytide.api import names
-from raytide.api.base import INT32_MAX, ApiModel, Int32, Json, Passthrough, cel, rules
+from raytide.api.base import INT32_MAX, ApiModel, Int32, Json, Passthrough, cel, fingerprint, rules
 
 MAX_PODS_PER_GROUP = 10_000
 
@@ -57,6 +57,11 @@ class GroupSpec(ApiModel):
     @property
     def name(self) -> str:
         raise NotImplementedError
+
+    @property
+    def template_hash(self) -> str:
+        """Covers what the user wrote for the group's Pods, and nothing that Raytide adds."""
+        return fingerprint([self.template, self.ray_start_params, self.resources, self.labels])
 
     @property
     def pod_spec(self) -> Json:

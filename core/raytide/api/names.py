@@ -12,6 +12,8 @@ PLURAL = "rayclusters"
 HEAD_GROUP = "headgroup"
 SIDECAR_CONTAINER = "autoscaler"
 TOKEN_KEY = "auth_token"
+HEALTH_PATH = "/api/healthz"
+RAYLET_HEALTH_PATH = "/api/local_raylet_healthz"
 
 CLUSTER_LABEL = "ray.io/cluster"
 NODE_TYPE_LABEL = "ray.io/node-type"

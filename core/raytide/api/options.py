@@ -25,6 +25,9 @@ class AutoscalerOptions(ApiModel):
         default_factory=list, description="A command for Ray's own autoscaler."
     )
     args: list[str] = Field(default_factory=list, description="Arguments of that command.")
+    sidecar_image: str | None = Field(
+        default=None, description="An image for Raytide's autoscaler, in place of the operator's."
+    )
     image_pull_policy: PullPolicy | None = Field(
         default=None, description="The sidecar's pull policy."
     )

@@ -24,10 +24,7 @@ class Cause:
 class Container:
     image: str = ""
     ever_ran: bool = False
-    # Running and past its startup probe.
-    started: bool = False
     ready: bool = False
-    exited: bool = False
     trouble: Cause | None = None
 
 
@@ -55,7 +52,8 @@ class Pod:
     trouble: Cause | None = None
     ray: Container = Container()
     sidecar: Container | None = None
-    has_startup_probe: bool = False
+    # Whether Ray has passed a startup probe, which it does only once it has joined a head.
+    joined_once: bool = False
     auth_mode: str | None = None
 
     @property
@@ -117,7 +115,7 @@ def read_pod(body: Json) -> Pod:
         trouble=_scheduling_trouble(conditions) or _init_trouble(status) or ray.trouble,
         ray=ray,
         sidecar=sidecar and _container(sidecar, statuses.get(names.SIDECAR_CONTAINER, {})),
-        has_startup_probe="startupProbe" in main,
+        joined_once=_probes_ray(main) and bool(statuses.get(main["name"], {}).get("started")),
         auth_mode=_auth_mode(main),
     )
 
@@ -126,15 +124,17 @@ def _is_worker(labels: Json) -> bool:
     return labels.get(names.NODE_TYPE_LABEL) == "worker"
 
 
+def _probes_ray(container: Json) -> bool:
+    path = container.get("startupProbe", {}).get("httpGet", {}).get("path")
+    return path in (names.HEALTH_PATH, names.RAYLET_HEALTH_PATH)
+
+
 def _container(spec: Json, status: Json) -> Container:
     state = status.get("state", {})
-    exited = _last_exit(status) is not None
     return Container(
         image=spec.get("image", ""),
-        ever_ran="running" in state or exited,
-        started=bool(status.get("started")),
+        ever_ran="running" in state or _last_exit(status) is not None,
         ready=bool(status.get("ready")),
-        exited=exited,
         trouble=_container_trouble(status),
     )
 

@@ -1,0 +1,1 @@
+"""Pure builders: from a RayCluster to the objects that it needs."""

@@ -1,0 +1,60 @@
+"""What every builder starts from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from raytide.api import names
+from raytide.api.base import Json
+from raytide.api.cluster import RayCluster
+from raytide.kube.kinds import Kind
+from raytide_operator.build.auth import Auth
+from raytide_operator.settings import Settings
+
+
+@dataclass(frozen=True)
+class Blueprint:
+    cluster: RayCluster
+    settings: Settings
+    auth: Auth
+
+    @property
+    def head_service(self) -> str:
+        metadata = (self.cluster.head.head_service or {}).get("metadata") or {}
+        return metadata.get("name") or names.default_head_service(self.cluster.name)
+
+    @property
+    def head_host(self) -> str:
+        return f"{self.head_service}.{self.cluster.namespace}.svc.{self.settings.cluster_domain}"
+
+    @property
+    def labels(self) -> dict[str, str]:
+        # Selectors and dashboards written for KubeRay look for these values.
+        return {
+            names.CLUSTER_LABEL: self.cluster.name,
+            names.APP_NAME_LABEL: "kuberay",
+            names.CREATED_BY_LABEL: "kuberay-operator",
+        }
+
+    def child(self, kind: Kind, name: str, **fields: Any) -> Json:
+        """An object that the cluster owns, and that is collected along with it."""
+        owner = {
+            "apiVersion": names.API_VERSION,
+            "kind": names.KIND,
+            "name": self.cluster.name,
+            "uid": self.cluster.metadata.uid,
+            "controller": True,
+            "blockOwnerDeletion": True,
+        }
+        metadata = {"labels": self.labels} | fields.pop("metadata", {})
+        metadata |= {"name": name, "namespace": self.cluster.namespace, "ownerReferences": [owner]}
+        return {"apiVersion": kind.api_version, "kind": kind.name, "metadata": metadata, **fields}
+
+
+def copied(value: Any) -> Any:
+    """A deep copy without null fields, which mean the same as absent ones."""
+    if isinstance(value, Mapping):
+        return {key: copied(item) for key, item in value.items() if item is not None}
+    if isinstance(value, list):
+        return [copied(item) for item in value]
+    return value

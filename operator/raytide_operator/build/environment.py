@@ -1,0 +1,77 @@
+"""The environment of a Ray container."""
+
+from raytide.api import names
+from raytide.api.base import Json
+from raytide.api.groups import GroupSpec, HeadGroupSpec
+from raytide.api.ports import ports_of
+from raytide.api.resources import GPU, asks_for_no_gpu, ray_resources
+from raytide_operator.build import auth, command
+from raytide_operator.build.blueprint import Blueprint
+from raytide_operator.build.variables import add_missing, enforce, from_field, from_label, plain
+
+# Ray's default for both is a second, which would be most of the time that a scale-up takes.
+_DEMAND_REPORT_MILLISECONDS = 100
+# Left of the grace period for Ray to stop after it has drained.
+_SHUTDOWN_SECONDS = 2
+
+
+def set_ray_environment(container: Json, blueprint: Blueprint, group: GroupSpec) -> None:
+    if blueprint.auth.mode != auth.OWN:
+        enforce(container, blueprint.auth.env)
+    elif not any(name.startswith("RAY_AUTH_") for name in group.ray_env):
+        # A worker that says nothing must still match its head.
+        add_missing(container, blueprint.auth.env)
+    add_missing(container, _defaults(blueprint, group))
+    enforce(
+        container,
+        [
+            *cluster_identity(),
+            from_field("RAY_CLOUD_INSTANCE_ID", "metadata.name"),
+            from_label("RAY_NODE_TYPE_NAME", names.GROUP_LABEL),
+            plain("KUBERAY_GEN_RAY_START_CMD", command.ray_start(blueprint, group)),
+        ],
+    )
+
+
+def cluster_identity() -> list[Json]:
+    return [
+        from_label("RAY_CLUSTER_NAME", names.CLUSTER_LABEL),
+        from_field("RAY_CLUSTER_NAMESPACE", "metadata.namespace"),
+    ]
+
+
+def head_location(blueprint: Blueprint) -> list[Json]:
+    return [plain("FQ_RAY_IP", blueprint.head_host), plain("RAY_IP", blueprint.head_service)]
+
+
+def _defaults(blueprint: Blueprint, group: GroupSpec) -> list[Json]:
+    is_head = isinstance(group, HeadGroupSpec)
+    port = ports_of(blueprint.cluster.head).gcs
+    env = [] if is_head else head_location(blueprint)
+    env += [
+        plain("RAY_PORT", port),
+        plain("RAY_ADDRESS", f"{'127.0.0.1' if is_head else blueprint.head_host}:{port}"),
+        plain("RAY_USAGE_STATS_KUBERAY_IN_USE", 1),
+        plain("RAY_DASHBOARD_ENABLE_K8S_DISK_USAGE", 1),
+    ]
+    if asks_for_no_gpu(group) and not ray_resources(group).standard.get(GPU):
+        # A CUDA image otherwise shows every card of the node to a Pod that asked for none.
+        env.append(plain("NVIDIA_VISIBLE_DEVICES", "none"))
+    grace = group.pod_spec.get("terminationGracePeriodSeconds")
+    if grace is not None and not is_head:
+        drain = max(0, grace - _SHUTDOWN_SECONDS)
+        env.append(plain("RAY_GRACEFUL_SHUTDOWN_DRAIN_TIMEOUT_S", drain))
+    if blueprint.cluster.autoscaled:
+        env += _autoscaling(is_head=is_head)
+    return env
+
+
+def _autoscaling(*, is_head: bool) -> list[Json]:
+    env = [plain("RAY_report_worker_backlog_interval_ms", _DEMAND_REPORT_MILLISECONDS)]
+    if is_head:
+        env += [
+            plain("RAY_gcs_pull_resource_loads_period_milliseconds", _DEMAND_REPORT_MILLISECONDS),
+            # Without it `ray status` is empty and request_resources() never reaches the state.
+            plain("RAY_enable_autoscaler_v2", "true"),
+        ]
+    return env

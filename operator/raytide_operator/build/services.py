@@ -1,0 +1,69 @@
+"""The Services of a cluster."""
+
+from raytide.api import names, ports
+from raytide.api.base import Json
+from raytide.api.groups import HeadGroupSpec
+from raytide.kube import kinds
+from raytide_operator.build.blueprint import Blueprint, copied
+from raytide_operator.build.pods import pod_labels
+
+_SELECTOR_KEYS = (
+    names.CLUSTER_LABEL,
+    names.NODE_TYPE_LABEL,
+    names.IDENTIFIER_LABEL,
+    names.APP_NAME_LABEL,
+    names.CREATED_BY_LABEL,
+)
+
+
+def head_service(blueprint: Blueprint) -> Json:
+    cluster, head = blueprint.cluster, blueprint.cluster.head
+    given = copied(head.head_service or {})
+    metadata, spec = given.get("metadata", {}), given.get("spec", {})
+    labels = pod_labels(blueprint, head)
+    selector = {key: labels[key] for key in _SELECTOR_KEYS}
+    spec["selector"] = selector
+    spec["type"] = spec.get("type") or head.service_type or "ClusterIP"
+    spec["ports"] = _merged(spec.get("ports", []), head_ports(head))
+    if spec["type"] == "ClusterIP" and head.head_service is None:
+        spec["clusterIP"] = "None"
+    # Workers join before the head is ready, and a sidecar that cannot start must not lock them out.
+    spec.setdefault("publishNotReadyAddresses", True)
+    own_metadata = {
+        "labels": metadata.get("labels", {}) | selector,
+        "annotations": metadata.get("annotations", {})
+        | cluster.spec.head_service_annotations
+        | {names.AUTH_MODE_ANNOTATION: blueprint.auth.mode},
+    }
+    return blueprint.child(kinds.SERVICE, blueprint.head_service, metadata=own_metadata, spec=spec)
+
+
+def head_ports(head: HeadGroupSpec) -> list[Json]:
+    """The ports that the head's container declares, or else all of Ray's."""
+    ray = ports.ports_of(head)
+    declared = [
+        _port(entry.get("name") or f"{entry['containerPort']}-port", entry["containerPort"])
+        | ({"protocol": entry["protocol"]} if entry.get("protocol") else {})
+        for entry in head.ray_container.get("ports") or ()
+    ]
+    # Behind a Service that is not headless, workers could not join without the GCS's port.
+    needed = {"gcs-server": ray.gcs, "metrics": ray.metrics}
+    if not declared:
+        needed |= {"client": ray.client, "dashboard": ray.dashboard, "serve": ports.SERVE}
+    listening = [_port(name, number) for name, number in needed.items() if number]
+    return sorted(_merged(declared, listening), key=lambda port: port["name"])
+
+
+def _port(name: str, number: int) -> Json:
+    return {"name": name, "port": number, "targetPort": number, "appProtocol": "tcp"}
+
+
+def _merged(first: list[Json], more: list[Json]) -> list[Json]:
+    """Adds the ports whose numbers are still free. Every port gets a name of its own."""
+    merged: dict[tuple[int, str], Json] = {}
+    for port in (*first, *more):
+        taken = {other["name"] for other in merged.values()}
+        name = port.get("name")
+        name = name if name and name not in taken else f"{port['port']}-port"
+        merged.setdefault((port["port"], port.get("protocol") or "TCP"), port | {"name": name})
+    return list(merged.values())

@@ -1,0 +1,94 @@
+"""The entry point of raytide-operator."""
+
+import asyncio
+import os
+import socket
+import sys
+from http import HTTPStatus
+
+from raytide.kube import kinds
+from raytide.kube.client import ApiError, Kube, LoginError, connect
+from raytide.process import logs
+from raytide.process.endpoints import serving
+from raytide_operator import settings as settings_module
+from raytide_operator.runtime.caches import Caches
+from raytide_operator.runtime.cluster_store import Key
+from raytide_operator.runtime.cluster_watch import watch_clusters
+from raytide_operator.runtime.events import Events
+from raytide_operator.runtime.metrics import ClusterCollector, Metrics
+from raytide_operator.runtime.queue import WorkQueue
+from raytide_operator.runtime.reconciler import Reconciler
+from raytide_operator.settings import Settings
+
+_DEFAULT_PORT = 8080
+# Every call has a timeout, so a pass that takes this long is stuck.
+_STUCK_SECONDS = 600
+
+
+def main() -> None:
+    settings = settings_module.parse()
+    logs.configure(settings.log_level)
+    try:
+        asyncio.run(run(settings))
+    except (LoginError, ApiError, OSError) as error:
+        sys.exit(f"raytide-operator: {error}")
+
+
+async def run(settings: Settings) -> None:
+    metrics, queue = Metrics(), WorkQueue[Key]()
+    async with connect("raytide-operator", metrics.count_request) as kube:
+        await _require_crd(kube, settings)
+        caches, events = Caches(kube, settings.namespaces, queue), Events(kube)
+        reconciler = Reconciler(kube, caches, events, metrics, settings)
+        metrics.queue_depth.set_function(queue.__len__)
+        metrics.registry.register(ClusterCollector(caches.clusters))
+
+        def stuck() -> str | None:
+            return "a pass is stuck" if queue.longest_running() > _STUCK_SECONDS else None
+
+        async def work() -> None:
+            await caches.synced()
+            await queue.work(reconciler.reconcile)
+
+        async with (
+            serving(*_address(settings), metrics.registry, alive=stuck, ready=caches.problem),
+            asyncio.TaskGroup() as group,
+        ):
+            jobs = [events.run(), *(informer.run() for informer in caches.informers)]
+            jobs += (work() for _ in range(settings.concurrency))
+            tasks = [group.create_task(job) for job in jobs]
+
+            def stop() -> None:
+                for task in tasks:
+                    task.cancel()
+
+            await watch_clusters(kube, caches, settings.namespaces, stop)
+            stop()
+
+
+async def _require_crd(kube: Kube, settings: Settings) -> None:
+    try:
+        await kube.list_page(
+            kinds.RAY_CLUSTER, next(iter(settings.namespaces), None), {"limit": "1"}
+        )
+    except ApiError as error:
+        if error.status != HTTPStatus.NOT_FOUND:
+            raise
+        advice = "the RayCluster CRD is not installed: run kubectl apply -f crds/"
+        raise ApiError(error.status, advice) from None
+
+
+def _address(settings: Settings) -> tuple[str | None, int]:
+    in_pod = "KUBERNETES_SERVICE_HOST" in os.environ
+    host = None if in_pod else "127.0.0.1"
+    if settings.listen_port is not None:
+        return host, settings.listen_port
+    return host, _DEFAULT_PORT if in_pod or _is_free(_DEFAULT_PORT) else 0
+
+
+def _is_free(port: int) -> bool:
+    try:
+        socket.create_server(("127.0.0.1", port)).close()
+    except OSError:
+        return False
+    return True

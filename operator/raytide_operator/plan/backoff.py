@@ -1,0 +1,86 @@
+"""Slowing down the creation of Pods in a group whose Pods keep failing."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+from raytide.api.cluster import RayCluster
+from raytide.api.groups import GroupSpec, WorkerGroupSpec
+from raytide.api.pods import Cause, Pod
+
+_LONGEST_PAUSE = 60.0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Backoff:
+    failures: int
+    until: float
+    cause: Cause
+    # Whether the API server refused the Pod, rather than the Pod failing.
+    refused: bool
+    # Pods that existed at the last failure. How they fare says nothing about the next attempt.
+    earlier_pods: frozenset[str]
+    # An edit of the group's Pods deserves a fresh attempt.
+    template_hash: str
+
+
+def review(
+    backoffs: Mapping[str, Backoff],
+    cluster: RayCluster,
+    pods_of: Callable[[str], Sequence[Pod]],
+    now: float,
+) -> dict[str, Backoff]:
+    """The backoff of each group, given how its Pods have fared."""
+    reviewed = {
+        group.name: _review(backoffs.get(group.name), group, pods_of(group.name), now)
+        for group in cluster.groups_by_path().values()
+    }
+    return {name: backoff for name, backoff in reviewed.items() if backoff}
+
+
+def after_refusal(
+    backoff: Backoff | None, group: GroupSpec, cause: Cause, pods: Collection[Pod], now: float
+) -> Backoff:
+    return _next(backoff, group, cause, pods, now, refused=True)
+
+
+def _review(
+    backoff: Backoff | None, group: GroupSpec, pods: Sequence[Pod], now: float
+) -> Backoff | None:
+    if backoff and backoff.template_hash != group.template_hash:
+        backoff = None
+    workers = group if isinstance(group, WorkerGroupSpec) else None
+    named = workers.scale_strategy.workers_to_delete if workers else ()
+    excused = (backoff.earlier_pods if backoff else frozenset()).union(named)
+    attempt = [pod for pod in pods if not pod.terminating and pod.name not in excused]
+    # Pods that fail together count as one failure.
+    for pod in attempt:
+        if pod.ended:
+            cause = Cause(pod.ended.reason, f"{pod.name} {pod.ended.message}")
+            return _next(backoff, group, cause, pods, now, refused=False)
+    if backoff and backoff.refused:
+        wanted = workers.desired_replicas * workers.hosts if workers else 1
+        return None if sum(pod.live and bool(pod.uid) for pod in pods) >= wanted else backoff
+    return None if any(pod.ready for pod in attempt) else backoff
+
+
+def _next(
+    backoff: Backoff | None,
+    group: GroupSpec,
+    cause: Cause,
+    pods: Collection[Pod],
+    now: float,
+    *,
+    refused: bool,
+) -> Backoff:
+    failures = backoff.failures + 1 if backoff else 1
+    # One failed Pod is replaced at once. A refusal would only be repeated.
+    doublings = failures - 1 if refused else failures - 2
+    pause = min(2.0 ** min(doublings, 10), _LONGEST_PAUSE) if doublings >= 0 else 0.0
+    return Backoff(
+        failures=failures,
+        until=now + pause,
+        cause=cause,
+        refused=refused,
+        earlier_pods=frozenset(pod.name for pod in pods),
+        template_hash=group.template_hash,
+    )

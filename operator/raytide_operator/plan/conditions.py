@@ -1,0 +1,165 @@
+"""Judging the conditions of a cluster."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from raytide.api import names
+from raytide.api.pods import Cause, Pod
+from raytide.api.status import Condition, RayClusterStatus, WorkerGroupStatus, timestamp
+from raytide_operator.build import auth
+from raytide_operator.plan import groups, support
+from raytide_operator.plan.pods import head_stays_down
+from raytide_operator.plan.snapshot import Snapshot
+
+_MESSAGE_LENGTH = 2000
+
+
+@dataclass(frozen=True)
+class Verdict:
+    type: str
+    holds: bool
+    cause: Cause
+    # Whether someone has to act, which makes it worth a Warning Event.
+    alarming: bool = False
+
+
+def judge(
+    snapshot: Snapshot,
+    workers: Sequence[WorkerGroupStatus],
+    auth_mode: str,
+    child_failures: Sequence[Cause] = (),
+) -> list[Verdict]:
+    head = current_head(snapshot)
+    head_ready = _head_ready(snapshot, head)
+    provisioned = _provisioned(snapshot, head_ready, workers)
+    autoscaler = _autoscaler_ready(head) if snapshot.cluster.autoscaled else None
+    verdicts = [
+        _ready(snapshot, head_ready, autoscaler, provisioned, workers),
+        Verdict("SpecValid", True, Cause("Valid")),
+        head_ready,
+        provisioned,
+        autoscaler,
+        *_suspension(snapshot),
+        _replica_failure(snapshot),
+        *(Verdict("ResourceFailure", True, cause) for cause in child_failures[:1]),
+        *_notices(snapshot, auth_mode),
+    ]
+    return [verdict for verdict in verdicts if verdict]
+
+
+def judge_invalid(message: str) -> list[Verdict]:
+    cause = Cause("InvalidRayClusterSpec", f"{message}. Running Pods are left as they are")
+    return [Verdict("Ready", False, cause), Verdict("SpecValid", False, cause, alarming=True)]
+
+
+def as_conditions(
+    verdicts: Iterable[Verdict], before: RayClusterStatus, generation: int, now: float
+) -> Iterator[Condition]:
+    for verdict in verdicts:
+        earlier = before.condition(verdict.type)
+        unchanged = earlier is not None and (earlier.status == "True") == verdict.holds
+        yield Condition(
+            type=verdict.type,
+            status="True" if verdict.holds else "False",
+            reason=re.sub(r"[^A-Za-z0-9_]", "", verdict.cause.reason) or "Unknown",
+            message=verdict.cause.message[:_MESSAGE_LENGTH],
+            last_transition_time=earlier.last_transition_time
+            if earlier and unchanged
+            else timestamp(now),
+            observed_generation=generation,
+        )
+
+
+def current_head(snapshot: Snapshot) -> Pod | None:
+    live = (pod for pod in snapshot.pods_of(names.HEAD_GROUP) if pod.live)
+    return min(live, key=lambda pod: (pod.created, pod.name), default=None)
+
+
+def _head_ready(snapshot: Snapshot, head: Pod | None) -> Verdict:
+    if head and head.ready:
+        return Verdict("HeadPodReady", True, Cause("HeadPodRunningAndReady"))
+    cause = groups.why_short(snapshot, names.HEAD_GROUP, [head] if head else [], 1)
+    if head is None and head_stays_down(snapshot):
+        cause = Cause("HeadPodNotFound", f"{names.NO_HEAD_RESTART_ANNOTATION} forbids a new one")
+    elif head is None and (cause.reason == groups.STARTING or snapshot.suspending):
+        cause = Cause("HeadPodNotFound", "there is no head Pod")
+    elif head and head.ray.ready:
+        cause = Cause("ContainersNotReady", "Ray is ready, and another container of its Pod is not")
+    return Verdict("HeadPodReady", False, cause)
+
+
+def _autoscaler_ready(head: Pod | None) -> Verdict:
+    sidecar = head.sidecar if head else None
+    if sidecar and sidecar.ready:
+        return Verdict("AutoscalerReady", True, Cause("SidecarRunning"))
+    if head is None:
+        return Verdict("AutoscalerReady", False, Cause("HeadPodNotFound", "there is no head Pod"))
+    if sidecar is None and head.uid:
+        advice = "the head Pod was made without the autoscaler; delete it to get one that has it"
+        return Verdict("AutoscalerReady", False, Cause("SidecarMissing", advice), alarming=True)
+    if sidecar and sidecar.trouble:
+        trouble = sidecar.trouble
+        message = f"the autoscaler ({sidecar.image}) is down: {trouble.reason}: {trouble.message}"
+        return Verdict("AutoscalerReady", False, Cause("SidecarCannotStart", message), True)
+    waiting = f"it has yet to reach the GCS; see the log of {head.name}, container autoscaler"
+    return Verdict("AutoscalerReady", False, Cause("SidecarStarting", waiting))
+
+
+def _provisioned(
+    snapshot: Snapshot, head_ready: Verdict, workers: Sequence[WorkerGroupStatus]
+) -> Verdict:
+    complete = head_ready.holds and all(group.ready >= group.desired for group in workers)
+    holds = not snapshot.suspending and (complete or snapshot.status.holds("RayClusterProvisioned"))
+    reason = "AllPodRunningAndReadyFirstTime" if holds else "RayClusterPodsProvisioning"
+    return Verdict("RayClusterProvisioned", holds, Cause(reason))
+
+
+def _ready(
+    snapshot: Snapshot,
+    head_ready: Verdict,
+    autoscaler: Verdict | None,
+    provisioned: Verdict,
+    workers: Sequence[WorkerGroupStatus],
+) -> Verdict:
+    if snapshot.suspending:
+        return Verdict("Ready", False, Cause("Suspended", "the cluster is suspended"))
+    if snapshot.blocker:
+        return Verdict("Ready", False, snapshot.blocker, alarming=True)
+    if autoscaler and autoscaler.alarming:
+        return Verdict("Ready", False, autoscaler.cause)
+    if not head_ready.holds:
+        message = f"head: {head_ready.cause.message}"
+        return Verdict("Ready", False, Cause(head_ready.cause.reason, message))
+    # Workers come and go with the work, so a running autoscaled cluster needs only its minimum.
+    elastic = snapshot.cluster.autoscaled and provisioned.holds
+    for spec, group in zip(snapshot.cluster.workers, workers, strict=True):
+        if group.ready < (spec.floor * spec.hosts if elastic else group.desired):
+            message = f"group {group.group_name}: {group.message}"
+            return Verdict("Ready", False, Cause(group.reason or groups.STARTING, message))
+    return Verdict("Ready", True, Cause("Ready"))
+
+
+def _suspension(snapshot: Snapshot) -> Iterator[Verdict]:
+    for kind, holds in (
+        ("RayClusterSuspending", snapshot.suspending and bool(snapshot.pods)),
+        ("RayClusterSuspended", snapshot.suspending and not snapshot.pods),
+    ):
+        yield Verdict(kind, holds, Cause(kind))
+
+
+def _replica_failure(snapshot: Snapshot) -> Verdict | None:
+    refusals = (backoff.cause for backoff in snapshot.backoffs.values() if backoff.refused)
+    cause = next(refusals, snapshot.delete_failure)
+    return Verdict("ReplicaFailure", True, cause) if cause else None
+
+
+def _notices(snapshot: Snapshot, auth_mode: str) -> Iterator[Verdict]:
+    cluster = snapshot.cluster
+    if ignored := support.ignored_fields(cluster):
+        message = f"Raytide does not act on {', '.join(ignored)}"
+        yield Verdict("FieldsIgnored", True, Cause("Unsupported", message), alarming=True)
+    version = cluster.ray_version
+    if auth_mode == auth.TOKEN and version and version < auth.FIRST_RAY_WITH_TOKENS:
+        message = f"Ray {cluster.spec.ray_version} accepts any client; tokens need 2.52 or later"
+        yield Verdict("TokenNotEnforced", True, Cause("RayTooOld", message), alarming=True)

@@ -1,0 +1,117 @@
+"""Working out a cluster's status."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from decimal import Decimal
+
+from pydantic import ValidationError
+
+from raytide.api import quantity
+from raytide.api.base import INT32_MAX, Json
+from raytide.api.cluster import RayCluster
+from raytide.api.groups import GroupSpec
+from raytide.api.resources import container_amounts, counts_gpus
+from raytide.api.status import HeadStatus, RayClusterStatus, WorkerGroupStatus, timestamp
+from raytide_operator.plan import conditions
+from raytide_operator.plan.children import Child
+from raytide_operator.plan.conditions import Verdict
+from raytide_operator.plan.snapshot import Snapshot
+
+
+def read_status(body: Json) -> RayClusterStatus:
+    """A status that someone else has garbled is simply worked out again."""
+    try:
+        return RayClusterStatus.model_validate(body.get("status") or {})
+    except ValidationError:
+        return RayClusterStatus()
+
+
+def status_of(
+    snapshot: Snapshot,
+    service: Child | None,
+    workers: list[WorkerGroupStatus],
+    verdicts: Sequence[Verdict],
+) -> RayClusterStatus:
+    cluster = snapshot.cluster
+    active = [group for group in cluster.workers if not group.suspend]
+    totals = _desired_resources(cluster)
+    counts = RayClusterStatus(
+        state_transition_times=snapshot.status.state_transition_times,
+        desired_worker_replicas=sum(group.desired for group in workers),
+        min_worker_replicas=sum(group.min_replicas * group.hosts for group in active),
+        max_worker_replicas=min(INT32_MAX, sum(g.max_replicas * g.hosts for g in active)),
+        available_worker_replicas=sum(p.live and p.running for p in snapshot.pods if not p.is_head),
+        ready_worker_replicas=sum(group.ready for group in workers),
+        desired_cpu=quantity.as_decimal(totals["cpu"]),
+        desired_memory=quantity.as_binary(totals["memory"]),
+        desired_gpu=quantity.as_decimal(totals["gpu"]),
+        desired_tpu=quantity.as_decimal(totals["google.com/tpu"]),
+        endpoints=dict(service.endpoints) if service else None,
+        head=_head(snapshot, service),
+        worker_groups=workers,
+    )
+    return _judged(counts, verdicts, snapshot.status, cluster.metadata.generation, snapshot.now)
+
+
+def status_of_invalid(
+    before: RayClusterStatus, verdicts: Sequence[Verdict], generation: int, now: float
+) -> RayClusterStatus:
+    """Only the verdicts change: the rest cannot be worked out from a spec that cannot be read."""
+    return _judged(before, verdicts, before, generation, now)
+
+
+def _judged(
+    status: RayClusterStatus,
+    verdicts: Sequence[Verdict],
+    before: RayClusterStatus,
+    generation: int,
+    now: float,
+) -> RayClusterStatus:
+    judged = conditions.as_conditions(verdicts, before, generation, now)
+    merged = {condition.type: condition for condition in (*status.conditions, *judged)}
+    holding = {verdict.type for verdict in verdicts if verdict.holds}
+    state = {"Ready": "ready", "RayClusterSuspended": "suspended"}
+    current = next((name for kind, name in state.items() if kind in holding), None)
+    times = before.state_transition_times
+    if current and current != before.state:
+        times = (times or {}) | {current: timestamp(now)}
+    result = status.model_copy(
+        update={
+            "conditions": list(merged.values()),
+            "state": current,
+            "state_transition_times": times,
+            "reason": None if current else merged["Ready"].message,
+            "observed_generation": generation,
+            "last_update_time": before.last_update_time,
+        }
+    )
+    if result.to_json() == before.to_json():
+        return before
+    return result.model_copy(update={"last_update_time": timestamp(now)})
+
+
+def _head(snapshot: Snapshot, service: Child | None) -> HeadStatus:
+    pod = conditions.current_head(snapshot)
+    pod_ip = (pod.ip or None) if pod else None
+    return HeadStatus(
+        pod_name=pod.name if pod else None,
+        pod_ip=pod_ip,
+        service_name=service.name if service else None,
+        service_ip=(pod_ip if service.cluster_ip == "None" else service.cluster_ip or None)
+        if service
+        else None,
+    )
+
+
+def _desired_resources(cluster: RayCluster) -> dict[str, Decimal]:
+    pods: list[tuple[GroupSpec, int]] = [(cluster.head, 1)]
+    pods += ((group, group.desired_replicas * group.hosts) for group in cluster.workers)
+    totals: dict[str, Decimal] = defaultdict(Decimal)
+    for group, count in pods:
+        for container in group.pod_spec["containers"]:
+            asked = container_amounts(container, "limits") | container_amounts(
+                container, "requests"
+            )
+            for name, amount in asked.items():
+                totals["gpu" if counts_gpus(name) else name] += count * quantity.parse(amount)
+    return totals

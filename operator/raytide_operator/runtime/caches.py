@@ -1,0 +1,81 @@
+"""The operator's view of the API server. Every change in it queues the cluster concerned."""
+
+import asyncio
+from functools import partial
+from typing import Any
+
+from raytide.api import names
+from raytide.api.base import Json
+from raytide.api.pods import Pod, read_pod
+from raytide.kube import kinds
+from raytide.kube.client import Kube
+from raytide.kube.informer import Informer, Source
+from raytide_operator.plan.children import Child, read_child
+from raytide_operator.runtime.child_store import ChildStore
+from raytide_operator.runtime.cluster_store import ClusterStore, Key
+from raytide_operator.runtime.pod_store import PodStore
+from raytide_operator.runtime.queue import WorkQueue
+
+CHILD_KINDS = {
+    kind.name: kind
+    for kind in (
+        kinds.SERVICE,
+        kinds.SECRET,
+        kinds.CONFIG_MAP,
+        kinds.SERVICE_ACCOUNT,
+        kinds.ROLE,
+        kinds.ROLE_BINDING,
+    )
+}
+
+
+class Caches:
+    def __init__(self, kube: Kube, namespaces: tuple[str, ...], queue: WorkQueue[Key]) -> None:
+        self.clusters = ClusterStore(self._forget)
+        self.pods = PodStore()
+        self.children = ChildStore()
+        self._queue = queue
+        self.informers: list[Informer[Any]] = []
+        for namespace in namespaces or (None,):
+            source = Source(kinds.POD, namespace, labels=names.CLUSTER_LABEL)
+            self.informers.append(Informer(kube, source, read_pod, self._pod_changed))
+            for kind in CHILD_KINDS.values():
+                # Only a Service's spec is needed, and no Secret's data ever arrives.
+                source = Source(
+                    kind, namespace, names.CLUSTER_LABEL, metadata_only=kind != kinds.SERVICE
+                )
+                read = partial(read_child, kind.name)
+                self.informers.append(Informer(kube, source, read, self._child_changed))
+
+    async def synced(self) -> None:
+        await asyncio.gather(*(informer.synced.wait() for informer in self.informers))
+
+    def problem(self) -> str | None:
+        for informer in self.informers:
+            if informer.error or not informer.synced.is_set():
+                return f"a cache is not in sync: {informer.error or 'still listing'}"
+        return None
+
+    def cluster_changed(self, body: Json, *, deleted: bool) -> None:
+        if deleted:
+            self.clusters.remove(body["metadata"]["uid"])
+        else:
+            self.clusters.put(body)
+        self._queue.add(Key.of(body))
+
+    def _pod_changed(self, old: Pod | None, new: Pod | None) -> None:
+        self.pods.observe(old, new)
+        self._queue_owners(old, new)
+
+    def _child_changed(self, old: Child | None, new: Child | None) -> None:
+        self.children.observe(old, new)
+        self._queue_owners(old, new)
+
+    def _queue_owners(self, *records: Pod | Child | None) -> None:
+        for record in records:
+            if record and (key := self.clusters.key_of(record.owner_uid)):
+                self._queue.add(key)
+
+    def _forget(self, uid: str) -> None:
+        self.pods.forget_cluster(uid)
+        self.children.forget_cluster(uid)

@@ -1,0 +1,107 @@
+"""Carrying out the plan for a cluster's Services, Secrets and Roles."""
+
+import asyncio
+import base64
+import secrets
+from collections.abc import Sequence
+from http import HTTPStatus
+
+from raytide.api import names
+from raytide.api.base import Json
+from raytide.api.pods import Cause
+from raytide.kube.client import ApiError, Kube
+from raytide_operator.plan.children import (
+    ChildAction,
+    CreateChild,
+    DeleteChild,
+    UpdateChild,
+    read_child,
+)
+from raytide_operator.runtime.caches import CHILD_KINDS
+from raytide_operator.runtime.child_store import ChildStore
+from raytide_operator.runtime.cluster_store import Tracked
+from raytide_operator.runtime.events import Events
+
+_TOKEN_BYTES = 32
+
+
+class ChildWriter:
+    def __init__(self, kube: Kube, store: ChildStore, events: Events) -> None:
+        self._kube, self._store, self._events = kube, store, events
+
+    async def apply(
+        self, tracked: Tracked, actions: Sequence[ChildAction]
+    ) -> list[tuple[ChildAction, Cause]]:
+        """Returns the actions that failed, and why."""
+        failures: list[tuple[ChildAction, Cause]] = []
+        for wave in (False, True):
+            batch = [action for action in actions if _refers_to_others(action) == wave]
+            outcomes = await asyncio.gather(*(self._attempt(tracked, action) for action in batch))
+            failures += ((a, cause) for a, cause in zip(batch, outcomes, strict=True) if cause)
+            # Binding a Role or a token to a stranger's object of our name would hand it our rights.
+            if any(isinstance(action, CreateChild) for action, _ in failures):
+                break
+        return failures
+
+    async def _attempt(self, tracked: Tracked, action: ChildAction) -> Cause | None:
+        try:
+            match action:
+                case CreateChild(body):
+                    verb, kind = "Create", body["kind"]
+                    return await self._create(tracked, body)
+                case UpdateChild(child, patch):
+                    verb, kind = "Update", child.kind
+                    body = await self._kube.patch(
+                        CHILD_KINDS[kind], tracked.key.namespace, child.name, patch
+                    )
+                    self._store.wrote(read_child(kind, body))
+                    self._events.normal(tracked, f"Updated{kind}", f"Updated {kind} {child.name}")
+                case DeleteChild(child, why):
+                    verb, kind = "Delete", child.kind
+                    await self._kube.delete(
+                        CHILD_KINDS[kind], tracked.key.namespace, child.name, uid=child.uid
+                    )
+                    self._store.observe(child, None)
+                    note = f"Deleted {kind} {child.name}: {why}"
+                    self._events.normal(tracked, f"Deleted{kind}", note)
+        except ApiError as error:
+            cause = Cause(f"FailedTo{verb}{kind}", str(error))
+            self._events.warning(tracked, cause.reason, cause.message)
+            return cause
+        return None
+
+    async def _create(self, tracked: Tracked, body: Json) -> Cause | None:
+        kind, name = CHILD_KINDS[body["kind"]], body["metadata"]["name"]
+        if body.get("type") == "Opaque":
+            token = base64.b64encode(secrets.token_bytes(_TOKEN_BYTES)).decode()
+            body = body | {"stringData": {names.TOKEN_KEY: token}}
+        try:
+            stored = await self._kube.create(kind, body)
+            self._events.normal(tracked, f"Created{kind.name}", f"Created {kind.name} {name}")
+        except ApiError as error:
+            taken = error.status == HTTPStatus.CONFLICT
+            existing = await self._kube.get(kind, tracked.key.namespace, name) if taken else None
+            if existing is None:
+                raise
+            stored = existing
+        child = read_child(kind.name, stored)
+        if child.owner_uid != tracked.uid:
+            return Cause("NameTaken", _taken(kind.name, name))
+        self._store.wrote(child)
+        return None
+
+
+def _refers_to_others(action: ChildAction) -> bool:
+    """The API server refuses, or removes, these while their Role or ServiceAccount is missing."""
+    return isinstance(action, CreateChild) and (
+        action.body["kind"] == "RoleBinding"
+        or action.body.get("type") == "kubernetes.io/service-account-token"
+    )
+
+
+def _taken(kind: str, name: str) -> str:
+    advice = {
+        "Secret": "name it in spec.authOptions.secretName if it holds the token",
+        "Service": "choose another name in spec.headGroupSpec.headService.metadata.name",
+    }.get(kind, "rename the RayCluster")
+    return f"{kind} {name} exists and does not belong to this RayCluster: remove it, or {advice}"

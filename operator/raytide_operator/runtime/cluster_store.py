@@ -1,0 +1,76 @@
+"""The cached RayClusters, and what the operator remembers of each between passes."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from raytide.api.base import Json
+from raytide.api.pods import Cause
+from raytide.kube.versions import supersedes
+from raytide_operator.plan.backoff import Backoff
+
+
+class Key(NamedTuple):
+    namespace: str
+    name: str
+
+    def __str__(self) -> str:
+        return f"{self.namespace}/{self.name}"
+
+    @classmethod
+    def of(cls, body: Json) -> "Key":
+        return cls(body["metadata"]["namespace"], body["metadata"]["name"])
+
+
+@dataclass
+class Tracked:
+    """Apart from the body, all of this may be lost at any moment without harm."""
+
+    body: Json
+    backoffs: dict[str, Backoff] = field(default_factory=dict)
+    delete_failure: Cause | None = None
+
+    @property
+    def key(self) -> Key:
+        return Key.of(self.body)
+
+    @property
+    def uid(self) -> str:
+        return str(self.body["metadata"]["uid"])
+
+
+class ClusterStore:
+    """`on_forget` is told the UID of each cluster that is gone."""
+
+    def __init__(self, on_forget: Callable[[str], None]) -> None:
+        self._by_key: dict[Key, Tracked] = {}
+        self._keys: dict[str, Key] = {}
+        self._on_forget = on_forget
+
+    def __iter__(self) -> Iterator[Tracked]:
+        return iter(self._by_key.values())
+
+    def get(self, key: Key) -> Tracked | None:
+        return self._by_key.get(key)
+
+    def key_of(self, uid: str) -> Key | None:
+        return self._keys.get(uid)
+
+    def put(self, body: Json) -> None:
+        key, uid = Key.of(body), body["metadata"]["uid"]
+        tracked = self._by_key.get(key)
+        # Events are ordered for each UID only, so a predecessor of this name can still turn up.
+        if tracked and not supersedes(body, tracked.body):
+            return
+        body["metadata"].pop("managedFields", None)
+        if tracked and tracked.uid == uid:
+            tracked.body = body
+            return
+        if tracked:
+            self.remove(tracked.uid)
+        self._by_key[key], self._keys[uid] = Tracked(body), key
+
+    def remove(self, uid: str) -> None:
+        if key := self._keys.pop(uid, None):
+            del self._by_key[key]
+            self._on_forget(uid)

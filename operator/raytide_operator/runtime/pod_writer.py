@@ -1,0 +1,169 @@
+"""Carrying out the plan for a cluster's Pods."""
+
+import asyncio
+import random
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from http import HTTPStatus
+
+from raytide.api import names
+from raytide.api.base import Json
+from raytide.api.pods import Cause, Pod
+from raytide.kube import kinds
+from raytide.kube.client import ApiError, Kube
+from raytide_operator.build.access import users_account
+from raytide_operator.build.blueprint import Blueprint
+from raytide_operator.build.pods import Slot, head_pod, worker_pod
+from raytide_operator.plan.pods import CreateReplica, DeletePod
+from raytide_operator.runtime.cluster_store import Tracked
+from raytide_operator.runtime.events import Events
+from raytide_operator.runtime.metrics import Metrics
+from raytide_operator.runtime.pod_store import PodStore
+
+# Batches grow, so that a quota or a bad template costs two refusals and not hundreds.
+_FIRST_BATCH, _GROWTH, _LARGEST_BATCH = 2, 4, 32
+# The rest waits for the next pass, which sees a changed spec and gives other clusters a turn.
+_WRITES_PER_PASS = 256
+_NAMES_SHOWN = 5
+# Kubernetes' own alphabet for generated names: with no vowels, it spells no words.
+_ALPHABET = "bcdfghjklmnpqrstvwxz2456789"
+
+
+class PodWriter:
+    def __init__(self, kube: Kube, store: PodStore, events: Events, metrics: Metrics) -> None:
+        self._kube, self._store, self._events, self._metrics = kube, store, events, metrics
+
+    async def confirm_overdue(self, tracked: Tracked) -> None:
+        """Asks about creates whose answer was lost, or whose Pod the watch has not shown."""
+        for pod in self._store.overdue(tracked.uid, time.time()):
+            if await self._kube.get(kinds.POD, tracked.key.namespace, pod.name):
+                self._store.postpone(pod, time.time())
+            else:
+                self._store.forget_create(pod)
+
+    async def create(
+        self, tracked: Tracked, blueprint: Blueprint, replicas: Sequence[CreateReplica]
+    ) -> Cause | None:
+        """Creates replicas of one group, up to the first batch that fails. Returns why it did."""
+        group = replicas[0].group
+        role = "Head" if group == names.HEAD_GROUP else "Worker"
+        created: list[str] = []
+        errors: list[ApiError] = []
+        for batch in _batches(replicas):
+            bodies = [body for replica in batch for body in await self._bodies(blueprint, replica)]
+            outcomes = await asyncio.gather(*(self._create(tracked, body) for body in bodies))
+            created += (outcome for outcome in outcomes if isinstance(outcome, str))
+            errors += (outcome for outcome in outcomes if isinstance(outcome, ApiError))
+            if errors or len(created) >= _WRITES_PER_PASS:
+                break
+        if created:
+            self._metrics.pods_created.labels(role.lower()).inc(len(created))
+            self._events.normal(tracked, f"Created{role}Pod", f"Created {_listed(created)}")
+        if not errors:
+            return None
+        message = f"group {group}: {errors[0]}"
+        self._events.warning(tracked, f"FailedToCreate{role}Pod", message)
+        return Cause(f"FailedCreate{role}Pod", message)
+
+    async def delete(self, tracked: Tracked, deletes: Sequence[DeletePod]) -> Cause | None:
+        """Tries every delete. Returns why one failed, if one did."""
+        # At random, so that Pods that cannot be deleted do not take up every pass.
+        chosen = random.sample(deletes, min(len(deletes), _WRITES_PER_PASS))
+        done: dict[tuple[str, Cause], list[str]] = defaultdict(list)
+        failure = None
+        for start in range(0, len(chosen), _LARGEST_BATCH):
+            batch = chosen[start : start + _LARGEST_BATCH]
+            errors = await asyncio.gather(*(self._delete(tracked, action) for action in batch))
+            for action, error in zip(batch, errors, strict=True):
+                role = "Head" if action.pod.is_head else "Worker"
+                if error is None:
+                    done[role, action.cause].append(action.pod.name)
+                elif error.status != HTTPStatus.CONFLICT:
+                    failure = Cause(f"FailedDelete{role}Pod", f"{action.pod.name}: {error}")
+                    self._events.warning(tracked, f"FailedToDelete{role}Pod", failure.message)
+        for (role, cause), pods in done.items():
+            self._metrics.pods_deleted.labels(cause.reason).inc(len(pods))
+            record = self._events.warning if cause.reason == "Failed" else self._events.normal
+            record(tracked, f"Deleted{role}Pod", f"Deleted {_listed(pods)}: {cause.message}")
+        return failure
+
+    async def _bodies(self, blueprint: Blueprint, replica: CreateReplica) -> list[Json]:
+        cluster = blueprint.cluster
+        if replica.group == names.HEAD_GROUP:
+            pod = head_pod(blueprint, names.head_pod_prefix(cluster.name) + _suffix())
+            await self._keep_accounts_pull_secrets(blueprint, pod)
+            return [pod]
+        group = next(group for group in cluster.workers if group.name == replica.group)
+        prefix = names.worker_pod_prefix(cluster.name, group.name)
+        name = f"{names.fit_label(group.name, 57)}-{_suffix()}" if group.hosts > 1 else None
+        return [
+            worker_pod(blueprint, group, prefix + _suffix(), Slot(replica.index, name, host))
+            for host in range(group.hosts)
+        ]
+
+    async def _keep_accounts_pull_secrets(self, blueprint: Blueprint, pod: Json) -> None:
+        """A Pod inherits its ServiceAccount's pull secrets only while it lists none itself."""
+        cluster, listed = blueprint.cluster, pod["spec"].get("imagePullSecrets")
+        account = users_account(cluster)
+        if account and listed and not cluster.head.pod_spec.get("imagePullSecrets"):
+            found = await self._kube.get(kinds.SERVICE_ACCOUNT, cluster.namespace, account) or {}
+            listed += [s for s in found.get("imagePullSecrets", ()) if s not in listed]
+
+    async def _create(self, tracked: Tracked, body: Json) -> str | ApiError:
+        expected = _placeholder(tracked, body)
+        self._store.expect_create(expected, time.time())
+        try:
+            await self._kube.create(kinds.POD, body)
+        except ApiError as error:
+            # Without a clear refusal the Pod may exist, and it counts until we know better.
+            if error.refused:
+                self._store.forget_create(expected)
+            self._store.postpone(expected, time.time())
+            # The name is new at each attempt, and would make every refusal look like news.
+            return ApiError(error.status, str(error).replace(f' "{expected.name}"', ""))
+        return expected.name
+
+    async def _delete(self, tracked: Tracked, action: DeletePod) -> ApiError | None:
+        pod = action.pod
+        version = pod.resource_version if action.only_if_unchanged else None
+        self._store.expect_delete(pod, time.time())
+        try:
+            await self._kube.delete(
+                kinds.POD, tracked.key.namespace, pod.name, uid=pod.uid, version=version
+            )
+        except ApiError as error:
+            self._store.forget_delete(pod)
+            return error
+        return None
+
+
+def _placeholder(tracked: Tracked, body: Json) -> Pod:
+    name, labels = body["metadata"]["name"], body["metadata"]["labels"]
+    index = labels.get(names.REPLICA_INDEX_LABEL)
+    return Pod(
+        name=name,
+        group=labels[names.GROUP_LABEL],
+        owner_uid=tracked.uid,
+        created=time.time(),
+        replica=labels.get(names.REPLICA_NAME_LABEL, name),
+        replica_index=int(index) if index else None,
+        hosts=int(body["metadata"]["annotations"].get(names.HOSTS_ANNOTATION, 1)),
+    )
+
+
+def _batches(replicas: Sequence[CreateReplica]) -> Iterator[Sequence[CreateReplica]]:
+    start, size = 0, _FIRST_BATCH
+    while start < len(replicas):
+        yield replicas[start : start + size]
+        start, size = start + size, min(size * _GROWTH, _LARGEST_BATCH)
+
+
+def _suffix() -> str:
+    return "".join(random.choices(_ALPHABET, k=5))
+
+
+def _listed(pods: Sequence[str]) -> str:
+    shown = ", ".join(sorted(pods)[:_NAMES_SHOWN])
+    more = f" and {len(pods) - _NAMES_SHOWN} more" if len(pods) > _NAMES_SHOWN else ""
+    return f"Pod{'s' if len(pods) > 1 else ''} {shown}{more}"

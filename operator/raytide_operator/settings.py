@@ -1,0 +1,68 @@
+"""The operator's settings, read once from flags and RAYTIDE_* variables."""
+
+import argparse
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib.metadata import version
+from typing import Any
+
+from raytide.process import logs
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    namespaces: tuple[str, ...] = ()
+    sidecar_image: str = f"raytide:{version('raytide')}"
+    sidecar_pull_policy: str = "IfNotPresent"
+    sidecar_pull_secrets: tuple[str, ...] = ()
+    default_auth_mode: str = "token"
+    cluster_domain: str = "cluster.local"
+    concurrency: int = 16
+    listen_port: int | None = None
+    log_level: str = "info"
+
+
+def parse(arguments: Sequence[str] | None = None) -> Settings:
+    parser = argparse.ArgumentParser(
+        prog="raytide-operator",
+        description="Runs the RayClusters of the Kubernetes cluster that KUBECONFIG names, or of "
+        "the one that it runs in. Each flag can also be set as a variable: --log-level is "
+        "RAYTIDE_LOG_LEVEL.",
+    )
+    parser.add_argument("--version", action="version", version=version("raytide"))
+
+    def flag(name: str, meaning: str, **options: Any) -> None:
+        field = name.replace("-", "_")
+        default = getattr(Settings, field)
+        given = os.environ.get(f"RAYTIDE_{field.upper()}")
+        if given and given not in options.get("choices", [given]):
+            parser.error(f"RAYTIDE_{field.upper()} must be one of {', '.join(options['choices'])}")
+        meaning += f" (default: {default})" if default else ""
+        parser.add_argument(f"--{name}", default=given or default, help=meaning, **options)
+
+    flag("namespaces", "namespaces to watch, with commas between (default: all)", type=_names)
+    flag("sidecar-image", "the image of the autoscaler's sidecar")
+    flag("sidecar-pull-policy", "its pull policy", choices=("Always", "IfNotPresent", "Never"))
+    flag("sidecar-pull-secrets", "its pull secrets in each cluster's namespace", type=_names)
+    flag("default-auth-mode", "for new clusters that choose none", choices=("token", "disabled"))
+    flag("cluster-domain", "the DNS domain of the Kubernetes cluster")
+    flag("concurrency", "clusters reconciled at once", type=_positive)
+    flag(
+        "listen-port",
+        "for /metrics, /healthz and /readyz (default: 8080; outside a Pod, on loopback, and a "
+        "free port if that one is taken)",
+        type=int,
+    )
+    flag("log-level", "the least severe lines to print", choices=logs.LEVELS)
+    return Settings(**vars(parser.parse_args(arguments)))
+
+
+def _names(text: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(text.replace(",", " ").split()))
+
+
+def _positive(text: str) -> int:
+    if not text.isdigit() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
