@@ -1,0 +1,1 @@
+"""Speaking to the Ray GCS over gRPC, without importing Ray."""

@@ -1,0 +1,73 @@
+"""From the GCS's messages to the planner's values."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from raytide_autoscaler.gcs.schema import LABEL_NOT_IN
+from raytide_autoscaler.plan.demand import Gang, LabelRule, Selector, Shape, to_units
+from raytide_autoscaler.plan.ray_state import Node, NodeStatus, RayState
+
+# Work inside a placement group asks for the group's own resources, which no new node would have.
+_IN_PLACEMENT_GROUP = re.compile(r"_group_([0-9]+_)?[0-9a-f]{36}$")
+_GANG_LABEL = "_PG_"
+_STATUSES = {status.value: status for status in NodeStatus}
+
+
+def ray_state(state: Any) -> RayState:
+    requested = (entry for c in state.cluster_resource_constraints for entry in c.resource_requests)
+    return RayState(
+        nodes=tuple(map(_node, state.node_states)),
+        tasks=_counted(state.pending_resource_requests),
+        gangs=tuple(map(_gang, state.pending_gang_resource_requests)),
+        requested=_counted(requested),
+        report_version=state.last_seen_autoscaler_state_version,
+    )
+
+
+def _node(node: Any) -> Node:
+    # A status that a later Ray adds is taken for busy, which is the safe mistake.
+    status = _STATUSES.get(node.status, NodeStatus.RUNNING)
+    if status == NodeStatus.DEAD:
+        return Node(id=node.node_id, pod=node.instance_id, status=status)
+    return Node(
+        id=node.node_id,
+        pod=node.instance_id,
+        status=status,
+        idle_seconds=node.idle_duration_ms / 1000,
+        total=to_units(node.total_resources),
+        free=to_units(node.available_resources),
+        labels=dict(node.labels),
+        gangs=frozenset(label.removeprefix(_GANG_LABEL) for label in node.dynamic_labels),
+        activity=tuple(node.node_activity),
+    )
+
+
+def _counted(entries: Iterable[Any]) -> dict[Shape, int]:
+    counts = Counter[Shape]()
+    for entry in entries:
+        if not any(map(_IN_PLACEMENT_GROUP.search, entry.request.resources_bundle)):
+            counts[_shape(entry.request)] += entry.count
+    return dict(+counts)
+
+
+def _gang(gang: Any) -> Gang:
+    identity, _, rest = gang.details.partition(":")
+    # Only the newer form carries label selectors.
+    requests = (
+        gang.bundle_selectors[0].resource_requests if gang.bundle_selectors else gang.requests
+    )
+    return Gang(identity, rest.partition("|")[0], tuple(map(_shape, requests)))
+
+
+def _shape(request: Any) -> Shape:
+    return Shape.of(request.resources_bundle, tuple(map(_selector, request.label_selectors)))
+
+
+def _selector(selector: Any) -> Selector:
+    rules = (
+        LabelRule(rule.label_key, tuple(sorted(rule.label_values)), rule.operator == LABEL_NOT_IN)
+        for rule in selector.label_constraints
+    )
+    return tuple(sorted(rules))

@@ -1,0 +1,57 @@
+"""From a plan to what `ray status`, the dashboard and Ray Data read in the GCS."""
+
+from typing import Any
+
+from raytide.api.base import INT32_MAX
+from raytide_autoscaler.gcs.schema import LABEL_IN, LABEL_NOT_IN, messages
+from raytide_autoscaler.plan.decide import Plan
+from raytide_autoscaler.plan.demand import UNIT, Shape
+from raytide_autoscaler.plan.fleet import Phase
+from raytide_autoscaler.plan.launches import NO_GROUP_FITS, TASK
+
+_UNLIMITED = -1
+
+
+def autoscaling_state(plan: Plan) -> Any:
+    state = messages.AutoscalingState()
+    for group in plan.groups:
+        if group.unborn:
+            count = group.unborn * group.spec.hosts
+            state.pending_instance_requests.add(ray_node_type_name=group.name, count=count)
+        for pod in (pod for worker in group.in_phase(Phase.STARTING) for pod in worker.pods):
+            trouble = pod.trouble
+            state.pending_instances.add(
+                ray_node_type_name=group.name,
+                instance_id=pod.name,
+                ip_address=pod.ip,
+                details=f"{trouble.reason}: {trouble.message}" if trouble else "starting",
+            )
+    # Ray may fail what we call infeasible, so work that merely waits for a limit is left out.
+    for entry in plan.need.waiting:
+        if entry.kind == TASK and entry.cause.reason == NO_GROUP_FITS:
+            state.infeasible_resource_requests.append(_request(entry.shape))
+    return state
+
+
+def cluster_config(plan: Plan) -> Any:
+    config = messages.ClusterConfig()
+    for group in plan.groups:
+        spec = group.spec
+        unlimited = spec.max_replicas == INT32_MAX and not spec.suspend
+        config.node_group_configs.add(
+            name=group.name,
+            resources={name: units // UNIT for name, units in group.resources.items() if units},
+            min_count=spec.floor * spec.hosts,
+            max_count=_UNLIMITED if unlimited else spec.ceiling * spec.hosts,
+        )
+    return config
+
+
+def _request(shape: Shape) -> Any:
+    request = messages.ResourceRequest(resources_bundle=shape.resources())
+    for selector in shape.selectors:
+        constraints = request.label_selectors.add().label_constraints
+        for rule in selector:
+            operator = LABEL_NOT_IN if rule.negated else LABEL_IN
+            constraints.add(label_key=rule.key, operator=operator, label_values=rule.values)
+    return request

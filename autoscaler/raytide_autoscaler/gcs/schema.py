@@ -1,0 +1,85 @@
+"""The part of Ray's autoscaler protocol that we use. A test compares it with Ray's own."""
+
+from typing import Any
+
+from raytide_autoscaler.gcs.descriptors import build_messages
+
+SERVICE = "ray.rpc.autoscaler.AutoscalerStateService"
+
+# Enums travel as int32. `*` marks a repeated field, and `{}` a map from strings.
+MESSAGES: dict[str, dict[str, tuple[int, str]]] = {
+    # It has a field, for the last version seen. A value that is too high crashes the GCS.
+    "GetClusterResourceStateRequest": {},
+    "GetClusterResourceStateReply": {"cluster_resource_state": (1, "ClusterResourceState")},
+    "ClusterResourceState": {
+        "last_seen_autoscaler_state_version": (2, "int64"),
+        "node_states": (3, "*NodeState"),
+        "pending_resource_requests": (4, "*ResourceRequestByCount"),
+        "pending_gang_resource_requests": (5, "*GangResourceRequest"),
+        "cluster_resource_constraints": (6, "*ClusterResourceConstraint"),
+    },
+    "NodeState": {
+        "node_id": (1, "bytes"),
+        "instance_id": (2, "string"),
+        "available_resources": (4, "{}double"),
+        "total_resources": (5, "{}double"),
+        "dynamic_labels": (6, "{}string"),
+        "status": (8, "int32"),
+        "idle_duration_ms": (9, "int64"),
+        "node_activity": (12, "*string"),
+        "labels": (13, "{}string"),
+    },
+    "ResourceRequestByCount": {"request": (1, "ResourceRequest"), "count": (2, "int64")},
+    "ResourceRequest": {
+        "resources_bundle": (1, "{}double"),
+        "label_selectors": (3, "*LabelSelector"),
+    },
+    "LabelSelector": {"label_constraints": (1, "*LabelSelectorConstraint")},
+    "LabelSelectorConstraint": {
+        "label_key": (1, "string"),
+        "operator": (2, "int32"),
+        "label_values": (3, "*string"),
+    },
+    "GangResourceRequest": {
+        "requests": (1, "*ResourceRequest"),
+        "details": (2, "string"),
+        "bundle_selectors": (3, "*BundleSelector"),
+    },
+    "BundleSelector": {"resource_requests": (1, "*ResourceRequest")},
+    "ClusterResourceConstraint": {"resource_requests": (1, "*ResourceRequestByCount")},
+    "DrainNodeRequest": {
+        "node_id": (1, "bytes"),
+        "reason": (2, "int32"),
+        "reason_message": (3, "string"),
+    },
+    "DrainNodeReply": {"is_accepted": (1, "bool"), "rejection_reason_message": (2, "string")},
+    "ReportAutoscalingStateRequest": {"autoscaling_state": (1, "AutoscalingState")},
+    "ReportAutoscalingStateReply": {},
+    "AutoscalingState": {
+        "autoscaler_state_version": (2, "int64"),
+        "pending_instance_requests": (3, "*PendingInstanceRequest"),
+        "infeasible_resource_requests": (4, "*ResourceRequest"),
+        "pending_instances": (7, "*PendingInstance"),
+    },
+    "PendingInstanceRequest": {"ray_node_type_name": (2, "string"), "count": (3, "int32")},
+    "PendingInstance": {
+        "ray_node_type_name": (2, "string"),
+        "instance_id": (3, "string"),
+        "ip_address": (4, "string"),
+        "details": (5, "string"),
+    },
+    "ReportClusterConfigRequest": {"cluster_config": (1, "ClusterConfig")},
+    "ReportClusterConfigReply": {},
+    "ClusterConfig": {"node_group_configs": (3, "*NodeGroupConfig")},
+    "NodeGroupConfig": {
+        "resources": (1, "{}uint64"),
+        "min_count": (2, "uint32"),
+        "max_count": (3, "int32"),
+        "name": (4, "string"),
+    },
+}
+
+LABEL_IN, LABEL_NOT_IN = 1, 2
+DRAIN_IF_IDLE = 1
+
+messages: Any = build_messages("raytide.gcs", MESSAGES)

@@ -1,0 +1,38 @@
+"""The entry point of raytide-autoscaler."""
+
+import asyncio
+import signal
+import sys
+
+from raytide.kube.client import LoginError, connect
+from raytide.process import logs
+from raytide.process.endpoints import serving
+from raytide_autoscaler import settings as settings_module
+from raytide_autoscaler.gcs.client import connect_gcs
+from raytide_autoscaler.runtime.loop import Autoscaler
+from raytide_autoscaler.runtime.metrics import Metrics
+from raytide_autoscaler.runtime.reporter import Reporter
+from raytide_autoscaler.runtime.view import View
+from raytide_autoscaler.settings import Settings, SettingsError
+
+
+def main() -> None:
+    # As PID 1 it would otherwise ignore SIGTERM. Stopping at any instant is safe.
+    for stop in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(stop, lambda *_: sys.exit(0))
+    try:
+        settings = settings_module.parse()
+        logs.configure(settings.log_level)
+        asyncio.run(run(settings))
+    except (SettingsError, LoginError, OSError) as error:
+        sys.exit(f"raytide-autoscaler: {error}")
+
+
+async def run(settings: Settings) -> None:
+    async with connect("raytide-autoscaler") as kube, connect_gcs(settings) as gcs:
+        view, reporter, metrics = View(kube, settings), Reporter(kube, settings), Metrics()
+        autoscaler = Autoscaler(gcs, view, reporter, metrics)
+        checks = {"alive": autoscaler.stuck, "ready": autoscaler.gcs_problem}
+        async with serving(None, settings.port, metrics.registry, **checks):
+            watches = (informer.run() for informer in view.informers)
+            await asyncio.gather(autoscaler.run(), reporter.run(), *watches)

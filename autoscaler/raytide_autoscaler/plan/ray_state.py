@@ -1,0 +1,43 @@
+"""A Ray cluster as its GCS sees it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum
+
+from raytide_autoscaler.plan.demand import Gang, Shape
+
+
+class NodeStatus(Enum):
+    RUNNING = 1
+    DEAD = 2
+    IDLE = 3
+    DRAINING = 4
+
+
+@dataclass(frozen=True, kw_only=True)
+class Node:
+    id: bytes
+    pod: str
+    status: NodeStatus
+    idle_seconds: float = 0.0
+    total: Mapping[str, int] = field(default_factory=dict)
+    free: Mapping[str, int] = field(default_factory=dict)
+    labels: Mapping[str, str] = field(default_factory=dict)
+    # The placement groups that have a bundle here.
+    gangs: frozenset[str] = frozenset()
+    activity: tuple[str, ...] = ()
+
+    @property
+    def takes_work(self) -> bool:
+        return self.status in (NodeStatus.RUNNING, NodeStatus.IDLE)
+
+
+@dataclass(frozen=True, kw_only=True)
+class RayState:
+    nodes: tuple[Node, ...] = ()
+    tasks: Mapping[Shape, int] = field(default_factory=dict)
+    gangs: tuple[Gang, ...] = ()
+    # From request_resources(): a floor on the cluster's size, whether it is in use or not.
+    requested: Mapping[Shape, int] = field(default_factory=dict)
+    # The version of the last report that the GCS has from an autoscaler.
+    report_version: int = 0

@@ -1,0 +1,1 @@
+"""The moving parts: the loop, its view of Kubernetes, and what it publishes."""

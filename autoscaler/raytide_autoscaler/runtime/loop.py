@@ -1,0 +1,133 @@
+"""The autoscaler's loop: observe, decide, act."""
+
+import asyncio
+import logging
+import time
+from dataclasses import replace
+from http import HTTPStatus
+
+from raytide.api.cluster import RayCluster
+from raytide.kube.client import ApiError
+from raytide_autoscaler.gcs.client import Gcs, GcsError
+from raytide_autoscaler.plan.decide import Plan, Snapshot, decide
+from raytide_autoscaler.plan.fleet import Worker
+from raytide_autoscaler.plan.memory import Memory
+from raytide_autoscaler.plan.orders import patch_for
+from raytide_autoscaler.runtime.metrics import Metrics
+from raytide_autoscaler.runtime.reporter import Reporter
+from raytide_autoscaler.runtime.view import CannotActError, View
+
+log = logging.getLogger(__name__)
+
+_POLL_SECONDS = 0.1
+# A large cluster is polled less often: planning gets a fifth of the time at most.
+_REST_PER_WORK, _LONGEST_REST = 4, 2.0
+_PAUSE_AFTER_ERROR = 0.3
+_PAUSE_AFTER_REFUSED_DRAIN = 1.0
+# Long enough for a drained node to show as dead.
+_PAUSE_AFTER_DRAIN = 0.02
+_DRAINS_AT_ONCE = 100
+_STUCK_SECONDS = 120.0
+
+
+class Autoscaler:
+    def __init__(self, gcs: Gcs, view: View, reporter: Reporter, metrics: Metrics) -> None:
+        self._gcs, self._view, self._reporter, self._metrics = gcs, view, reporter, metrics
+        self._memory = Memory()
+        self._drains_paused_until = 0.0
+        self._last_round = time.monotonic()
+        self._gcs_problem: str | None = "the GCS has not answered yet"
+
+    def stuck(self) -> str | None:
+        """A round that fails is still progress: a restart would not cure its cause."""
+        overdue = time.monotonic() - self._last_round > _STUCK_SECONDS
+        return "no round has ended lately" if overdue else None
+
+    def gcs_problem(self) -> str | None:
+        """Readiness ignores the API server, whose outage should not make the head unready."""
+        return self._gcs_problem
+
+    async def run(self) -> None:
+        while True:
+            try:
+                pause = await self.round()
+            except (GcsError, ApiError, CannotActError) as error:
+                pause = self._failed(error)
+            self._last_round = time.monotonic()
+            await asyncio.sleep(pause)
+
+    async def round(self) -> float:
+        """Returns the seconds until the next one."""
+        cpu_before = time.process_time()
+        with self._metrics.poll_seconds.time():
+            ray = await self._gcs.state()
+        self._gcs_problem = None
+        cluster, pods = self._view.current()
+        plan = decide(Snapshot(cluster, pods, ray, time.monotonic()), self._memory)
+        self._memory = plan.memory
+        self._metrics.plan = plan
+        rest = min(_REST_PER_WORK * (time.process_time() - cpu_before), _LONGEST_REST)
+        ordered = await self._order(cluster, plan)
+        drained = not ordered and await self._drain(cluster, plan)
+        self._reporter.planned(plan)
+        await self._gcs.publish(plan, ray.report_version)
+        if drained:
+            return _PAUSE_AFTER_DRAIN
+        if proposal := self._memory.proposal:
+            return max(rest, proposal.due - time.monotonic())
+        return max(rest, _POLL_SECONDS)
+
+    async def _order(self, cluster: RayCluster, plan: Plan) -> bool:
+        patch = patch_for(cluster, plan.orders)
+        if not patch:
+            return False
+        try:
+            await self._view.patch(patch)
+        except ApiError as error:
+            await self._view.refresh()
+            # A failed guard and a refused patch have one status; only the first moves the spec.
+            overtaken = self._view.current()[0].metadata != cluster.metadata
+            if not (overtaken and error.status in (HTTPStatus.UNPROCESSABLE_ENTITY, 409)):
+                self._metrics.patches.labels("error").inc()
+                raise
+            self._metrics.patches.labels("conflict").inc()
+            return True
+        self._metrics.patches.labels("applied").inc()
+        if any(step.action == "launch" for step in plan.steps):
+            self._memory = replace(self._memory, proposal=None)
+        for step in plan.steps:
+            self._metrics.decisions.labels(step.action).inc()
+            self._reporter.decided(step)
+        return True
+
+    async def _drain(self, cluster: RayCluster, plan: Plan) -> bool:
+        if not plan.drains or time.monotonic() < self._drains_paused_until:
+            return False
+        # A drain cannot be undone: the spec must be current, and the API server there to hear.
+        await self._view.refresh()
+        if self._view.current()[0].metadata.generation != cluster.metadata.generation:
+            return False
+        return any(await asyncio.gather(*map(self._drain_worker, plan.drains[:_DRAINS_AT_ONCE])))
+
+    async def _drain_worker(self, worker: Worker) -> bool:
+        for node in worker.nodes:
+            refusal = await self._gcs.drain_if_idle(node)
+            self._metrics.drains.labels("refused" if refusal else "accepted").inc()
+            if refusal:
+                log.info("Ray keeps %s: %s", node.pod, refusal, extra={"action": "drain"})
+                self._drains_paused_until = time.monotonic() + _PAUSE_AFTER_REFUSED_DRAIN
+                return False
+            log.info("drained idle %s", node.pod, extra={"action": "drain"})
+        return True
+
+    def _failed(self, error: Exception) -> float:
+        if isinstance(error, GcsError):
+            self._gcs_problem = str(error)
+        if not isinstance(error, CannotActError):
+            self._metrics.errors.labels("gcs" if isinstance(error, GcsError) else "api").inc()
+        if not isinstance(error, ApiError):
+            # We were not looking, so we cannot say that anything has held all the while.
+            self._memory = Memory()
+        self._metrics.plan = None
+        self._reporter.stalled(str(error))
+        return _PAUSE_AFTER_ERROR

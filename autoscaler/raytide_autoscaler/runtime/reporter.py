@@ -1,0 +1,97 @@
+"""Keeping the report's ConfigMap up to date, apart from the loop so that it never slows it."""
+
+import asyncio
+import logging
+import time
+from collections import deque
+
+from pydantic import ValidationError
+
+from raytide.api import names
+from raytide.api.report import REPORT_KEY, Decision, Report
+from raytide.api.status import timestamp
+from raytide.kube import kinds
+from raytide.kube.client import ApiError, Kube
+from raytide_autoscaler.plan.decide import Plan, Step
+from raytide_autoscaler.plan.demand import Shape
+from raytide_autoscaler.plan.memory import since
+from raytide_autoscaler.plan.report import report_of
+from raytide_autoscaler.settings import Settings
+
+log = logging.getLogger(__name__)
+
+_PERIOD_SECONDS = 1.0
+# Shows a ConfigMap that was emptied or made anew while nothing changed here.
+_REREAD_SECONDS = 60.0
+_DECISIONS_KEPT = 20
+
+
+class Reporter:
+    def __init__(self, kube: Kube, settings: Settings) -> None:
+        self._kube = kube
+        self._where = (settings.namespace, names.report_config_map(settings.cluster))
+        self._plan: Plan | None = None
+        self._problem: str | None = "the autoscaler is starting"
+        self._waiting_since: dict[tuple[str, Shape], float] = {}
+        self._decisions: deque[Decision] = deque(maxlen=_DECISIONS_KEPT)
+        self._stored: str | None = None
+        self._read_at: float | None = None
+
+    def planned(self, plan: Plan) -> None:
+        self._plan, self._problem = plan, None
+        keys = ((entry.kind, entry.shape) for entry in plan.need.waiting)
+        self._waiting_since = since(self._waiting_since, keys, time.time())
+
+    def stalled(self, problem: str) -> None:
+        if problem != self._problem:
+            log.warning("not scaling: %s", problem)
+        self._plan, self._problem = None, problem
+
+    def decided(self, step: Step) -> None:
+        log.info("%s", step.message, extra={"group": step.group, "action": step.action})
+        now = timestamp(time.time())
+        self._decisions.append(
+            Decision(time=now, group=step.group, action=step.action, message=step.message)
+        )
+
+    async def run(self) -> None:
+        failing = False
+        while True:
+            try:
+                await self._write()
+                failing = False
+            except ApiError as error:
+                if not failing:
+                    log.warning("cannot write the report: %s", error)
+                failing = True
+            await asyncio.sleep(_PERIOD_SECONDS)
+
+    async def _write(self) -> None:
+        if self._read_at is None or time.monotonic() - self._read_at > _REREAD_SECONDS:
+            await self._read()
+        decisions = list(self._decisions)
+        report = (
+            report_of(self._plan, self._waiting_since, decisions, time.time())
+            if self._plan
+            else Report(problem=self._problem, decisions=decisions)
+        )
+        text = report.model_dump_json(indent=1, exclude_none=True)
+        if text != self._stored:
+            await self._kube.patch(kinds.CONFIG_MAP, *self._where, {"data": {REPORT_KEY: text}})
+            self._stored = text
+
+    async def _read(self) -> None:
+        body = await self._kube.get(kinds.CONFIG_MAP, *self._where) or {}
+        self._stored = body.get("data", {}).get(REPORT_KEY)
+        if self._read_at is None:
+            # After a restart, the decisions that led up to it are the ones worth reading.
+            earlier = _decisions_in(self._stored)
+            self._decisions = deque((*earlier, *self._decisions), maxlen=_DECISIONS_KEPT)
+        self._read_at = time.monotonic()
+
+
+def _decisions_in(text: str | None) -> list[Decision]:
+    try:
+        return Report.model_validate_json(text or "{}").decisions
+    except ValidationError:
+        return []

@@ -1,0 +1,71 @@
+"""The sidecar's view of Kubernetes: its RayCluster and that cluster's Pods."""
+
+from typing import Any
+
+from raytide.api import names
+from raytide.api.base import Json
+from raytide.api.cluster import RayCluster
+from raytide.api.errors import SpecError
+from raytide.api.pods import Pod, read_pod
+from raytide.api.validation import parse_cluster
+from raytide.kube import kinds
+from raytide.kube.client import Kube
+from raytide.kube.informer import Informer, Source
+from raytide.kube.versions import supersedes
+from raytide_autoscaler.settings import Settings
+
+
+class CannotActError(Exception):
+    """The autoscaler has to leave the cluster as it is, for the reason given."""
+
+
+class View:
+    def __init__(self, kube: Kube, settings: Settings) -> None:
+        self._kube, self._settings = kube, settings
+        self._body: Json | None = None
+        self._parsed: RayCluster | SpecError | None = None
+        namespace, name = settings.namespace, settings.cluster
+        clusters = Source(kinds.RAY_CLUSTER, namespace, fields=f"metadata.name={name}")
+        pods = Source(kinds.POD, namespace, labels=f"{names.CLUSTER_LABEL}={name}")
+        self._pods = Informer(kube, pods, read_pod, lambda old, new: None)
+        self.informers: tuple[Informer[Any], ...] = (
+            Informer(kube, clusters, dict, lambda old, new: self._accept(new)),
+            self._pods,
+        )
+
+    def current(self) -> tuple[RayCluster, list[Pod]]:
+        """Raises CannotActError unless this is a sound basis for orders."""
+        for informer in self.informers:
+            if informer.error or not informer.synced.is_set():
+                cause = informer.error or "it has not answered yet"
+                raise CannotActError(f"cannot read from the API server: {cause}")
+        cluster = self._parsed
+        if not isinstance(cluster, RayCluster):
+            raise CannotActError(f"the spec is invalid: {cluster}" if cluster else "no RayCluster")
+        if cluster.suspended or not cluster.autoscaled or cluster.metadata.deletion_timestamp:
+            raise CannotActError("the cluster is suspended, being deleted or not autoscaled")
+        pods = [pod for pod in self._pods.records.values() if pod.owner_uid == cluster.metadata.uid]
+        # A later head has another GCS, to which our idea of who is busy does not apply.
+        own = self._settings.pod
+        if own and not any(pod.name == own and pod.live for pod in pods):
+            raise CannotActError(f"{own} is no longer the cluster's head")
+        return cluster, pods
+
+    async def refresh(self) -> None:
+        """Reads the RayCluster past the watch, which can lag or stall without a sign."""
+        settings = self._settings
+        self._accept(await self._kube.get(kinds.RAY_CLUSTER, settings.namespace, settings.cluster))
+
+    async def patch(self, patch: list[Json]) -> None:
+        namespace, name = self._settings.namespace, self._settings.cluster
+        self._accept(await self._kube.patch(kinds.RAY_CLUSTER, namespace, name, patch))
+
+    def _accept(self, body: Json | None) -> None:
+        if body is None:
+            self._body = self._parsed = None
+        elif supersedes(body, self._body):
+            self._body = body
+            try:
+                self._parsed = parse_cluster(body)
+            except SpecError as error:
+                self._parsed = error

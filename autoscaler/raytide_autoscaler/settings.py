@@ -1,0 +1,102 @@
+"""The sidecar's settings.
+
+They come as variables, which the operator sets: a sidecar ignores a variable that it does not
+know, where it would fail on a flag, so the two need not be of one version.
+"""
+
+import argparse
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from importlib.metadata import version
+from pathlib import Path
+
+from raytide.process import logs
+
+
+class SettingsError(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Tls:
+    authority: bytes
+    certificate: bytes
+    key: bytes = field(repr=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    cluster: str
+    namespace: str
+    pod: str | None
+    gcs_address: str
+    token: str | None = field(repr=False)
+    tls: Tls | None
+    port: int
+    log_level: str
+
+
+def parse() -> Settings:
+    parser = argparse.ArgumentParser(
+        prog="raytide-autoscaler",
+        description="Scales one RayCluster. The operator runs it beside the head, and sets "
+        "RAY_CLUSTER_NAME, RAY_CLUSTER_NAMESPACE and the other variables that it reads.",
+    )
+    parser.add_argument("--version", action="version", version=version("raytide"))
+    parser.parse_args()
+    return from_environment(os.environ)
+
+
+def from_environment(env: Mapping[str, str]) -> Settings:
+    host = env.get("RAYTIDE_GCS_HOST", "127.0.0.1")
+    level = env.get("RAYTIDE_LOG_LEVEL", "info").lower()
+    if level not in logs.LEVELS:
+        raise SettingsError(f"RAYTIDE_LOG_LEVEL must be one of {', '.join(logs.LEVELS)}")
+    gcs_port = _port(env, "RAYTIDE_GCS_PORT", 6379)
+    return Settings(
+        cluster=_required(env, "RAY_CLUSTER_NAME"),
+        namespace=_required(env, "RAY_CLUSTER_NAMESPACE"),
+        pod=env.get("RAY_HEAD_POD_NAME"),
+        gcs_address=f"[{host}]:{gcs_port}" if ":" in host else f"{host}:{gcs_port}",
+        token=_token(env),
+        tls=_tls(env),
+        port=_port(env, "RAYTIDE_LISTEN_PORT", 8089),
+        log_level=level,
+    )
+
+
+def _token(env: Mapping[str, str]) -> str | None:
+    # With auth off, the GCS refuses a call that carries a token.
+    if env.get("RAY_AUTH_MODE", "").lower() == "disabled":
+        return None
+    if not env.get("RAY_AUTH_TOKEN") and env.get("RAY_AUTH_TOKEN_PATH"):
+        return _file(env, "RAY_AUTH_TOKEN_PATH").decode().strip()
+    return env.get("RAY_AUTH_TOKEN", "").strip() or None
+
+
+def _tls(env: Mapping[str, str]) -> Tls | None:
+    if env.get("RAY_USE_TLS", "").lower() not in ("1", "true"):
+        return None
+    files = ("RAY_TLS_CA_CERT", "RAY_TLS_SERVER_CERT", "RAY_TLS_SERVER_KEY")
+    return Tls(*(_file(env, name) for name in files))
+
+
+def _required(env: Mapping[str, str], name: str) -> str:
+    if not env.get(name):
+        raise SettingsError(f"{name} is not set")
+    return env[name]
+
+
+def _port(env: Mapping[str, str], name: str, default: int) -> int:
+    text = env.get(name, str(default))
+    if not (text.isascii() and text.isdigit() and int(text) < 2**16):
+        raise SettingsError(f"{name} is {text!r}, which is not a port")
+    return int(text)
+
+
+def _file(env: Mapping[str, str], name: str) -> bytes:
+    try:
+        return Path(_required(env, name)).read_bytes()
+    except OSError as error:
+        raise SettingsError(f"{name}: {error}") from None
