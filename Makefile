@@ -1,0 +1,59 @@
+# Every target sets up what it needs. `make help` lists them.
+
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.ready
+CRDS := crds/ray.io_rayclusters.yaml charts/raytide/crds/ray.io_rayclusters.yaml
+
+.DEFAULT_GOAL := help
+.PHONY: help demo test bench check format generate pins up down
+
+help:
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 12
+
+demo: $(READY) ## Run the whole chain on a throwaway cluster
+	@$(BIN)/python -m e2e.demo
+
+test: $(READY) ## Run the unit, API and e2e tests (ARGS= passes options to pytest)
+	$(BIN)/pytest $(ARGS)
+
+bench: $(READY) ## Measure how fast a pending task gets its Pod
+	@$(BIN)/python -m benchmarks.reaction
+
+check: $(READY) ## Check format, lint, types, import layers and generated files
+	$(BIN)/ruff format --check
+	$(BIN)/ruff check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	@for file in $(CRDS); do \
+		$(BIN)/python -m raytide.api.crd | diff -u $$file - \
+			|| { echo "$$file is out of date: run make generate"; exit 1; }; \
+	done
+
+format: $(READY) ## Format the code and apply safe lint fixes
+	$(BIN)/ruff check --fix-only --quiet
+	$(BIN)/ruff format
+
+generate: $(READY) ## Write the CRD from the models
+	for file in $(CRDS); do $(BIN)/python -m raytide.api.crd > $$file || exit 1; done
+
+pins: $(READY) ## Bring constraints.txt in line with pyproject.toml
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --extra dev \
+		--no-header --no-annotate pyproject.toml --output-file constraints.txt
+
+up: $(READY) ## Start a cluster with fake GPUs, and keep it
+	@$(BIN)/python -m e2e up
+
+down: $(READY) ## Remove that cluster
+	@$(BIN)/python -m e2e down
+
+$(READY): pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null \
+		|| { echo "Python 3.11 or later is needed: install it, or name it with PYTHON=..."; exit 1; }
+	@echo "[setup] installing Python packages into .venv ..."
+	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv \
+		|| { echo "Python's venv module is needed: run sudo apt-get install python3-venv"; exit 1; }
+	@$(BIN)/pip install --quiet --constraint constraints.txt uv
+	@$(BIN)/uv pip install --quiet --python .venv --compile-bytecode \
+		--constraint constraints.txt --editable '.[dev]'
+	@touch $@

@@ -1,0 +1,735 @@
+# Generated from the models in raytide.api by `make generate`. Do not edit.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: rayclusters.ray.io
+  annotations:
+    helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Delete=false,Prune=false
+spec:
+  group: ray.io
+  scope: Namespaced
+  names:
+    kind: RayCluster
+    listKind: RayClusterList
+    plural: rayclusters
+    singular: raycluster
+    categories:
+    - all
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    subresources:
+      status: {}
+    additionalPrinterColumns:
+    - name: desired workers
+      type: integer
+      jsonPath: .status.desiredWorkerReplicas
+    - name: available workers
+      type: integer
+      jsonPath: .status.availableWorkerReplicas
+    - name: cpus
+      type: string
+      jsonPath: .status.desiredCPU
+    - name: memory
+      type: string
+      jsonPath: .status.desiredMemory
+    - name: gpus
+      type: string
+      jsonPath: .status.desiredGPU
+    - name: tpus
+      type: string
+      jsonPath: .status.desiredTPU
+      priority: 1
+    - name: status
+      type: string
+      jsonPath: .status.state
+    - name: reason
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Ready")].reason
+    - name: age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+    - name: head pod IP
+      type: string
+      jsonPath: .status.head.podIP
+      priority: 1
+    - name: head service IP
+      type: string
+      jsonPath: .status.head.serviceIP
+      priority: 1
+    schema:
+      openAPIV3Schema:
+        description: 'A Ray cluster: one head and groups of workers.'
+        type: object
+        required:
+        - spec
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+            properties:
+              name:
+                type: string
+                maxLength: 53
+                pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
+          spec:
+            description: The cluster as it should be.
+            required:
+            - headGroupSpec
+            type: object
+            properties:
+              headGroupSpec:
+                description: The head node.
+                required:
+                - template
+                type: object
+                properties:
+                  template:
+                    description: The group's Pods. The first container runs Ray.
+                    required:
+                    - spec
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                    properties:
+                      spec:
+                        description: A Pod's spec, passed through whole.
+                        required:
+                        - containers
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                        properties:
+                          containers:
+                            description: The first container runs Ray.
+                            minItems: 1
+                            type: array
+                            items:
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                  rayStartParams:
+                    description: Flags of `ray start`, without the dashes. "true" gives a bare flag and
+                      "false" leaves it out. The shell expands $VARIABLES in a value.
+                    additionalProperties:
+                      type: string
+                    type: object
+                  resources:
+                    description: Logical Ray resources of each node (CPU, GPU, memory or a custom name),
+                      in place of those derived from the container. The Pod's own resources stay as they
+                      are.
+                    additionalProperties:
+                      type: string
+                    type: object
+                  labels:
+                    description: Ray node labels. The Pods carry them too.
+                    additionalProperties:
+                      type: string
+                    type: object
+                  serviceType:
+                    description: 'The type of the head Service. Default: ClusterIP, headless.'
+                    type: string
+                  headService:
+                    description: A Service to start the head Service from. Its name, type and ports are
+                      kept; its selector and namespace are replaced.
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                  enableIngress:
+                    description: Create an Ingress to the dashboard.
+                    type: boolean
+                  ingressOptions:
+                    description: Settings of that Ingress.
+                    type: object
+                    properties:
+                      host:
+                        description: 'The host to match. Default: any.'
+                        type: string
+                      path:
+                        description: 'The path to match. Default: /.'
+                        type: string
+                      pathType:
+                        description: 'How the path is matched. Default: Prefix.'
+                        enum:
+                        - Exact
+                        - Prefix
+                        - ImplementationSpecific
+                        type: string
+                      tls:
+                        description: The Ingress's TLS entries.
+                        type: array
+                        items:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+              workerGroupSpecs:
+                description: The groups of workers.
+                maxItems: 256
+                type: array
+                x-kubernetes-list-map-keys:
+                - groupName
+                x-kubernetes-list-type: map
+                items:
+                  required:
+                  - template
+                  - groupName
+                  type: object
+                  x-kubernetes-validations:
+                  - fieldPath: .minReplicas
+                    message: minReplicas must not be above maxReplicas
+                    rule: self.minReplicas <= self.maxReplicas
+                  - fieldPath: .groupName
+                    message: headgroup is the name of the head's group
+                    rule: self.groupName != 'headgroup'
+                  properties:
+                    template:
+                      description: The group's Pods. The first container runs Ray.
+                      required:
+                      - spec
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                      properties:
+                        spec:
+                          description: A Pod's spec, passed through whole.
+                          required:
+                          - containers
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                          properties:
+                            containers:
+                              description: The first container runs Ray.
+                              minItems: 1
+                              type: array
+                              items:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                    rayStartParams:
+                      description: Flags of `ray start`, without the dashes. "true" gives a bare flag
+                        and "false" leaves it out. The shell expands $VARIABLES in a value.
+                      additionalProperties:
+                        type: string
+                      type: object
+                    resources:
+                      description: Logical Ray resources of each node (CPU, GPU, memory or a custom name),
+                        in place of those derived from the container. The Pod's own resources stay as
+                        they are.
+                      additionalProperties:
+                        type: string
+                      type: object
+                    labels:
+                      description: Ray node labels. The Pods carry them too.
+                      additionalProperties:
+                        type: string
+                      type: object
+                    groupName:
+                      description: The group's identity, unique in the cluster.
+                      maxLength: 63
+                      pattern: ^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                      type: string
+                    replicas:
+                      description: Replicas wanted, held within minReplicas and maxReplicas. With autoscaling
+                        on, the autoscaler writes this field.
+                      default: 0
+                      format: int32
+                      maximum: 10000
+                      minimum: 0
+                      type: integer
+                    minReplicas:
+                      description: The fewest replicas to keep.
+                      default: 0
+                      format: int32
+                      maximum: 10000
+                      minimum: 0
+                      type: integer
+                    maxReplicas:
+                      description: The most replicas to start.
+                      default: 2147483647
+                      format: int32
+                      maximum: 2147483647
+                      minimum: 0
+                      type: integer
+                    numOfHosts:
+                      description: Pods in each replica. They are created and deleted together.
+                      default: 1
+                      format: int32
+                      maximum: 10000
+                      minimum: 0
+                      type: integer
+                    idleTimeoutSeconds:
+                      description: 'How long a worker may be idle. Default: autoscalerOptions.idleTimeoutSeconds.'
+                      format: int32
+                      minimum: 0
+                      type: integer
+                    priority:
+                      description: Among groups that fit pending work, the highest is started.
+                      default: 0
+                      format: int32
+                      type: integer
+                    suspend:
+                      description: Delete the group's Pods.
+                      type: boolean
+                    scaleStrategy:
+                      description: Which Pods go when the group shrinks.
+                      default: {}
+                      type: object
+                      properties:
+                        workersToDelete:
+                          description: Pods of this group to delete. Lower replicas too, or they are replaced.
+                          type: array
+                          items:
+                            type: string
+              rayVersion:
+                description: The version of Ray in the images. It selects no image.
+                type: string
+              enableInTreeAutoscaling:
+                description: Run the autoscaler beside the head.
+                type: boolean
+              autoscalerOptions:
+                description: Settings of the autoscaler and its container.
+                type: object
+                properties:
+                  idleTimeoutSeconds:
+                    description: 'How long a worker may be idle. Default: 60.'
+                    format: int32
+                    minimum: 0
+                    type: integer
+                  upscalingMode:
+                    description: Conservative starts at most as many workers at once as are running.
+                    enum:
+                    - Default
+                    - Aggressive
+                    - Conservative
+                    type: string
+                  version:
+                    description: The version of Ray's own autoscaler.
+                    enum:
+                    - v1
+                    - v2
+                    type: string
+                  image:
+                    description: An image for Ray's own autoscaler.
+                    type: string
+                  command:
+                    description: A command for Ray's own autoscaler.
+                    type: array
+                    items:
+                      type: string
+                  args:
+                    description: Arguments of that command.
+                    type: array
+                    items:
+                      type: string
+                  sidecarImage:
+                    description: An image for Raytide's autoscaler, in place of the operator's.
+                    type: string
+                  imagePullPolicy:
+                    description: The sidecar's pull policy.
+                    enum:
+                    - Always
+                    - IfNotPresent
+                    - Never
+                    type: string
+                  resources:
+                    description: The sidecar's requests and limits.
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                  securityContext:
+                    description: The sidecar's security context.
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                  env:
+                    description: More variables for the sidecar.
+                    type: array
+                    items:
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                  envFrom:
+                    description: More sources of variables for the sidecar.
+                    type: array
+                    items:
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                  volumeMounts:
+                    description: More mounts for the sidecar.
+                    type: array
+                    items:
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+              suspend:
+                description: Delete all Pods and keep the rest.
+                type: boolean
+              managedBy:
+                description: With kueue.x-k8s.io/multikueue, the operator leaves the cluster alone.
+                enum:
+                - ray.io/kuberay-operator
+                - kueue.x-k8s.io/multikueue
+                type: string
+                x-kubernetes-validations:
+                - message: managedBy cannot be changed
+                  rule: self == oldSelf
+              upgradeStrategy:
+                description: What a change of the spec does to running Pods.
+                type: object
+                properties:
+                  type:
+                    description: Recreate replaces every Pod when the spec changes. With None, the default,
+                      only new Pods get the change.
+                    enum:
+                    - Recreate
+                    - None
+                    type: string
+              headServiceAnnotations:
+                description: Annotations for the head Service.
+                additionalProperties:
+                  type: string
+                type: object
+              authOptions:
+                description: How Ray authenticates clients and nodes.
+                type: object
+                properties:
+                  mode:
+                    description: 'Whether Ray asks clients for a token. Default: as the operator is set
+                      up.'
+                    enum:
+                    - token
+                    - disabled
+                    type: string
+                  secretName:
+                    description: 'A Secret of your own with the key auth_token. Default: one is generated.'
+                    type: string
+                  enableK8sTokenAuth:
+                    description: Have Ray check Kubernetes tokens instead of a shared one.
+                    type: boolean
+              gcsFaultToleranceOptions:
+                description: Keep the GCS's state across the loss of the head.
+                type: object
+                properties:
+                  backend:
+                    description: 'Where the GCS keeps its state. Default: redis.'
+                    enum:
+                    - redis
+                    - rocksdb
+                    type: string
+                    x-kubernetes-validations:
+                    - message: backend cannot be changed
+                      rule: self == oldSelf
+                  redisAddress:
+                    description: The Redis server, as host:port.
+                    type: string
+                  redisUsername:
+                    description: The Redis user.
+                    type: object
+                    properties:
+                      value:
+                        description: The value itself.
+                        type: string
+                      valueFrom:
+                        description: Where to read it, as for a container's variable.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                  redisPassword:
+                    description: That user's password.
+                    type: object
+                    properties:
+                      value:
+                        description: The value itself.
+                        type: string
+                      valueFrom:
+                        description: Where to read it, as for a container's variable.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                  externalStorageNamespace:
+                    description: 'The prefix of the cluster''s keys. Default: its UID.'
+                    type: string
+                  storage:
+                    description: The volume for rocksdb.
+                    type: object
+                    properties:
+                      claimName:
+                        description: 'A PersistentVolumeClaim of your own. Default: one is made.'
+                        type: string
+                      size:
+                        description: 'The claim''s size. Default: 1Gi.'
+                        anyOf:
+                        - type: integer
+                        - type: string
+                        x-kubernetes-int-or-string: true
+                      storageClassName:
+                        description: The claim's class.
+                        type: string
+                      accessModes:
+                        description: 'The claim''s access modes. Default: ReadWriteOnce.'
+                        type: array
+                        items:
+                          type: string
+                      subPath:
+                        description: A folder in the volume to use.
+                        type: string
+                      deletionPolicy:
+                        description: 'Whether the claim outlives the cluster. Default: it does not.'
+                        enum:
+                        - DeleteWithCluster
+                        - Retain
+                        type: string
+              tlsOptions:
+                description: TLS between Ray's nodes.
+                type: object
+                properties:
+                  enabled:
+                    description: Use mutual TLS between Ray's nodes.
+                    type: boolean
+              networkPolicy:
+                description: NetworkPolicies around the cluster.
+                type: object
+                properties:
+                  mode:
+                    description: Which traffic across the cluster's edge is denied.
+                    default: DenyAll
+                    enum:
+                    - DenyAll
+                    - DenyAllIngress
+                    - DenyAllEgress
+                    type: string
+                  head:
+                    description: Exceptions for the head.
+                    type: object
+                    properties:
+                      ingressRules:
+                        description: Incoming traffic to allow.
+                        type: array
+                        items:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                      egressRules:
+                        description: Outgoing traffic to allow.
+                        type: array
+                        items:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                  worker:
+                    description: Exceptions for all workers.
+                    type: object
+                    properties:
+                      ingressRules:
+                        description: Incoming traffic to allow.
+                        type: array
+                        items:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                      egressRules:
+                        description: Outgoing traffic to allow.
+                        type: array
+                        items:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                  workerGroups:
+                    description: Exceptions for single groups, in place of worker.
+                    type: array
+                    items:
+                      required:
+                      - groupName
+                      type: object
+                      properties:
+                        ingressRules:
+                          description: Incoming traffic to allow.
+                          type: array
+                          items:
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                        egressRules:
+                          description: Outgoing traffic to allow.
+                          type: array
+                          items:
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                        groupName:
+                          description: The worker group that these rules are for.
+                          type: string
+              historyServerOptions:
+                description: Collect logs and events for Ray's history server.
+                type: object
+                properties:
+                  collectorOptions:
+                    description: A sidecar in every Pod that ships logs and events.
+                    type: object
+                    properties:
+                      image:
+                        description: The collector's image.
+                        type: string
+                      imagePullPolicy:
+                        description: Its pull policy.
+                        enum:
+                        - Always
+                        - IfNotPresent
+                        - Never
+                        type: string
+                      resources:
+                        description: Its requests and limits.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      env:
+                        description: Its variables. STORAGE_BACKEND is required.
+                        type: array
+                        items:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+          status:
+            description: The cluster as the operator last saw it.
+            type: object
+            properties:
+              state:
+                description: ready or suspended, else unset. Prefer the conditions.
+                type: string
+              reason:
+                description: Why the cluster is not ready.
+                type: string
+              stateTransitionTimes:
+                description: When each state was last entered.
+                additionalProperties:
+                  format: date-time
+                  type: string
+                type: object
+              lastUpdateTime:
+                description: When the status last changed.
+                format: date-time
+                type: string
+              observedGeneration:
+                description: The generation of the spec that this status describes.
+                type: integer
+              desiredWorkerReplicas:
+                description: Worker Pods wanted.
+                format: int32
+                type: integer
+              minWorkerReplicas:
+                description: Their lower bound.
+                format: int32
+                type: integer
+              maxWorkerReplicas:
+                description: Their upper bound.
+                format: int32
+                type: integer
+              availableWorkerReplicas:
+                description: Worker Pods that are running.
+                format: int32
+                type: integer
+              readyWorkerReplicas:
+                description: Worker Pods that are running and ready.
+                format: int32
+                type: integer
+              desiredCPU:
+                description: CPUs of the head and the wanted workers.
+                anyOf:
+                - type: integer
+                - type: string
+                x-kubernetes-int-or-string: true
+              desiredMemory:
+                description: Their memory.
+                anyOf:
+                - type: integer
+                - type: string
+                x-kubernetes-int-or-string: true
+              desiredGPU:
+                description: Their GPUs.
+                anyOf:
+                - type: integer
+                - type: string
+                x-kubernetes-int-or-string: true
+              desiredTPU:
+                description: Their TPUs.
+                anyOf:
+                - type: integer
+                - type: string
+                x-kubernetes-int-or-string: true
+              endpoints:
+                description: The head Service's ports, by name.
+                additionalProperties:
+                  type: string
+                type: object
+              head:
+                description: Where the head is.
+                type: object
+                properties:
+                  podName:
+                    description: The head Pod.
+                    type: string
+                  podIP:
+                    description: Its address.
+                    type: string
+                  serviceName:
+                    description: The head Service.
+                    type: string
+                  serviceIP:
+                    description: Its address, or the Pod's if it is headless.
+                    type: string
+              workerGroups:
+                description: The counts of each group, and why it is short.
+                type: array
+                x-kubernetes-list-map-keys:
+                - groupName
+                x-kubernetes-list-type: map
+                items:
+                  required:
+                  - groupName
+                  - desired
+                  - current
+                  - ready
+                  type: object
+                  properties:
+                    groupName:
+                      description: The group.
+                      type: string
+                    desired:
+                      description: Pods wanted.
+                      format: int32
+                      type: integer
+                    current:
+                      description: Pods that exist and are not on their way out.
+                      format: int32
+                      type: integer
+                    ready:
+                      description: Pods that are ready.
+                      format: int32
+                      type: integer
+                    reason:
+                      description: Why the group is short, as one word.
+                      type: string
+                    message:
+                      description: Why the group is short, for people.
+                      type: string
+              conditions:
+                description: The cluster's conditions. Ready sums them up.
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+                items:
+                  required:
+                  - type
+                  - status
+                  - reason
+                  - lastTransitionTime
+                  type: object
+                  properties:
+                    type:
+                      description: What the condition is about.
+                      type: string
+                    status:
+                      description: Whether it holds.
+                      enum:
+                      - 'True'
+                      - 'False'
+                      - Unknown
+                      type: string
+                    reason:
+                      description: The cause, as one word.
+                      type: string
+                    message:
+                      description: The cause, for people.
+                      type: string
+                    lastTransitionTime:
+                      description: When status last changed.
+                      format: date-time
+                      type: string
+                    observedGeneration:
+                      description: The generation of the spec that it was judged on.
+                      type: integer

@@ -1,0 +1,72 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: {{ include "raytide.name" . }}
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "raytide.labels" . | nindent 4 }}
+spec:
+  # Two operators at once would each create the same missing Pods.
+  replicas: 1
+  strategy:
+    type: Recreate
+  selector:
+    matchLabels: {{- include "raytide.selector" . | nindent 6 }}
+  template:
+    metadata:
+      labels: {{- merge (include "raytide.labels" . | fromYaml) .Values.podLabels | toYaml | nindent 8 }}
+      {{- with .Values.podAnnotations }}
+      annotations: {{- toYaml . | nindent 8 }}
+      {{- end }}
+    spec:
+      serviceAccountName: {{ include "raytide.serviceAccount" . | quote }}
+      enableServiceLinks: false
+      {{- with .Values.imagePullSecrets }}
+      imagePullSecrets:
+        {{- range . }}
+        - name: {{ . | quote }}
+        {{- end }}
+      {{- end }}
+      {{- range $field := list "nodeSelector" "tolerations" "affinity" "priorityClassName" }}
+      {{- with index $.Values $field }}
+      {{ $field }}: {{- toYaml . | nindent 8 }}
+      {{- end }}
+      {{- end }}
+      containers:
+        - name: operator
+          image: "{{ .Values.image.repository }}:{{ include "raytide.tag" . }}"
+          imagePullPolicy: {{ .Values.image.pullPolicy }}
+          command: [raytide-operator]
+          args:
+            - "--namespaces={{ join "," .Values.watchNamespaces }}"
+            - "--sidecar-image={{ include "raytide.sidecarImage" . }}"
+            - "--sidecar-pull-policy={{ .Values.sidecar.image.pullPolicy | default .Values.image.pullPolicy }}"
+            - "--sidecar-pull-secrets={{ join "," .Values.sidecar.imagePullSecrets }}"
+            - "--default-auth-mode={{ .Values.defaultAuthMode }}"
+            - "--cluster-domain={{ .Values.clusterDomain }}"
+            - "--concurrency={{ .Values.concurrency }}"
+            - "--log-level={{ .Values.logLevel }}"
+          ports:
+            - name: metrics
+              containerPort: 8080
+          startupProbe:
+            httpGet: {path: /healthz, port: metrics}
+            periodSeconds: 1
+            failureThreshold: 120
+          readinessProbe:
+            httpGet: {path: /readyz, port: metrics}
+            periodSeconds: 2
+            timeoutSeconds: 5
+          livenessProbe:
+            httpGet: {path: /healthz, port: metrics}
+            timeoutSeconds: 5
+            failureThreshold: 6
+          resources: {{- toYaml .Values.resources | nindent 12 }}
+          terminationMessagePolicy: FallbackToLogsOnError
+          securityContext:
+            runAsNonRoot: true
+            readOnlyRootFilesystem: true
+            allowPrivilegeEscalation: false
+            capabilities:
+              drop: [ALL]
+            seccompProfile:
+              type: RuntimeDefault

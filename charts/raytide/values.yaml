@@ -1,0 +1,50 @@
+# The operator's image. None is published: build the Dockerfile and push it to your registry.
+image:
+  repository: raytide
+  # Default: the chart's appVersion.
+  tag: ""
+  pullPolicy: IfNotPresent
+# Names of Secrets in the release's namespace.
+imagePullSecrets: []
+
+# The autoscaler runs in each head Pod, so its image is pulled in the tenants' namespaces.
+sidecar:
+  image:
+    # Each defaults to the operator's.
+    repository: ""
+    tag: ""
+    pullPolicy: ""
+  # Names of Secrets that exist in every namespace with a RayCluster.
+  imagePullSecrets: []
+
+# The namespaces whose RayClusters are run. Empty means all. With a list, the operator gets a
+# Role in each and no cluster-wide rights.
+watchNamespaces: []
+
+# For a new cluster whose manifest chooses none: token or disabled.
+defaultAuthMode: token
+clusterDomain: cluster.local
+# RayClusters reconciled at once.
+concurrency: 16
+logLevel: info
+
+serviceAccount:
+  create: true
+  # Default: the release's name.
+  name: ""
+  annotations: {}
+rbac:
+  create: true
+
+resources:
+  requests:
+    cpu: 100m
+    memory: 192Mi
+  limits:
+    memory: 1Gi
+podAnnotations: {}
+podLabels: {}
+nodeSelector: {}
+tolerations: []
+affinity: {}
+priorityClassName: ""
