@@ -1,0 +1,1 @@
+"""Measurements on a test cluster. They report figures and judge none."""

@@ -1,0 +1,48 @@
+"""Every change to a namespace's objects of one kind, with the time that it was seen."""
+
+import contextlib
+import threading
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import requests
+
+from e2e.harness.api import Api
+from e2e.harness.waiting import until
+from raytide.api.base import Json
+from raytide.kube.kinds import Kind
+
+
+@dataclass(frozen=True)
+class Change:
+    time: float
+    type: str
+    body: Json
+
+    @property
+    def name(self) -> str:
+        return str(self.body["metadata"]["name"])
+
+
+class History:
+    """Records in the background until the process ends."""
+
+    def __init__(self, api: Api, kind: Kind) -> None:
+        self.changes: list[Change] = []
+        events = api.within(api.namespace).watch(kind)
+        threading.Thread(target=self._record, args=(events,), daemon=True).start()
+
+    def since(self, moment: float) -> list[Change]:
+        return [change for change in self.changes if change.time >= moment]
+
+    def names(self, change_type: str, moment: float = 0) -> list[str]:
+        return [change.name for change in self.since(moment) if change.type == change_type]
+
+    def first(self, what: str, test: Callable[[Change], object], moment: float = 0) -> Change:
+        return until(what, lambda: next(filter(test, self.since(moment)), None))
+
+    def _record(self, events: Iterator[Json]) -> None:
+        with contextlib.suppress(requests.RequestException):  # the cluster has been removed
+            for event in events:
+                self.changes.append(Change(time.time(), event["type"], event["object"]))

@@ -1,0 +1,52 @@
+"""Raytide, installed from its chart."""
+
+from collections.abc import Mapping
+
+from e2e import paths
+from e2e.environment import Environment
+from e2e.harness.api import Api
+from e2e.harness.scrape import Samples, scrape
+from e2e.harness.waiting import until
+from raytide.kube import kinds
+
+CHART = paths.ROOT / "charts" / "raytide"
+NAMESPACE = "raytide-system"
+NAME = "raytide"
+
+
+class Release:
+    def __init__(self, environment: Environment) -> None:
+        self.api = Api(environment.env, NAMESPACE)
+        self._image = environment.images.raytide
+        self._attached = environment.attached
+
+    def install(self, values: Mapping[str, str] | None = None) -> None:
+        values = {
+            "image.repository": self._image.repository,
+            "image.tag": self._image.tag,
+            **(values or {}),
+        }
+        if self._attached:
+            # Helm never upgrades a CRD.
+            self.api.kubectl("apply", "--filename", CHART / "crds")
+        settings = (f"--set-string={key}={value}" for key, value in values.items())
+        self.api.helm("upgrade", "--install", NAME, CHART, "--create-namespace", *settings)
+        self.wait_until_ready()
+
+    def wait_until_ready(self) -> None:
+        self.api.kubectl("rollout", "status", f"deployment/{NAME}", "--timeout=120s")
+
+    def stop(self) -> None:
+        self.api.kubectl("scale", f"deployment/{NAME}", "--replicas=0")
+        until("the operator to be gone", lambda: not self.api.list(kinds.POD))
+
+    def start(self) -> None:
+        self.api.kubectl("scale", f"deployment/{NAME}", "--replicas=1")
+        self.wait_until_ready()
+
+    def pod(self) -> str:
+        (pod,) = (p for p in self.api.list(kinds.POD) if "deletionTimestamp" not in p["metadata"])
+        return str(pod["metadata"]["name"])
+
+    def metrics(self) -> Samples:
+        return scrape(self.api, self.pod(), 8080)

@@ -1,0 +1,80 @@
+"""Faults that only the operator can see: each is named, and nothing else suffers."""
+
+from e2e.harness.waiting import until
+from raytide.kube import kinds
+from tests.factories import group, template
+
+QUOTA = kinds.Kind("v1", "ResourceQuota", "resourcequotas")
+
+
+def test_a_bad_edit_is_a_condition_and_an_event_and_deletes_nothing(tenant):
+    cluster = tenant.create(group(replicas=2))
+    cluster.run_all(2)
+    before = cluster.pods().keys()
+    cluster.edit_group(replicas=0, rayStartParams={"num-gpus": "half"})
+
+    message = cluster.wait_for("SpecValid", "False", "InvalidRayClusterSpec")["message"]
+    assert "spec.workerGroupSpecs[0].rayStartParams.num-gpus: 'half'" in message
+    assert until("an Event", lambda: cluster.events("InvalidRayClusterSpec")) == [message]
+    tenant.create(group(replicas=1)).run_all(1)
+    assert cluster.pods().keys() == before
+
+    cluster.edit_group(replicas=2, rayStartParams={})
+    cluster.wait_for("Ready")
+
+
+def test_a_template_of_the_wrong_shape_is_named(tenant):
+    cluster = tenant.create(group(template=template(env={"A": "1"})))
+    message = cluster.wait_for("SpecValid", "False")["message"]
+    assert "spec.workerGroupSpecs[0].template.spec.containers[0].env" in message
+
+
+def test_a_template_that_the_server_refuses_starves_no_other_group(tenant):
+    typo = template(resource={"limits": {"hami.io/gpu": 1}})
+    cluster = tenant.create(group("bad", replicas=50, template=typo), group("good", replicas=3))
+    failure = cluster.wait_for("ReplicaFailure", reason="FailedCreateWorkerPod")
+    assert 'unknown field "spec.containers[0].resource"' in failure["message"]
+    assert len(cluster.workers("good")) == 3
+    until("an Event", lambda: cluster.events("FailedToCreateWorkerPod"))
+
+    cluster.edit_group(replicas=1, template=template())
+
+    cluster.run_all(4)
+    assert cluster.condition("ReplicaFailure") == {}
+
+
+def test_a_quota_is_quoted_and_costs_few_calls(new_tenant):
+    tenant = new_tenant()
+    tenant.api.create(QUOTA, {"metadata": {"name": "q"}, "spec": {"hard": {"pods": "1"}}})
+    until("the quota to count", lambda: tenant.api.get(QUOTA, "q")["status"].get("used"))
+    cluster = tenant.create(group())
+    cluster.head()
+    cluster.edit_group(replicas=200)
+    cluster.wait_for("ReplicaFailure")
+    (status,) = cluster.status()["workerGroups"]
+    assert status["reason"] == "CreateRefused" and "exceeded quota" in status["message"]
+    assert tenant.operator.metrics().total("raytide_operator_api_requests_total", code="403") < 20
+
+    cluster.edit_group(replicas=3)
+    tenant.api.delete(QUOTA, "q")
+
+    cluster.run_all(3)
+
+
+def test_a_strangers_object_of_our_name_is_left_alone(tenant):
+    cluster = tenant.cluster(group(replicas=1))
+    theirs = {"metadata": {"name": cluster.name}, "stringData": {"password": "theirs"}}
+    secret = tenant.api.create(kinds.SECRET, theirs)
+    cluster.apply()
+    assert "authOptions.secretName" in cluster.wait_for("Ready", "False", "NameTaken")["message"]
+    assert (cluster.pods(), tenant.api.get(kinds.SECRET, cluster.name)) == ({}, secret)
+
+    tenant.api.delete(kinds.SECRET, cluster.name)
+
+    cluster.run_all(1)
+
+
+def test_no_pod_starts_without_a_protection_that_was_asked_for(tenant):
+    cluster = tenant.create(group(replicas=1), tlsOptions={"enabled": True})
+    refusal = cluster.wait_for("Ready", "False", "ProtectionUnsupported")
+    assert "spec.tlsOptions" in refusal["message"] and cluster.pods() == {}

@@ -1,0 +1,58 @@
+"""The autoscaler's patch, as a real API server takes it."""
+
+import pytest
+import requests
+
+from e2e.harness.ray_cluster import RayCluster
+from raytide.api.validation import parse_cluster
+from raytide.kube import kinds
+from raytide_autoscaler.plan.orders import GroupOrder, Orders, patch_for
+from tests.factories import group, manifest
+
+ORDERS = Orders({"b": GroupOrder(3, frozenset({"w1"}))}, cancelled=frozenset({"w2", "w3"}))
+
+
+@pytest.fixture
+def cluster(api):
+    cluster = RayCluster(api, manifest(group("a"), group("b"), group("c")))
+    cluster.apply()
+    return cluster
+
+
+def send(cluster, seen, orders=ORDERS):
+    return cluster.api.patch(
+        kinds.RAY_CLUSTER, cluster.name, patch_for(parse_cluster(seen), orders)
+    )
+
+
+def test_it_lands_despite_a_status_write_and_is_then_not_due_again(cluster):
+    seen = cluster.body()
+    cluster.api.patch(kinds.RAY_CLUSTER, cluster.name, {"status": {"state": "ready"}}, "status")
+    after = parse_cluster(send(cluster, seen))
+    assert [g.replicas for g in after.workers] == [0, 3, 0]
+    assert patch_for(after, ORDERS) == []
+    cleared = send(cluster, cluster.body(), Orders({}))
+    assert parse_cluster(cleared).cancelled_workers == set()
+
+
+def test_it_works_on_a_cluster_with_no_annotations(api):
+    cluster = RayCluster(api, manifest(group("b")))
+    after = send(cluster, api.create(kinds.RAY_CLUSTER, cluster.manifest))
+    assert parse_cluster(after).cancelled_workers == {"w2", "w3"}
+
+
+def test_it_cannot_hit_the_wrong_group_after_one_was_removed(cluster):
+    seen = cluster.body()
+    remove = [{"op": "remove", "path": "/spec/workerGroupSpecs/0"}]
+    edited = cluster.api.patch(kinds.RAY_CLUSTER, cluster.name, remove)
+    with pytest.raises(requests.HTTPError):
+        send(cluster, seen)
+    assert cluster.body() == edited
+
+
+def test_it_cannot_hit_a_successor_of_the_same_name(cluster):
+    seen = cluster.body()
+    cluster.api.delete(kinds.RAY_CLUSTER, cluster.name)
+    cluster.apply()
+    with pytest.raises(requests.HTTPError):
+        send(cluster, seen)

@@ -1,0 +1,68 @@
+"""Small manifests and records. A test states only what it is about."""
+
+import itertools
+
+from raytide.api.pods import Container, Pod
+from raytide.api.validation import parse_cluster
+
+_numbers = itertools.count()
+
+
+def template(limits=None, *, spec=None, metadata=None, **container):
+    if limits is not None:
+        container["resources"] = {"limits": limits}
+    ray = {"name": "ray", "image": "ray:test", **container}
+    return {"spec": {"containers": [ray], **(spec or {})}} | (
+        {"metadata": metadata} if metadata else {}
+    )
+
+
+def group(name="gpu", *, gpus=1, cpus=1, **fields):
+    limits = {"cpu": cpus} | ({"hami.io/gpu": gpus} if gpus else {})
+    return {"groupName": name, "template": template(limits), **fields}
+
+
+def manifest(*groups, name="demo", head=None, metadata=None, autoscaled=False, **spec):
+    if autoscaled:
+        spec["enableInTreeAutoscaling"] = True
+    return {
+        "apiVersion": "ray.io/v1",
+        "kind": "RayCluster",
+        "metadata": {"name": name, **(metadata or {})},
+        "spec": {
+            "headGroupSpec": {"template": template({"cpu": 1}), **(head or {})},
+            "workerGroupSpecs": list(groups),
+            **spec,
+        },
+    }
+
+
+def cluster(*groups, **options):
+    body = manifest(*groups, **options)
+    body["metadata"] = {"namespace": "team", "uid": "cluster-uid"} | body["metadata"]
+    return parse_cluster(body)
+
+
+def pod(name, group="gpu", **fields):
+    """Running and ready unless the fields say otherwise. Each is younger than the one before."""
+    defaults = {
+        "uid": f"uid-{name}",
+        "owner_uid": "cluster-uid",
+        "replica": name,
+        "hosts": 1,
+        "created": next(_numbers),
+        "scheduled": True,
+        "running": True,
+        "ready": True,
+        "ray": Container(ever_ran=True, ready=True),
+    }
+    return Pod(name=name, group=group, **(defaults | fields))
+
+
+def pending_pod(name, group="gpu", **fields):
+    waiting = {"scheduled": False, "running": False, "ready": False, "ray": Container()}
+    return pod(name, group, **(waiting | fields))
+
+
+def head(name="head", **fields):
+    return pod(name, "headgroup", **fields)
