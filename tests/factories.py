@@ -4,6 +4,9 @@ import itertools
 
 from raytide.api.pods import Container, Pod
 from raytide.api.validation import parse_cluster
+from raytide_operator.build.auth import choose_auth
+from raytide_operator.build.blueprint import Blueprint
+from raytide_operator.settings import Settings
 
 _numbers = itertools.count()
 
@@ -41,6 +44,15 @@ def cluster(*groups, **options):
     body = manifest(*groups, **options)
     body["metadata"] = {"namespace": "team", "uid": "cluster-uid"} | body["metadata"]
     return parse_cluster(body)
+
+
+def blueprint_of(cluster, settings=None):
+    auth = choose_auth(cluster, established=None, default="token")
+    return Blueprint(cluster, settings or Settings(), auth)
+
+
+def blueprint(*groups, settings=None, **options):
+    return blueprint_of(cluster(*groups, **options), settings)
 
 
 def pod(name, group="gpu", **fields):

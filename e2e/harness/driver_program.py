@@ -15,7 +15,7 @@ from ray.autoscaler.v2.sdk import get_cluster_resource_state
 # Ray's decorators do not carry types through.
 ray: Any = _ray
 
-_PATIENCE = 150
+_PATIENCE = 100
 
 
 def where() -> dict[str, Any]:

@@ -12,6 +12,15 @@ from raytide.api.report import REPORT_KEY
 from raytide.kube import kinds
 
 _SIDECAR_PORT = 8089
+_CHILD_KINDS = (
+    kinds.POD,
+    kinds.SERVICE,
+    kinds.SECRET,
+    kinds.SERVICE_ACCOUNT,
+    kinds.ROLE,
+    kinds.ROLE_BINDING,
+    kinds.CONFIG_MAP,
+)
 
 
 class RayCluster:
@@ -79,6 +88,11 @@ class RayCluster:
             return [workers] if len(workers) == count else None
 
         return until(f"{count} workers", look)[0]
+
+    def children(self) -> list[str]:
+        """The kind of each object that carries the cluster's label."""
+        label = f"{names.CLUSTER_LABEL}={self.name}"
+        return sorted(kind.name for kind in _CHILD_KINDS for _ in self.api.list(kind, label))
 
     def head(self) -> str:
         return next(iter(until("a head", lambda: self.pods(f"{names.NODE_TYPE_LABEL}=head"))))

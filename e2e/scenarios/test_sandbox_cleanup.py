@@ -99,11 +99,9 @@ def supervisor_of(starter: subprocess.Popen[str]) -> int | None:
 
 
 @pytest.fixture(scope="module", autouse=True)
-def available() -> None:
-    try:
+def available(tier) -> None:
+    with tier("sandbox"):
         provider = sandbox.Sandbox(tools.install())
-    except tools.Unavailable as reason:
-        pytest.skip(f"no sandbox: {reason}")
     images.build(provider.builder)
     images.ensure(provider.builder, recipes.PAUSE)
 

@@ -6,26 +6,20 @@ from e2e.harness.waiting import until
 from raytide.kube import kinds
 from tests.factories import group, template
 
-CHILDREN = (
-    kinds.POD,
-    kinds.SERVICE,
-    kinds.SECRET,
-    kinds.SERVICE_ACCOUNT,
-    kinds.ROLE,
-    kinds.ROLE_BINDING,
-    kinds.CONFIG_MAP,
-)
-
-
-def children(cluster):
-    label = f"ray.io/cluster={cluster.name}"
-    return sorted(kind.name for kind in CHILDREN for _ in cluster.api.list(kind, label))
-
 
 def test_a_cluster_gets_its_objects_and_leaves_none(tenant):
     cluster = tenant.create(group(replicas=1), autoscaled=True)
     cluster.wait_for("SpecValid")
-    assert children(cluster) == sorted(["Pod", *(kind.name for kind in CHILDREN)])
+    assert cluster.children() == [
+        "ConfigMap",
+        "Pod",
+        "Pod",
+        "Role",
+        "RoleBinding",
+        "Secret",
+        "Service",
+        "ServiceAccount",
+    ]
     secret = tenant.api.get(kinds.SECRET, cluster.name)
     token = base64.b64decode(secret["data"]["auth_token"]).decode()
     assert len(base64.b64decode(token)) == 32
@@ -33,7 +27,7 @@ def test_a_cluster_gets_its_objects_and_leaves_none(tenant):
 
     tenant.api.delete(kinds.RAY_CLUSTER, cluster.name)
 
-    until("every child to be gone", lambda: not children(cluster))
+    until("every child to be gone", lambda: not cluster.children())
     until("its series to be gone", lambda: cluster.name not in tenant.operator.metrics().text)
 
 
@@ -66,10 +60,10 @@ def test_ready_is_withdrawn_with_the_schedulers_message(tenant):
 def test_a_deleted_child_is_made_again(tenant):
     cluster = tenant.create(group(), autoscaled=True)
     cluster.wait_for("SpecValid")
-    before = children(cluster)
+    before = cluster.children()
     tenant.api.delete(kinds.SERVICE, f"{cluster.name}-head-svc")
     tenant.api.delete(kinds.ROLE, cluster.name)
-    until("both to be back", lambda: children(cluster) == before)
+    until("both to be back", lambda: cluster.children() == before)
 
 
 def test_the_head_service_follows_edits_and_keeps_what_others_added(tenant):

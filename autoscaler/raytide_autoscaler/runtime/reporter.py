@@ -31,6 +31,7 @@ class Reporter:
         self._kube = kube
         self._where = (settings.namespace, names.report_config_map(settings.cluster))
         self._plan: Plan | None = None
+        self._has_planned = False
         self._problem: str | None = "the autoscaler is starting"
         self._waiting_since: dict[tuple[str, Shape], float] = {}
         self._decisions: deque[Decision] = deque(maxlen=_DECISIONS_KEPT)
@@ -38,13 +39,15 @@ class Reporter:
         self._read_at: float | None = None
 
     def planned(self, plan: Plan) -> None:
-        self._plan, self._problem = plan, None
+        self._plan, self._problem, self._has_planned = plan, None, True
         keys = ((entry.kind, entry.shape) for entry in plan.need.waiting)
         self._waiting_since = since(self._waiting_since, keys, time.time())
 
     def stalled(self, problem: str) -> None:
         if problem != self._problem:
-            log.warning("not scaling: %s", problem)
+            # Waiting for the GCS and the caches is part of every start.
+            level = logging.WARNING if self._has_planned else logging.INFO
+            log.log(level, "not scaling: %s", problem)
         self._plan, self._problem = None, problem
 
     def decided(self, step: Step) -> None:

@@ -34,6 +34,7 @@ class Resources(ApiModel):
 class _Port(ApiModel):
     name: str = ""
     container_port: StrictInt
+    protocol: str = "TCP"
 
 
 class _Container(_Named):
@@ -55,6 +56,7 @@ class _PodSpec(ApiModel):
     service_account_name: str = ""
     service_account: str = ""
     restart_policy: str = ""
+    security_context: Json | None = None
     termination_grace_period_seconds: StrictInt = 30
 
 

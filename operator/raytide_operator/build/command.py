@@ -37,7 +37,9 @@ def keeps_own_command(blueprint: Blueprint, group: GroupSpec) -> bool:
 
 def script(blueprint: Blueprint, group: GroupSpec) -> str:
     """The user's command, if any, and then Ray as PID 1, where SIGTERM makes it drain."""
-    steps = [" && ".join(filter(None, (_users_command(group), _RAISE_FILE_LIMIT)))]
+    # In braces and on its own line, it may end in a comment, a newline, `;` or `&`.
+    own = _users_command(group)
+    steps = [f"{{ :; {own}\n}} && {_RAISE_FILE_LIMIT}" if own else _RAISE_FILE_LIMIT]
     if wait := wait_for_head(blueprint, group):
         steps.append(wait)
     return "; ".join((*steps, f"exec {ray_start(blueprint, group)}"))
@@ -60,8 +62,7 @@ def wait_for_head(blueprint: Blueprint, group: GroupSpec) -> str | None:
 def _users_command(group: GroupSpec) -> str:
     container = group.ray_container
     words = (*(container.get("command") or ()), *(container.get("args") or ()))
-    # A block scalar ends in a newline, after which `&&` would be a syntax error.
-    return " ".join(words).strip().removesuffix(";")
+    return " ".join(words).strip()
 
 
 def _default_params(blueprint: Blueprint, group: GroupSpec) -> dict[str, str]:

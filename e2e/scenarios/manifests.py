@@ -1,0 +1,28 @@
+"""RayClusters that are small enough to run several workers on two cores."""
+
+from e2e.harness.ray_cluster import use_image
+from tests import factories
+
+IDLE_SECONDS = 2
+
+
+def pod_template(limits=None, spec=None, **container):
+    resources = {"requests": {"cpu": "50m"}, "limits": limits or {}}
+    return factories.template(spec=spec, resources=resources, **container)
+
+
+def group(name="gpu", *, gpus=1, limits=None, **fields):
+    limits = ({"hami.io/gpu": gpus} if gpus else {}) | (limits or {})
+    return {"groupName": name, "maxReplicas": 3, "template": pod_template(limits), **fields}
+
+
+def ray_cluster(image, *groups, params=None, template=None, autoscaled=True, **spec):
+    """The head runs no tasks, and has no dashboard unless `params` asks for it."""
+    params = {"num-cpus": "0", "include-dashboard": "false"} | (params or {})
+    head = {"rayStartParams": params, "template": template or pod_template()}
+    if autoscaled:
+        spec["autoscalerOptions"] = {"idleTimeoutSeconds": IDLE_SECONDS} | spec.get(
+            "autoscalerOptions", {}
+        )
+    manifest = factories.manifest(*groups, name="ray", head=head, autoscaled=autoscaled, **spec)
+    return use_image(manifest, image)

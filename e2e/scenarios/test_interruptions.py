@@ -1,0 +1,155 @@
+"""Kills, conflicts and re-applies at the worst moments double no Pod and strand no GPU."""
+
+import contextlib
+import itertools
+
+import pytest
+import requests
+
+from e2e.harness.driver import Driver
+from e2e.harness.history import History
+from e2e.harness.waiting import until
+from e2e.scenarios.manifests import group, pod_template, ray_cluster
+from raytide.kube import kinds
+
+ADMISSION = "admissionregistration.k8s.io/v1"
+POLICY = kinds.Kind(ADMISSION, "ValidatingAdmissionPolicy", "validatingadmissionpolicies")
+BINDING = kinds.Kind(ADMISSION, f"{POLICY.name}Binding", "validatingadmissionpolicybindings")
+
+
+@pytest.fixture(scope="module")
+def shared(deployed, ray_image):
+    # Shared, so that the test can signal the sidecar from Ray's container.
+    head = pod_template(spec={"shareProcessNamespace": True})
+    manifest = ray_cluster(ray_image, group(replicas=0), template=head)
+    with deployed(manifest) as cluster, Driver(cluster) as driver:
+        yield cluster, driver
+
+
+@pytest.fixture
+def cluster(shared):
+    cluster, driver = shared
+    yield cluster
+    driver("cancel()")
+    until("every GPU to be given back", lambda: not cluster.workers(terminating=True))
+    assert cluster.group()["replicas"] == 0
+
+
+@pytest.fixture
+def driver(shared):
+    return shared[1]
+
+
+def kill_sidecar(cluster):
+    def restarts():
+        statuses = cluster.api.get(kinds.POD, cluster.head())["status"]["containerStatuses"]
+        return next(s["restartCount"] for s in statuses if s["name"] == "autoscaler")
+
+    before = restarts()
+    process = cluster.run_on_head("pgrep", "-x", "raytide-autosca").strip()
+    cluster.run_on_head("kill", "-KILL", process)
+    until("the sidecar to restart", lambda: restarts() > before)
+    until("it to plan again", lambda: has_planned(cluster))
+
+
+def has_planned(cluster):
+    with contextlib.suppress(requests.HTTPError):
+        return cluster.sidecar_metrics().lines("raytide_autoscaler_workers")
+    return False
+
+
+@contextlib.contextmanager
+def scale_down_refused(cluster):
+    """Holds the sidecar between its drain and its PATCH, by having the API server refuse that."""
+    api, name = cluster.api.within(None), cluster.api.namespace
+    rule = {"apiGroups": ["ray.io"], "apiVersions": ["v1"], "resources": ["rayclusters"]}
+    spec = {
+        "matchConstraints": {"resourceRules": [rule | {"operations": ["UPDATE"]}]},
+        "matchConditions": [{"name": "here", "expression": f"request.namespace == '{name}'"}],
+        "validations": [
+            {
+                "expression": "!has(object.spec.workerGroupSpecs[0].scaleStrategy.workersToDelete) "
+                "|| size(object.spec.workerGroupSpecs[0].scaleStrategy.workersToDelete) == 0"
+            }
+        ],
+    }
+    api.create(POLICY, {"metadata": {"name": name}, "spec": spec})
+    binding = {"policyName": name, "validationActions": ["Deny"]}
+    api.create(BINDING, {"metadata": {"name": name}, "spec": binding})
+
+    def in_force():
+        try:
+            cluster.edit_group(scaleStrategy={"workersToDelete": ["probe"]})
+        except requests.HTTPError:
+            cluster.edit_group(scaleStrategy={})
+            return True
+        return False
+
+    try:
+        until("the policy to be in force", in_force)
+        yield
+    finally:
+        api.delete(BINDING, name)
+        api.delete(POLICY, name)
+
+
+def test_killing_both_programs_in_a_scale_up_neither_doubles_nor_loses_a_pod(
+    cluster, driver, release
+):
+    pods = History(cluster.api, kinds.POD)
+    release.stop()
+    try:
+        driver("submit('a', 'b', num_gpus=1)")
+        until("the PATCH", lambda: cluster.group()["replicas"] == 2)
+        kill_sidecar(cluster)
+        assert cluster.group()["replicas"] == 2
+    finally:
+        release.start()
+    pods.first("a worker", lambda change: change.type == "ADDED")
+    release.api.delete(kinds.POD, release.pod(), grace=0)
+    cluster.apply()
+    assert len({task["pod"] for task in driver("wait_for_running(2)").values()}) == 2
+    release.wait_until_ready()
+    until("replicas to be put right", lambda: cluster.group()["replicas"] == 2)
+    assert (len(pods.names("ADDED")), pods.names("DELETED")) == (2, [])
+    driver("finish()")
+
+
+def test_a_conflict_a_reapply_and_a_kill_between_drain_and_patch_strand_no_gpu(cluster, driver):
+    worker = driver("submit('a', num_gpus=1) and wait_for_running(1)")["a"]["pod"]
+    with scale_down_refused(cluster):
+        driver("finish()")
+        until("the drain", lambda: driver("nodes()")[worker] == "DEAD")
+        edits = itertools.count(1)
+
+        def overtaken():
+            for _ in range(20):
+                cluster.edit_group(priority=next(edits))
+            patches = cluster.sidecar_metrics()
+            return patches.total("raytide_autoscaler_patches_total", outcome="conflict")
+
+        until("an edit to overtake the PATCH", overtaken)
+        cluster.apply()
+        kill_sidecar(cluster)
+        assert list(cluster.workers()) == [worker]
+    until("the drained worker to go", lambda: worker not in cluster.workers(terminating=True))
+
+
+def test_a_patch_that_a_reapply_undoes_is_sent_again(cluster, driver, release):
+    worker = driver("submit('a', num_gpus=1) and wait_for_running(1)")["a"]["pod"]
+
+    def named():
+        return cluster.group()["scaleStrategy"].get("workersToDelete") == [worker]
+
+    release.stop()
+    try:
+        driver("finish()")
+        until("the PATCH", named)
+        specs = History(cluster.api, kinds.RAY_CLUSTER)
+        cluster.apply()
+        specs.first(
+            "its undoing", lambda c: not c.body["spec"]["workerGroupSpecs"][0]["scaleStrategy"]
+        )
+        until("the second PATCH", named)
+    finally:
+        release.start()

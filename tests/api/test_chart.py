@@ -1,0 +1,66 @@
+"""The chart's values, as helm and the API server take them."""
+
+import pytest
+import yaml
+
+from e2e.commands import CommandError
+from e2e.harness.release import CHART
+from raytide_operator import settings
+
+
+def render(api, *values):
+    text = api.helm("template", "raytide", CHART, *(f"--set={value}" for value in values))
+    return text, [document for document in yaml.safe_load_all(text) if document]
+
+
+def operator_settings(objects):
+    (deployment,) = (item for item in objects if item["kind"] == "Deployment")
+    return settings.parse(deployment["spec"]["template"]["spec"]["containers"][0]["args"])
+
+
+def test_the_defaults_are_the_programs_own(api):
+    assert operator_settings(render(api)[1]) == settings.Settings()
+
+
+def test_the_sidecars_image_follows_the_operators_unless_it_is_set(api):
+    image = ("image.repository=r.example/raytide", "image.tag=v7", "image.pullPolicy=Always")
+    chosen = operator_settings(render(api, *image)[1])
+    assert (chosen.sidecar_image, chosen.sidecar_pull_policy) == ("r.example/raytide:v7", "Always")
+    own = ("sidecar.image.repository=m.example/r", "sidecar.imagePullSecrets={a,b}")
+    chosen = operator_settings(render(api, *image, *own)[1])
+    assert (chosen.sidecar_image, chosen.sidecar_pull_secrets) == ("m.example/r:v7", ("a", "b"))
+
+
+def test_with_namespaces_it_has_no_cluster_wide_rights(api):
+    _, objects = render(api, "watchNamespaces={a,b}")
+    roles = [(o["kind"], o["metadata"]["namespace"]) for o in objects if o["kind"].endswith("Role")]
+    assert roles == [("Role", "a"), ("Role", "b")]
+
+
+def test_the_api_server_accepts_every_optional_value(api):
+    text, _ = render(
+        api,
+        "imagePullSecrets={a}",
+        "podLabels.team=a",
+        "podAnnotations.b=c",
+        "nodeSelector.pool=system",
+        "tolerations[0].operator=Exists",
+        "priorityClassName=high",
+        "serviceAccount.annotations.d=e",
+    )
+    applied = api.kubectl("apply", "--dry-run=server", "--filename=-", "--output=yaml", stdin=text)
+    assert "priorityClassName: high" in applied and "pool: system" in applied
+
+
+@pytest.mark.parametrize(
+    ("value", "field"),
+    [
+        ("image.pullPolicy=Often", "pullPolicy"),
+        ("sidecar.imag=x", "imag"),
+        ("concurrency=0", "concurrency"),
+    ],
+)
+def test_a_bad_value_is_refused_by_name(api, value, field):
+    with pytest.raises(CommandError) as refusal:
+        render(api, value)
+    assert field in str(refusal.value).partition("exited with")[2]

@@ -1,0 +1,122 @@
+"""The Pods and Services that a cluster is given."""
+
+import copy
+
+import pytest
+
+from raytide_operator.build import auth
+from raytide_operator.build.pods import Slot, head_pod, worker_pod
+from raytide_operator.build.services import head_service
+from raytide_operator.settings import Settings
+from tests.factories import blueprint, cluster, group, template
+
+
+def env_of(container):
+    return {v["name"]: v.get("value", v.get("valueFrom")) for v in container["env"]}
+
+
+def first_worker(plan):
+    return worker_pod(plan, plan.cluster.workers[0], "w", Slot(3))
+
+
+def test_a_worker_has_kuberays_labels_and_ours_cannot_be_overridden():
+    labels = {"team": "a", "ray.io/cluster": "other", "app.kubernetes.io/name": "mine"}
+    pod = first_worker(blueprint(group(template=template(metadata={"labels": labels}))))
+    assert pod["metadata"]["labels"] == {
+        "team": "a",
+        "app.kubernetes.io/name": "mine",
+        "app.kubernetes.io/created-by": "kuberay-operator",
+        "ray.io/cluster": "demo",
+        "ray.io/group": "gpu",
+        "ray.io/identifier": "demo-worker",
+        "ray.io/is-ray-node": "yes",
+        "ray.io/node-type": "worker",
+        "ray.io/worker-group-replica-index": "3",
+    }
+    assert "initContainers" not in pod["spec"]
+
+
+def test_building_leaves_the_spec_as_it_was():
+    plan = blueprint(group(), autoscaled=True, autoscalerOptions={"env": [{"name": "A"}]})
+    before = copy.deepcopy(plan.cluster)
+    first_worker(plan), head_pod(plan, "h"), head_service(plan)
+    assert plan.cluster == before
+
+
+def test_only_a_pod_without_a_gpu_has_the_devices_hidden():
+    plan = blueprint(group())
+    assert env_of(head_pod(plan, "h")["spec"]["containers"][0])["NVIDIA_VISIBLE_DEVICES"] == "none"
+    assert "NVIDIA_VISIBLE_DEVICES" not in env_of(first_worker(plan)["spec"]["containers"][0])
+
+
+def test_everything_follows_a_changed_port():
+    params = {"port": "7000", "dashboard-agent-listen-port": "7001", "metrics-export-port": "8089"}
+    plan = blueprint(group(), head={"rayStartParams": params}, autoscaled=True)
+    ray, sidecar = head_pod(plan, "h")["spec"]["containers"]
+    assert ray["readinessProbe"]["httpGet"]["port"] == 7001
+    assert env_of(sidecar)["RAYTIDE_GCS_PORT"] == "7000"
+    assert sidecar["ports"][0]["containerPort"] == 8090
+    assert env_of(first_worker(plan)["spec"]["containers"][0])["RAY_ADDRESS"].endswith(":7000")
+    ports = {port["name"]: port["port"] for port in head_service(plan)["spec"]["ports"]}
+    assert (ports["gcs-server"], ports["metrics"]) == (7000, 8089)
+
+
+def test_the_sidecar_comes_from_the_operators_settings():
+    settings = Settings(
+        sidecar_image="r.example/raytide:1",
+        sidecar_pull_policy="Always",
+        sidecar_pull_secrets=("s",),
+    )
+    spec = head_pod(blueprint(autoscaled=True, settings=settings), "h")["spec"]
+    sidecar = spec["containers"][1]
+    assert (sidecar["image"], sidecar["imagePullPolicy"]) == ("r.example/raytide:1", "Always")
+    assert spec["imagePullSecrets"] == [{"name": "s"}]
+
+
+def test_the_sidecar_keeps_a_guaranteed_head_guaranteed():
+    head = {"template": template({"cpu": 1, "memory": "1Gi"})}
+    pod = head_pod(blueprint(head=head, autoscaled=True), "h")
+    resources = pod["spec"]["containers"][1]["resources"]
+    assert resources["requests"] == resources["limits"]
+
+
+def test_the_sidecar_restarts_in_a_head_that_must_not():
+    head = {"template": template(spec={"restartPolicy": "Never"})}
+    pod = head_pod(blueprint(head=head, autoscaled=True), "h")
+    assert pod["spec"]["restartPolicy"] == "OnFailure"
+    assert "raytide.io/replace-on-exit" in pod["metadata"]["annotations"]
+
+
+def test_a_heads_own_token_reaches_the_sidecar_and_the_workers():
+    env = [{"name": "RAY_AUTH_TOKEN_PATH", "value": "/auth/token"}]
+    mounts = [{"name": "auth", "mountPath": "/auth"}, {"name": "data", "mountPath": "/data"}]
+    head = {"template": template(env=env, volumeMounts=mounts)}
+    plan = blueprint(group(), head=head, autoscaled=True)
+    sidecar = head_pod(plan, "h")["spec"]["containers"][1]
+    assert [m["name"] for m in sidecar["volumeMounts"]] == ["autoscaler-credential", "auth"]
+    for container in (sidecar, first_worker(plan)["spec"]["containers"][0]):
+        assert [name for name in env_of(container) if "AUTH" in name] == ["RAY_AUTH_TOKEN_PATH"]
+
+
+@pytest.mark.parametrize(
+    ("options", "established", "default", "mode", "generated"),
+    [
+        (None, None, "token", "token", "demo"),
+        (None, None, "disabled", "disabled", None),
+        (None, "disabled", "token", "disabled", None),
+        (None, "unset", "token", "unset", None),
+        ({"mode": "token"}, "disabled", "disabled", "token", "demo"),
+        ({"mode": "disabled"}, None, "token", "disabled", None),
+        ({"secretName": "mine"}, None, "disabled", "token", None),
+    ],
+)
+def test_auth_mode(options, established, default, mode, generated):
+    chosen = auth.choose_auth(
+        cluster(authOptions=options), established=established, default=default
+    )
+    assert (chosen.mode, chosen.generated_secret) == (mode, generated)
+
+
+@pytest.mark.parametrize("head", [{}, {"serviceType": "NodePort"}, {"headService": {}}])
+def test_the_head_service_lists_a_head_that_is_not_ready(head):
+    assert head_service(blueprint(head=head))["spec"]["publishNotReadyAddresses"] is True

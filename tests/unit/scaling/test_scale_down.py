@@ -1,0 +1,99 @@
+"""From idle workers to drains, and from dead nodes to workersToDelete."""
+
+import pytest
+
+from raytide_autoscaler.plan.orders import GroupOrder
+from tests.factories import cluster, group, pending_pod, pod
+from tests.unit.scaling.world import (
+    GPU_TASK,
+    busy,
+    dead,
+    drained,
+    idle,
+    plan,
+    plan_after,
+    replicas,
+)
+
+PODS = [pod("a"), pod("b"), pod("c")]
+
+
+def test_an_idle_worker_is_drained_after_its_timeout_and_not_named_before_it_is_dead():
+    nodes = [idle("a", 59), idle("b", 60), busy("c")]
+    result = plan(cluster(group(replicas=3)), PODS, nodes)
+    assert drained(result) == ["b"] and result.orders.groups["gpu"] == GroupOrder(3)
+
+
+def test_a_groups_timeout_wins_even_when_it_is_zero():
+    spec = cluster(group(idleTimeoutSeconds=0), autoscalerOptions={"idleTimeoutSeconds": 600})
+    assert drained(plan(spec, [pod("a")], [idle("a")])) == ["a"]
+
+
+@pytest.mark.parametrize("field", [0, 1, 3], ids=["re-applied lower", "patched", "patch lost"])
+def test_dead_nodes_are_named_whatever_replicas_says(field):
+    result = plan(cluster(group(replicas=field)), PODS, [dead("a"), dead("b"), busy("c")])
+    assert result.orders.groups["gpu"] == GroupOrder(1, frozenset("ab"))
+
+
+def test_a_dead_node_is_no_capacity():
+    result = plan(cluster(group(replicas=1)), [pod("a")], [dead("a")], tasks={GPU_TASK: 1})
+    assert result.orders.groups["gpu"] == GroupOrder(1, frozenset("a"))
+
+
+def test_a_restarted_worker_lives_despite_its_earlier_node():
+    result = plan(cluster(group(replicas=1)), [pod("a")], [busy("a"), dead("a")])
+    assert result.orders.groups["gpu"] == GroupOrder(1)
+
+
+def test_names_are_pruned_once_their_pods_are_going():
+    spec = cluster(group(scaleStrategy={"workersToDelete": ["a", "b", "gone"]}))
+    result = plan(spec, [pod("a"), pod("b", gone_by=5)])
+    assert result.orders.groups["gpu"] == GroupOrder(0, frozenset("a"))
+
+
+def test_the_minimum_is_kept_in_running_workers():
+    pods, nodes = [pod("a"), pod("b"), pending_pod("c")], [idle("a", 99), idle("b", 500)]
+    assert drained(plan(cluster(group(replicas=3, minReplicas=1)), pods, nodes)) == ["b"]
+
+
+def test_a_worker_that_pending_work_needs_stays():
+    nodes = [idle(name, 99) for name in "abc"]
+    assert len(drained(plan(cluster(group(replicas=3)), PODS, nodes, tasks={GPU_TASK: 2}))) == 1
+
+
+def test_a_lowered_maximum_sheds_pending_and_idle_workers_and_no_busy_one():
+    pods = [*PODS, pending_pod("p")]
+    result = plan(
+        cluster(group(replicas=4, maxReplicas=1)), pods, [busy("a"), busy("b"), idle("c")]
+    )
+    assert (drained(result), result.orders.cancelled) == (["c"], {"p"})
+    assert result.orders.groups["gpu"] == GroupOrder(1)
+
+
+def test_what_never_started_is_called_off_once_unneeded_for_the_timeout():
+    spec, pods = cluster(group(replicas=4)), [pod("slow"), pending_pod("a"), pending_pod("b")]
+    assert replicas(plan_after(59, spec, pods)) == {"gpu": 4}
+    result = plan_after(60, spec, pods, tasks={GPU_TASK: 2})
+    assert (replicas(result), result.orders.cancelled) == ({"gpu": 2}, {"b"})
+
+
+def test_a_cancelled_worker_that_started_anyway_is_counted_again():
+    spec = cluster(group(), metadata={"annotations": {"raytide.io/cancelled-workers": "a"}})
+    result = plan(spec, [pod("a")], [busy("a")])
+    assert (replicas(result), result.orders.cancelled) == ({"gpu": 1}, set())
+
+
+def test_a_worker_of_an_earlier_head_is_replaced_and_a_slow_one_is_kept():
+    spec, pods = cluster(group(minReplicas=2)), [pod("zombie", joined_once=True), pod("slow")]
+    assert plan_after(29, spec, pods).orders.groups["gpu"] == GroupOrder(2)
+    assert plan_after(30, spec, pods).orders.groups["gpu"] == GroupOrder(2, frozenset({"zombie"}))
+
+
+def test_a_replica_goes_only_when_all_its_hosts_are_done():
+    spec = cluster(group(replicas=1, numOfHosts=2))
+    hosts = [pod(name, replica="r", hosts=2) for name in "ab"]
+    assert drained(plan(spec, hosts, [idle("a", 99), busy("b")])) == []
+    assert plan(spec, hosts, [dead("a"), busy("b")]).orders.groups["gpu"] == GroupOrder(1)
+    assert drained(plan(spec, hosts, [dead("a"), idle("b")])) == ["r"]
+    both = plan(spec, hosts, [dead("a"), dead("b")])
+    assert both.orders.groups["gpu"] == GroupOrder(0, frozenset("ab"))

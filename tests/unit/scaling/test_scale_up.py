@@ -1,0 +1,89 @@
+"""From pending work to replicas."""
+
+import pytest
+
+from raytide_autoscaler.plan.decide import Snapshot, decide
+from raytide_autoscaler.plan.demand import Gang, Shape
+from raytide_autoscaler.plan.memory import Memory
+from raytide_autoscaler.plan.orders import patch_for
+from raytide_autoscaler.plan.ray_state import RayState
+from tests.factories import cluster, group, head, pending_pod, pod
+from tests.unit.scaling.world import CPU_TASK, GPU_TASK, busy, idle, plan, replicas, waits
+
+
+def test_the_whole_need_goes_in_one_guarded_patch():
+    spec = cluster(group(replicas=1))
+    result = plan(spec, [pod("a")], [busy("a")], tasks={GPU_TASK: 1000})
+    assert patch_for(spec, result.orders) == [
+        {"op": "test", "path": "/metadata/uid", "value": "cluster-uid"},
+        {"op": "test", "path": "/metadata/generation", "value": 1},
+        {"op": "add", "path": "/spec/workerGroupSpecs/0/replicas", "value": 1001},
+    ]
+
+
+@pytest.mark.parametrize(
+    ("pods", "nodes"),
+    [([], []), ([pending_pod("a")], []), ([pod("a")], []), ([pod("a")], [idle("a")])],
+    ids=["ordered", "pending", "starting", "joined"],
+)
+def test_a_worker_counts_once_at_every_stage(pods, nodes):
+    spec = cluster(group(replicas=1))
+    assert patch_for(spec, plan(spec, pods, nodes, tasks={GPU_TASK: 1}).orders) == []
+    assert replicas(plan(spec, pods, nodes, tasks={GPU_TASK: 2})) == {"gpu": 2}
+
+
+def test_room_on_the_head_counts():
+    nodes = [idle("head", total={"CPU": 2})]
+    assert replicas(plan(cluster(group()), [head()], nodes, tasks={CPU_TASK: 3})) == {"gpu": 1}
+
+
+def test_a_terminating_worker_is_no_capacity():
+    result = plan(cluster(group()), [pod("a", gone_by=9)], [idle("a")], tasks={GPU_TASK: 1})
+    assert replicas(result) == {"gpu": 1}
+
+
+def test_the_maximum_holds_and_is_given_as_the_reason():
+    result = plan(cluster(group(maxReplicas=2)), tasks={GPU_TASK: 5, Shape.of({"TPU": 1}): 4})
+    assert replicas(result) == {"gpu": 2}
+    assert waits(result) == {"WorkersStarting": 2, "MaxReplicas": 3, "NoGroupFits": 4}
+
+
+def test_cpu_work_waits_for_a_cpu_group_rather_than_start_a_gpu():
+    spec = cluster(group(), group("cpu", gpus=0, maxReplicas=1))
+    assert replicas(plan(spec, tasks={CPU_TASK: 3})) == {"gpu": 0, "cpu": 1}
+
+
+def test_a_placement_group_gets_all_its_workers_or_none():
+    gangs = (Gang("id", "STRICT_SPREAD", (GPU_TASK,) * 3),)
+    assert replicas(plan(cluster(group(gpus=4, cpus=4)), gangs=gangs)) == {"gpu": 3}
+    assert replicas(plan(cluster(group(gpus=4, cpus=4, maxReplicas=2)), gangs=gangs)) == {"gpu": 0}
+
+
+def test_request_resources_counts_workers_that_are_in_use():
+    result = plan(cluster(group(replicas=1)), [pod("a")], [busy("a")], requested={GPU_TASK: 2})
+    assert replicas(result) == {"gpu": 2}
+
+
+def test_conservative_mode_at_most_doubles():
+    spec = cluster(group(replicas=2), autoscalerOptions={"upscalingMode": "Conservative"})
+    result = plan(spec, [pod("a"), pod("b")], [busy("a"), busy("b")], tasks={GPU_TASK: 9})
+    assert replicas(result) == {"gpu": 4} and waits(result)["Throttled"] == 7
+
+
+@pytest.mark.parametrize(
+    ("counts", "orders"),
+    [
+        ([3, 2, 2, 2], [0, 0, 0, 2]),
+        ([1, 0, 1, 0], [0, 0, 0, 0]),
+        ([1, 2, 3, 4, 5, 6, 7, 8], [0, 0, 0, 0, 0, 0, 0, 8]),
+    ],
+    ids=["a task seen twice", "a blip", "a rising burst"],
+)
+def test_demand_is_acted_on_once_it_has_settled_or_waited_long(counts, orders):
+    memory, seen = Memory(), []
+    for step, count in enumerate(counts):
+        ray = RayState(tasks={GPU_TASK: count} if count else {})
+        result = decide(Snapshot(cluster(group()), [], ray, step * 0.09), memory)
+        memory = result.memory
+        seen.append(replicas(result)["gpu"])
+    assert seen == orders

@@ -1,0 +1,50 @@
+"""Values for the autoscaler's tests."""
+
+from raytide_autoscaler.plan.decide import Snapshot, decide
+from raytide_autoscaler.plan.demand import Shape, to_units
+from raytide_autoscaler.plan.memory import Memory
+from raytide_autoscaler.plan.ray_state import Node, NodeStatus, RayState
+
+GPU_TASK = Shape.of({"GPU": 1, "CPU": 1})
+CPU_TASK = Shape.of({"CPU": 1})
+ONE_GPU = {"GPU": 1, "CPU": 1}
+
+
+def node(pod, status, total=ONE_GPU, free=None, **fields):
+    amounts = {"total": to_units(total), "free": to_units(total if free is None else free)}
+    return Node(id=f"{pod}-{status.name}".encode(), pod=pod, status=status, **amounts, **fields)
+
+
+def busy(pod, total=ONE_GPU, free=None, **fields):
+    return node(pod, NodeStatus.RUNNING, total, free or {}, **fields)
+
+
+def idle(pod, seconds=0, total=ONE_GPU):
+    return node(pod, NodeStatus.IDLE, total, idle_seconds=seconds)
+
+
+def dead(pod):
+    return node(pod, NodeStatus.DEAD, {})
+
+
+def plan_after(seconds, cluster, pods=(), nodes=(), **demand):
+    """The plan once nothing has changed for this long."""
+    ray = RayState(nodes=tuple(nodes), **demand)
+    first = decide(Snapshot(cluster, pods, ray, 0), Memory())
+    return decide(Snapshot(cluster, pods, ray, seconds), first.memory)
+
+
+def plan(cluster, pods=(), nodes=(), **demand):
+    return plan_after(1, cluster, pods, nodes, **demand)
+
+
+def replicas(plan):
+    return {name: order.replicas for name, order in plan.orders.groups.items()}
+
+
+def drained(plan):
+    return [worker.name for worker in plan.drains]
+
+
+def waits(plan):
+    return {entry.cause.reason: entry.count for entry in plan.need.waiting}
