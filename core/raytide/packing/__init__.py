@@ -1,0 +1,1 @@
+"""The packing planner. `planner.plan` takes `demand` and `supply` and returns a `result`."""

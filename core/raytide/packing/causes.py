@@ -1,0 +1,71 @@
+"""Why a piece of work waits."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from raytide.api.pods import Cause
+from raytide.packing import result
+from raytide.packing.catalog import Catalog
+from raytide.packing.room import Item, Room
+from raytide.packing.schedule import widest
+from raytide.packing.stock import stalled
+from raytide.packing.supply import Node, State, Supply
+
+_PLACING = Cause(result.PLACING, "a running node appears to have room")
+_THROTTLED = Cause(
+    result.THROTTLED, "upscalingMode Conservative waits for the starting workers first"
+)
+_NODES_BUSY = Cause(result.NODES_BUSY, "only nodes that are in use fit, and no group could add one")
+_NO_GROUP_FITS = Cause(
+    result.NO_GROUP_FITS, "no worker group has these resources and labels on one node"
+)
+
+
+class Causes:
+    """`supply` has the plan's launches ordered. `throttled` says that some were held back."""
+
+    def __init__(self, catalog: Catalog, supply: Supply, *, throttled: bool) -> None:
+        self._catalog, self._supply, self._throttled = catalog, supply, throttled
+        self._offers = {offer.name: offer for offer in supply.offers}
+        self._backed_off = {offer.name for offer in supply.offers if offer.backed_off}
+        self._gpus_left = supply.gpus_left()
+
+    def served_by(self, node: Node) -> Cause:
+        if node.running:
+            return _PLACING
+        if stalled(node, self._backed_off):
+            message = f"workers of group {node.group} cannot be scheduled, and no other can serve"
+            return Cause(result.WORKERS_STALLED, message)
+        return Cause(result.WORKERS_STARTING, f"workers of group {node.group} are on their way")
+
+    def unserved(self, items: Iterable[Item]) -> Cause:
+        """For one task's item, or for all those of a gang."""
+        starts = {item: self._catalog.starts[item] for item in map(widest, items)}
+        if not all(offers or self._fits_a_node(item) for item, offers in starts.items()):
+            return _NO_GROUP_FITS
+        names = sorted({offer.name for offers in starts.values() for offer in offers})
+        if not names:
+            return _NODES_BUSY
+        groups, left = [self._offers[name] for name in names], self._gpus_left
+        unfilled = [offer for offer in groups if offer.headroom > 0]
+        held_back = self._throttled and not any(item.in_gang for item in starts)
+        if held_back and any(left is None or offer.replica_gpus <= left for offer in unfilled):
+            return _THROTTLED
+        if left is not None and sum(o.headroom * o.replica_gpus for o in unfilled) > left:
+            cap = self._supply.gpu_cap
+            return Cause(result.GPU_CAP, f"it would take the cluster above its cap of {cap} GPUs")
+        limits = ", ".join(f"{offer.name} ({offer.max_replicas})" for offer in groups)
+        if unfilled:
+            return Cause(result.MAX_REPLICAS, f"not all of it fits within maxReplicas: {limits}")
+        return Cause(result.MAX_REPLICAS, f"every group that fits is at its maxReplicas: {limits}")
+
+    def _fits_a_node(self, item: Item) -> bool:
+        return any(mask & item.bit and room.holds(item, 1) for room, mask in self._empty_nodes)
+
+    @cached_property
+    def _empty_nodes(self) -> set[tuple[Room, int]]:
+        return {
+            (self._catalog.room(node.total), self._catalog.selecting(node.labels))
+            for node in self._supply.nodes
+            if node.state != State.DRAINING
+        }

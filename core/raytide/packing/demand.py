@@ -1,0 +1,71 @@
+"""What Ray asks for. Amounts are whole numbers of Ray's own unit, so arithmetic is exact."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+UNIT = 10_000
+GPU_MEMORY = "gpu_memory"
+STRICT_PACK, STRICT_SPREAD = "STRICT_PACK", "STRICT_SPREAD"
+
+
+def to_units(amounts: Mapping[str, float]) -> dict[str, int]:
+    return {name: round(amount * UNIT) for name, amount in amounts.items()}
+
+
+@dataclass(frozen=True, order=True)
+class LabelRule:
+    key: str
+    values: tuple[str, ...]
+    negated: bool = False
+
+
+# All of a selector's rules must hold, so the empty one matches every node.
+Selector = tuple[LabelRule, ...]
+
+
+def matches(selector: Selector, labels: Mapping[str, str]) -> bool:
+    return all((labels.get(rule.key) in rule.values) != rule.negated for rule in selector)
+
+
+@dataclass(frozen=True, order=True)
+class Shape:
+    """What one task, actor or bundle needs."""
+
+    amounts: tuple[tuple[str, int], ...]
+    # In order of preference.
+    selectors: tuple[Selector, ...] = ((),)
+
+    @classmethod
+    def of(cls, amounts: Mapping[str, float], selectors: tuple[Selector, ...] = ()) -> "Shape":
+        needed = sorted(item for item in to_units(amounts).items() if item[1] > 0)
+        return cls(tuple(needed), selectors or ((),))
+
+    def amount(self, resource: str) -> int:
+        return next((amount for name, amount in self.amounts if name == resource), 0)
+
+    def resources(self) -> dict[str, float]:
+        return {name: amount / UNIT for name, amount in self.amounts}
+
+
+@dataclass(frozen=True)
+class Gang:
+    """The bundles of a placement group that have no node."""
+
+    id: str
+    strategy: str
+    bundles: tuple[Shape, ...]
+
+
+# Work that may fit a busy node only on paper: the shape of a task or actor, or a gang's id.
+Doubt = Shape | str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Demand:
+    tasks: Mapping[Shape, int] = field(default_factory=dict)
+    # When they cannot all be served, earlier ones are tried first.
+    gangs: tuple[Gang, ...] = ()
+    # From request_resources(): a floor on the cluster's size, whether it is in use or not.
+    requested: Mapping[Shape, int] = field(default_factory=dict)
+    # What has been in `Plan.doubtful` for too long. It is planned without the busy nodes.
+    distrusted: frozenset[Doubt] = frozenset()

@@ -1,0 +1,98 @@
+"""One pass over all demand: pending work, then the floor, then the spares."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from raytide.packing.catalog import Catalog
+from raytide.packing.room import Counts, Load
+from raytide.packing.schedule import Gangs, schedule
+from raytide.packing.supply import NEW, Node, State, Supply
+
+
+@dataclass(frozen=True)
+class Seating:
+    """A catalog's work on named nodes."""
+
+    catalog: Catalog
+    # Running nodes come first.
+    loads: list[tuple[Node, Load]]
+    unserved: Counts
+    gangs: Gangs
+
+    def workers(self) -> set[str]:
+        return {node.worker for node, _ in self.loads if node.worker}
+
+
+@dataclass(frozen=True)
+class Draft:
+    # With this pass's launches ordered.
+    supply: Supply
+    work: Seating
+    floor: Seating
+    spares: set[str]
+
+    def workers(self) -> set[str]:
+        return self.work.workers() | self.floor.workers() | self.spares
+
+    def launches(self) -> Counter[str]:
+        """The new workers that it has a use for, whichever pass first proposed them."""
+        new = (name for name in self.workers() if name.startswith(NEW))
+        return Counter(name.removeprefix(NEW).rpartition("/")[0] for name in new)
+
+
+def draft(supply: Supply, work: Catalog, floor: Catalog) -> Draft:
+    seated, launches = _seat(work, supply, set())
+    supply, taken = supply.after(launches), seated.workers()
+    # A spare is idle, so it counts towards the floor.
+    supply, spares = _keep_spares(supply, taken)
+    requested, launches = _seat(floor, _emptied(supply) if floor.items else supply, taken | spares)
+    return Draft(supply.after(launches), seated, requested, spares)
+
+
+def _seat(catalog: Catalog, supply: Supply, in_use: set[str]) -> tuple[Seating, dict[str, int]]:
+    if not catalog.items:
+        return Seating(catalog, [], {}, {}), {}
+    layout, gangs = schedule(catalog, supply, in_use)
+    launches = {pool.offer.name: n for pool, n in layout.launches().items() if pool.offer}
+    new = defaultdict(list)
+    for node in supply.after(launches).nodes[len(supply.nodes) :]:
+        new[node.group].append(node)
+    hosts: dict[object, Iterator[Node]] = {}
+    loads: list[tuple[Node, Load]] = []
+    for bin in layout.bins:
+        if bin.load:
+            pool = bin.pool
+            if pool not in hosts:
+                hosts[pool] = iter(pool.nodes + new[pool.offer.name] if pool.offer else pool.nodes)
+            loads += [(node, bin.load) for node in islice(hosts[pool], bin.limit)]
+    loads.sort(key=lambda entry: entry[0].state)
+    return Seating(catalog, loads, layout.unserved, gangs), launches
+
+
+def _emptied(supply: Supply) -> Supply:
+    nodes = tuple(replace(node, free=node.total) if node.running else node for node in supply.nodes)
+    offers = tuple(replace(offer, spare=0) for offer in supply.offers)
+    return replace(supply, nodes=nodes, offers=offers)
+
+
+def _keep_spares(supply: Supply, taken: set[str]) -> tuple[Supply, set[str]]:
+    spares = set[str]()
+    for offer in supply.offers:
+        if offer.spare <= 0:
+            continue
+        missing = min(offer.spare - len(_unused(supply, offer.name, taken)), offer.headroom)
+        if offer.gpus and (gpus_left := supply.gpus_left()) is not None:
+            missing = min(missing, gpus_left // offer.replica_gpus)
+        if missing > 0:
+            supply = supply.after({offer.name: missing})
+        spares.update(_unused(supply, offer.name, taken)[: offer.spare])
+    return supply, spares
+
+
+def _unused(supply: Supply, group: str, taken: set[str]) -> list[str]:
+    """The group's workers that have no work and expect none, the readiest first."""
+    nodes = sorted((node.state, node.worker) for node in supply.nodes if node.group == group)
+    taken = taken | {name for state, name in nodes if state in (State.BUSY, State.DRAINING)}
+    return list(dict.fromkeys(name for _, name in nodes if name not in taken))

@@ -1,0 +1,88 @@
+"""The planner's one entry point."""
+
+from collections import Counter
+from dataclasses import replace
+
+from raytide.packing.catalog import Catalog
+from raytide.packing.causes import Causes
+from raytide.packing.demand import Demand
+from raytide.packing.draft import Draft, draft
+from raytide.packing.explain import Explanation
+from raytide.packing.result import PLACING, REQUEST, TASK, Plan
+from raytide.packing.supply import NEW, Supply
+
+_PASSES = 5
+
+
+def plan(supply: Supply, demand: Demand) -> Plan:
+    """Decides which replicas to launch and which workers to keep, and says why work waits.
+
+    The aims, in order: serve all that can be served, honour priority, cost the least, and use
+    the fewest Pods. It is pure: equal input gives an equal plan, whatever the order of offers,
+    workers and tasks.
+    """
+    if not (demand.tasks or demand.gangs or demand.requested or _wants_spares(supply)):
+        return Plan()
+    supply = replace(supply, offers=tuple(sorted(supply.offers, key=lambda offer: offer.name)))
+    work = Catalog(demand, supply.offers)
+    floor = Catalog(Demand(tasks=demand.requested), supply.offers)
+    final, budget = _settle(supply, work, floor), supply.launch_budget
+    throttled = budget is not None and final.launches().total() > max(0, budget)
+    if throttled:
+        allowed = _allowed(supply, demand, work, floor)
+        final = draft(_closed(supply.after(allowed)), work, floor)
+    launches = dict(sorted(final.launches().items()))
+    after = supply.after(launches) if final.work.unserved or work.gangs or floor.items else supply
+    pending, requested = Explanation(final.work), Explanation(final.floor)
+    unmet = requested.waiting(REQUEST, Causes(floor, after, throttled=throttled))
+    workers = frozenset(name for name in final.workers() if not name.startswith(NEW))
+    return Plan(
+        launches=launches,
+        workers=workers,
+        spares=(workers & final.spares) - final.floor.workers(),
+        waiting=(
+            *pending.waiting(TASK, Causes(work, after, throttled=throttled)),
+            *(entry for entry in unmet if entry.cause.reason != PLACING),
+        ),
+        doubtful=frozenset(pending.doubtful(demand, supply)),
+        placements=pending.placements(),
+    )
+
+
+def _wants_spares(supply: Supply) -> bool:
+    return any(offer.spare for offer in supply.offers)
+
+
+def _settle(
+    supply: Supply, work: Catalog, floor: Catalog, granted: Counter[str] | None = None
+) -> Draft:
+    """Plans again with the launches ordered, until the next round would change nothing."""
+    proposed = granted = granted or Counter[str]()
+    for _ in range(_PASSES):
+        latest = draft(supply.after(proposed), work, floor)
+        if (launches := latest.launches() | granted) == proposed:
+            break
+        proposed = launches
+    return latest
+
+
+def _allowed(supply: Supply, demand: Demand, work: Catalog, floor: Catalog) -> Counter[str]:
+    """All that the gangs need, and as much of the rest as the launch budget allows."""
+    gangs = Catalog(Demand(gangs=demand.gangs, distrusted=demand.distrusted), supply.offers)
+    no_spares = replace(supply, offers=tuple(replace(o, spare=0) for o in supply.offers))
+    allowed = _settle(no_spares, gangs, Catalog(Demand(), ())).launches()
+    budget = supply.launch_budget or 0
+    if budget <= 0:
+        return allowed
+    wanted = _settle(supply, work, floor, allowed).launches() - allowed
+    # One of each group in turn, so that a long queue for one does not starve the others.
+    turns = sorted(
+        (turn, -offer.priority, offer.name)
+        for offer in supply.offers
+        for turn in range(min(budget, wanted[offer.name]))
+    )
+    return allowed + Counter(name for *_, name in turns[:budget])
+
+
+def _closed(supply: Supply) -> Supply:
+    return replace(supply, offers=tuple(replace(offer, headroom=0) for offer in supply.offers))

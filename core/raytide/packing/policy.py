@@ -1,0 +1,63 @@
+"""Which groups a piece of work may start, and what a launch costs."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from raytide.api.resources import CPU, GPU, MEMORY
+from raytide.packing.demand import GPU_MEMORY, UNIT, Shape
+from raytide.packing.supply import Offer
+
+# A cost is one integer with a field for each aim, so wide that no sum spills into the next.
+_FIELD_BITS = 96
+_FIELDS = 4
+_CARD = 10**9
+
+
+class Tariff(NamedTuple):
+    """The price of one host."""
+
+    # Exact. Less of a low priority beats anything, then cards, CPU, memory and Pods.
+    cost: int
+    # For the greedy pass: a lower rank is always preferred, and `size` compares within a rank.
+    rank: tuple[int, bool]
+    size: float
+
+
+def tariffs(offers: Sequence[Offer]) -> dict[str, Tariff]:
+    priorities = sorted({offer.priority for offer in offers}, reverse=True)
+    return {offer.name: _tariff(offer, priorities.index(offer.priority)) for offer in offers}
+
+
+def _tariff(offer: Offer, level: int) -> Tariff:
+    cards, cpu = round(_cards(offer) * _CARD), offer.resources.get(CPU, 0)
+    cost = 0
+    for amount in (cards, cpu, offer.resources.get(MEMORY, 0), 1):
+        cost = (cost << _FIELD_BITS) + amount
+    size = cards / _CARD or cpu / UNIT or 1.0
+    return Tariff(cost << (level * _FIELDS * _FIELD_BITS), (level, cards > 0), size)
+
+
+def _cards(offer: Offer) -> Fraction:
+    return offer.gpus * offer.card_share if offer.cost is None else offer.cost
+
+
+def may_start(shape: Shape, holders: Sequence[Offer]) -> Sequence[Offer]:
+    """Of the groups whose hosts could hold the shape, those that may be launched for it."""
+    if not shape.amount(GPU):
+        return [offer for offer in holders if not offer.gpus] or holders
+    cards = [offer for offer in holders if offer.card_share >= 1]
+    if len(cards) == len(holders) or shape.amount(GPU_MEMORY):
+        return holders
+    return [
+        offer
+        for offer in holders
+        if offer.card_share >= 1 or all(_outranks(offer, card) for card in cards)
+    ]
+
+
+def _outranks(piece: Offer, card: Offer) -> bool:
+    """Whether the user has said that these slices are better than those whole cards."""
+    if piece.priority != card.priority:
+        return piece.priority > card.priority
+    return piece.cost is not None and piece.cost * card.gpus < _cards(card) * piece.gpus

@@ -1,0 +1,106 @@
+"""The room left on one node, device by device, and the items that take it up."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from raytide.packing.demand import UNIT, Selector, Shape
+
+
+@dataclass(eq=False, slots=True, kw_only=True)
+class Item:
+    """A kind of work that must go on one node: a task, a bundle, or all of a STRICT_PACK."""
+
+    # Its place in the masks that say which items a node accepts.
+    bit: int
+    # The sum of `parts`.
+    shape: Shape
+    parts: tuple[Shape, ...]
+    # Each amount with its position in `Room.free`.
+    needs: tuple[tuple[int, int], ...]
+    # What each part asks of the devices, largest first.
+    gpus: tuple[int, ...]
+    # A node may match any of them.
+    selectors: tuple[Selector, ...]
+    in_gang: bool
+    # The id of its STRICT_SPREAD gang.
+    apart: str
+    distrusted: bool
+    # The same work with one more fallback selector.
+    wider: "Item | None"
+    # It may use the room on GPU workers, and may not start one.
+    rider: bool = False
+
+
+Counts = dict[Item, int]
+Load = tuple[tuple[Item, int], ...]
+
+
+class Room(NamedTuple):
+    free: tuple[int, ...]
+    whole_gpus: int
+    # Ray grants a fraction from one device, so partly used ones are kept apart. Ascending.
+    partial_gpus: tuple[int, ...]
+    gangs: frozenset[str]
+
+    def holds(self, item: Item, most: int) -> int:
+        """How many of the item fit, up to `most`."""
+        free = self.free
+        for position, amount in item.needs:
+            if free[position] < amount * most:
+                most = free[position] // amount
+                if most <= 0:
+                    return 0
+        if item.apart:
+            most = 0 if item.apart in self.gangs else min(most, 1)
+        if not item.gpus:
+            return most
+        if len(item.gpus) > 1:
+            return self._holds_packs(item, most)
+        gpu = item.gpus[0]
+        if gpu >= UNIT:
+            fitting = self.whole_gpus // -(-gpu // UNIT)
+        else:
+            fitting = self.whole_gpus * (UNIT // gpu)
+            for share in self.partial_gpus:
+                fitting += share // gpu
+        return fitting if fitting < most else most
+
+    def without(self, item: Item, count: int) -> "Room":
+        free = list(self.free)
+        for position, amount in item.needs:
+            free[position] -= amount * count
+        whole, partial = self.whole_gpus, self.partial_gpus
+        if len(item.gpus) == 1:
+            whole, partial = _grant(whole, partial, item.gpus[0], count)
+        else:
+            for gpu in item.gpus * count:
+                whole, partial = _grant(whole, partial, gpu, 1)
+        gangs = self.gangs | {item.apart} if item.apart else self.gangs
+        return Room(tuple(free), whole, partial, gangs)
+
+    def _holds_packs(self, item: Item, most: int) -> int:
+        whole, partial = self.whole_gpus, self.partial_gpus
+        for count in range(most):
+            for gpu in item.gpus:
+                whole, partial = _grant(whole, partial, gpu, 1)
+            if whole < 0:
+                return count
+        return most
+
+
+def _grant(
+    whole: int, partial: tuple[int, ...], gpu: int, count: int
+) -> tuple[int, tuple[int, ...]]:
+    """Like Ray, takes the tightest device that fits. `whole` ends below zero if none does."""
+    if gpu >= UNIT:
+        return whole - count * -(-gpu // UNIT), partial
+    left = []
+    for share in partial:
+        taken = min(count, share // gpu)
+        count -= taken
+        left.append(share - taken * gpu)
+    filled, rest = divmod(count, UNIT // gpu)
+    left += [UNIT % gpu] * filled
+    if rest:
+        left.append(UNIT - rest * gpu)
+    return whole - filled - bool(rest), tuple(sorted(filter(None, left)))
