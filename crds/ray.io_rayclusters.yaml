@@ -268,6 +268,39 @@ spec:
                     suspend:
                       description: Delete the group's Pods.
                       type: boolean
+                    rollingUpdate:
+                      description: Replace the group's Pods, a few at a time, when their template changes.
+                        Without it, only new Pods get the change.
+                      type: object
+                      properties:
+                        maxSurge:
+                          description: 'Replicas that may exist beyond the wanted ones: a count or a %.'
+                          anyOf:
+                          - type: integer
+                          - type: string
+                          default: 1
+                          x-kubernetes-int-or-string: true
+                        maxUnavailable:
+                          description: 'Wanted replicas that may be missing: a count or a %.'
+                          anyOf:
+                          - type: integer
+                          - type: string
+                          default: 0
+                          x-kubernetes-int-or-string: true
+                        drainTimeoutSeconds:
+                          description: How long Raytide's autoscaler lets a busy worker finish its work.
+                          default: 600
+                          format: int32
+                          minimum: 0
+                          type: integer
+                        onDrainTimeout:
+                          description: Delete ends the work that is left, actors included. Keep leaves
+                            the worker, which takes no new work, until that work has ended.
+                          default: Delete
+                          enum:
+                          - Delete
+                          - Keep
+                          type: string
                     scaleStrategy:
                       description: Which Pods go when the group shrinks.
                       default: {}
@@ -299,6 +332,13 @@ spec:
                     - Default
                     - Aggressive
                     - Conservative
+                    type: string
+                  implementation:
+                    description: 'Whose autoscaler runs. Default: Ray''s own if image, command, args or
+                      version v1 is set, and otherwise Raytide''s.'
+                    enum:
+                    - Raytide
+                    - Ray
                     type: string
                   version:
                     description: The version of Ray's own autoscaler.
@@ -358,6 +398,27 @@ spec:
               suspend:
                 description: Delete all Pods and keep the rest.
                 type: boolean
+              idleSuspend:
+                description: Like suspend, but set by the autoscaler. Set it to false to resume.
+                type: boolean
+              idleTerminationOptions:
+                description: Suspend or delete the cluster when nobody uses it.
+                required:
+                - timeoutSeconds
+                type: object
+                properties:
+                  timeoutSeconds:
+                    description: How long the cluster may have no driver and no work.
+                    format: int32
+                    minimum: 0
+                    type: integer
+                  policy:
+                    description: Whether idleSuspend is then set or the cluster deleted.
+                    default: Suspend
+                    enum:
+                    - Suspend
+                    - Delete
+                    type: string
               managedBy:
                 description: With kueue.x-k8s.io/multikueue, the operator leaves the cluster alone.
                 enum:
@@ -690,12 +751,22 @@ spec:
                       description: Pods that are ready.
                       format: int32
                       type: integer
+                    outdated:
+                      description: Pods that were made from an earlier template.
+                      default: 0
+                      format: int32
+                      type: integer
                     reason:
                       description: Why the group is short, as one word.
                       type: string
                     message:
                       description: Why the group is short, for people.
                       type: string
+              crdRevision:
+                description: Filled in by Raytide's CRD, which shows the operator that it is installed.
+                format: int32
+                type: integer
+                default: 1
               conditions:
                 description: The cluster's conditions. Ready sums them up.
                 type: array
@@ -733,3 +804,4 @@ spec:
                     observedGeneration:
                       description: The generation of the spec that it was judged on.
                       type: integer
+            default: {}

@@ -4,9 +4,9 @@ import itertools
 
 from raytide.api.pods import Container, Pod
 from raytide.api.validation import parse_cluster
-from raytide_operator.build.auth import choose_auth
-from raytide_operator.build.blueprint import Blueprint
-from raytide_operator.settings import Settings
+from raytide.build.auth import choose_auth
+from raytide.build.blueprint import Blueprint
+from raytide.build.options import BuildOptions
 
 _numbers = itertools.count()
 
@@ -48,7 +48,7 @@ def cluster(*groups, **options):
 
 def blueprint_of(cluster, settings=None):
     auth = choose_auth(cluster, established=None, default="token")
-    return Blueprint(cluster, settings or Settings(), auth)
+    return Blueprint(cluster, settings or BuildOptions(), auth)
 
 
 def blueprint(*groups, settings=None, **options):

@@ -1,4 +1,4 @@
-"""The e2e tier: a whole cluster, real Ray and the fake GPU plugin, with Raytide installed by Helm."""
+"""The e2e tier: a whole cluster with real Ray and fake GPUs, and Raytide installed by Helm."""
 
 import contextlib
 

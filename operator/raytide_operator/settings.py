@@ -7,17 +7,13 @@ from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Any
 
+from raytide.build import options
 from raytide.process import logs
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings:
+class Settings(options.BuildOptions):
     namespaces: tuple[str, ...] = ()
-    sidecar_image: str = f"raytide:{version('raytide')}"
-    sidecar_pull_policy: str = "IfNotPresent"
-    sidecar_pull_secrets: tuple[str, ...] = ()
-    default_auth_mode: str = "token"
-    cluster_domain: str = "cluster.local"
     concurrency: int = 16
     listen_port: int | None = None
     log_level: str = "info"
@@ -32,21 +28,22 @@ def parse(arguments: Sequence[str] | None = None) -> Settings:
     )
     parser.add_argument("--version", action="version", version=version("raytide"))
 
-    def flag(name: str, meaning: str, **options: Any) -> None:
+    def flag(name: str, meaning: str, **details: Any) -> None:
         field = name.replace("-", "_")
         default = getattr(Settings, field)
         given = os.environ.get(f"RAYTIDE_{field.upper()}")
-        if given and given not in options.get("choices", [given]):
-            parser.error(f"RAYTIDE_{field.upper()} must be one of {', '.join(options['choices'])}")
+        if given and given not in details.get("choices", [given]):
+            parser.error(f"RAYTIDE_{field.upper()} must be one of {', '.join(details['choices'])}")
         meaning += f" (default: {default})" if default else ""
-        parser.add_argument(f"--{name}", default=given or default, help=meaning, **options)
+        parser.add_argument(f"--{name}", default=given or default, help=meaning, **details)
 
     flag("namespaces", "namespaces to watch, with commas between (default: all)", type=_names)
     flag("sidecar-image", "the image of the autoscaler's sidecar")
-    flag("sidecar-pull-policy", "its pull policy", choices=("Always", "IfNotPresent", "Never"))
+    flag("sidecar-pull-policy", "its pull policy", choices=options.PULL_POLICIES)
     flag("sidecar-pull-secrets", "its pull secrets in each cluster's namespace", type=_names)
-    flag("default-auth-mode", "for new clusters that choose none", choices=("token", "disabled"))
+    flag("default-auth-mode", "for new clusters that choose none", choices=options.AUTH_MODES)
     flag("cluster-domain", "the DNS domain of the Kubernetes cluster")
+    flag("batch-scheduler", "the scheduler of all Ray Pods", choices=options.BATCH_SCHEDULERS)
     flag("concurrency", "clusters reconciled at once", type=_positive)
     flag(
         "listen-port",

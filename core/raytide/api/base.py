@@ -1,7 +1,5 @@
 """The base class and field types that the API models are made from."""
 
-import hashlib
-import json
 from collections.abc import Mapping
 from typing import Annotated, Any
 
@@ -39,12 +37,6 @@ def rules(*validations: Json) -> Json:
 def list_map(key: str) -> Json:
     """Marks a list as keyed, so that keys are unique and server-side apply merges by them."""
     return {"x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": [key]}
-
-
-def fingerprint(value: object) -> str:
-    """A short hash of JSON data. Running Pods carry it, so its recipe must never change."""
-    text = json.dumps(value, sort_keys=True, separators=(",", ":"))
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 class ApiModel(BaseModel):

@@ -11,8 +11,10 @@ from raytide.api.groups import GroupSpec, HeadGroupSpec, WorkerGroupSpec
 from raytide.api.options import (
     AuthOptions,
     AutoscalerOptions,
+    CollectorOptions,
     GcsFaultToleranceOptions,
     HistoryServerOptions,
+    IdleTerminationOptions,
     NetworkPolicy,
     TlsOptions,
     UpgradeStrategy,
@@ -43,6 +45,13 @@ class RayClusterSpec(ApiModel):
         default=None, description="Settings of the autoscaler and its container."
     )
     suspend: bool | None = Field(default=None, description="Delete all Pods and keep the rest.")
+    idle_suspend: bool | None = Field(
+        default=None,
+        description="Like suspend, but set by the autoscaler. Set it to false to resume.",
+    )
+    idle_termination_options: IdleTerminationOptions | None = Field(
+        default=None, description="Suspend or delete the cluster when nobody uses it."
+    )
     managed_by: Literal["ray.io/kuberay-operator", "kueue.x-k8s.io/multikueue"] | None = Field(
         default=None,
         description="With kueue.x-k8s.io/multikueue, the operator leaves the cluster alone.",
@@ -76,6 +85,7 @@ class Metadata(ApiModel):
     generation: int = 1
     resource_version: str = "0"
     deletion_timestamp: str | None = None
+    finalizers: list[str] = Field(default_factory=list)
     labels: dict[str, str] = Field(default_factory=dict)
     annotations: dict[str, str] = Field(default_factory=dict)
 
@@ -118,12 +128,53 @@ class RayCluster(ApiModel):
 
     @property
     def suspended(self) -> bool:
-        return bool(self.spec.suspend)
+        return bool(self.spec.suspend or self.spec.idle_suspend)
+
+    @property
+    def uses_rays_autoscaler(self) -> bool:
+        options = self.autoscaler_options
+        if options.implementation:
+            return options.implementation == "Ray"
+        customised = options.image or options.command or options.args
+        return bool(customised) or options.version == "v1" or self.turns_off_autoscaler_v2
+
+    @property
+    def turns_off_autoscaler_v2(self) -> bool:
+        value = self.head.ray_env.get("RAY_enable_autoscaler_v2", {}).get("value")
+        return str(value).lower() in ("0", "false")
+
+    @property
+    def recreates(self) -> bool:
+        strategy = self.spec.upgrade_strategy
+        return strategy is not None and strategy.type == "Recreate"
+
+    @property
+    def gcs_store(self) -> Literal["redis", "rocksdb"] | None:
+        """Where the GCS keeps its state, if anywhere but in memory."""
+        if options := self.spec.gcs_fault_tolerance_options:
+            return options.backend or "redis"
+        return "redis" if self.annotated(names.FAULT_TOLERANCE_ANNOTATION) else None
+
+    @property
+    def collector(self) -> CollectorOptions | None:
+        history = self.spec.history_server_options
+        return history.collector_options if history else None
 
     @property
     def cancelled_workers(self) -> frozenset[str]:
-        listed = self.metadata.annotations.get(names.CANCELLED_ANNOTATION, "")
-        return frozenset(filter(None, listed.split(",")))
+        return self._listed(names.CANCELLED_ANNOTATION)
+
+    @property
+    def drained_workers(self) -> frozenset[str]:
+        return self._listed(names.DRAINED_ANNOTATION)
+
+    @property
+    def idle_delete_ordered(self) -> bool:
+        # The order holds the UID, so that a copy of the manifest does not carry it along.
+        return self.metadata.annotations.get(names.IDLE_DELETE_ANNOTATION) == self.metadata.uid
+
+    def _listed(self, annotation: str) -> frozenset[str]:
+        return frozenset(filter(None, self.metadata.annotations.get(annotation, "").split(",")))
 
     def annotated(self, annotation: str) -> bool:
         return self.metadata.annotations.get(annotation, "").lower() == "true"

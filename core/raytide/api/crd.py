@@ -72,6 +72,10 @@ def as_yaml() -> str:
 
 def _root_schema() -> Json:
     name = {"type": "string", "maxLength": MAX_NAME_LENGTH, "pattern": NAME_PATTERN}
+    status = _schema_of(RayClusterStatus, "The cluster as the operator last saw it.")
+    # Defaults apply on every read, so each RayCluster tells which CRD serves it.
+    status["default"] = {}
+    status["properties"]["crdRevision"]["default"] = 1
     return {
         "description": "A Ray cluster: one head and groups of workers.",
         "type": "object",
@@ -81,7 +85,7 @@ def _root_schema() -> Json:
             "kind": {"type": "string"},
             "metadata": {"type": "object", "properties": {"name": name}},
             "spec": _schema_of(RayClusterSpec, "The cluster as it should be."),
-            "status": _schema_of(RayClusterStatus, "The cluster as the operator last saw it."),
+            "status": status,
         },
     }
 

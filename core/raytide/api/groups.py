@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 from pydantic import ConfigDict, Field, WithJsonSchema
 
 from raytide.api import names
-from raytide.api.base import INT32_MAX, ApiModel, Int32, Json, Passthrough, cel, fingerprint, rules
+from raytide.api.base import INT32_MAX, ApiModel, Int32, Json, Passthrough, cel, rules
+from raytide.api.rollout import RollingUpdate
 
 MAX_PODS_PER_GROUP = 10_000
 
@@ -57,11 +58,6 @@ class GroupSpec(ApiModel):
     @property
     def name(self) -> str:
         raise NotImplementedError
-
-    @property
-    def template_hash(self) -> str:
-        """Covers what the user wrote for the group's Pods, and nothing that Raytide adds."""
-        return fingerprint([self.template, self.ray_start_params, self.resources, self.labels])
 
     @property
     def pod_spec(self) -> Json:
@@ -173,6 +169,11 @@ class WorkerGroupSpec(GroupSpec):
         default=0, description="Among groups that fit pending work, the highest is started."
     )
     suspend: bool | None = Field(default=None, description="Delete the group's Pods.")
+    rolling_update: RollingUpdate | None = Field(
+        default=None,
+        description="Replace the group's Pods, a few at a time, when their template changes. "
+        "Without it, only new Pods get the change.",
+    )
     scale_strategy: ScaleStrategy = Field(
         default=ScaleStrategy(), description="Which Pods go when the group shrinks."
     )

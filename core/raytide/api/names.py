@@ -11,6 +11,10 @@ PLURAL = "rayclusters"
 
 HEAD_GROUP = "headgroup"
 SIDECAR_CONTAINER = "autoscaler"
+SIDECAR_PROGRAM = "raytide-autoscaler"
+COLLECTOR_CONTAINER = "ray-history-collector"
+KUBERNETES_AUTH_VARIABLE = "RAY_ENABLE_K8S_TOKEN_AUTH"
+KUBERNETES_AUTH_FOLDER = "/var/run/secrets/ray.io/serviceaccount"
 TOKEN_KEY = "auth_token"
 HEALTH_PATH = "/api/healthz"
 RAYLET_HEALTH_PATH = "/api/local_raylet_healthz"
@@ -23,6 +27,8 @@ IS_RAY_NODE_LABEL = "ray.io/is-ray-node"
 REPLICA_INDEX_LABEL = "ray.io/worker-group-replica-index"
 REPLICA_NAME_LABEL = "ray.io/worker-group-replica-name"
 HOST_INDEX_LABEL = "ray.io/replica-host-index"
+ORIGIN_KIND_LABEL = "ray.io/originated-from-crd"
+ORIGIN_NAME_LABEL = "ray.io/originated-from-cr-name"
 APP_NAME_LABEL = "app.kubernetes.io/name"
 CREATED_BY_LABEL = "app.kubernetes.io/created-by"
 
@@ -30,9 +36,28 @@ OVERWRITE_COMMAND_ANNOTATION = "ray.io/overwrite-container-cmd"
 FAULT_TOLERANCE_ANNOTATION = "ray.io/ft-enabled"
 NO_HEAD_RESTART_ANNOTATION = "ray.io/disable-provisioned-head-restart"
 SERVE_SERVICE_ANNOTATION = "ray.io/enable-serve-service"
+STORAGE_NAMESPACE_ANNOTATION = "ray.io/external-storage-namespace"
+CLEANUP_TIMEOUT_ANNOTATION = "ray.io/gcs-ft-deletion-timeout"
+RESIZE_ANNOTATION = "ray.io/ippr"
+KUBERAY_VERSION_ANNOTATION = "ray.io/kuberay-version"
+
+REDIS_FINALIZER = "ray.io/gcs-ft-redis-cleanup-finalizer"
+# Ray's own autoscaler adds this one before it deletes an idle cluster.
+IDLE_FINALIZER = "ray.io/idle-termination-cleanup-finalizer"
 
 # On a RayCluster, from its autoscaler: Pods to delete unless Ray has started in them meanwhile.
 CANCELLED_ANNOTATION = "raytide.io/cancelled-workers"
+# On a RayCluster, from its autoscaler: retiring Pods that Ray has left.
+DRAINED_ANNOTATION = "raytide.io/drained-workers"
+# On a RayCluster, from its autoscaler: nobody uses the cluster, and its policy is to delete it.
+IDLE_DELETE_ANNOTATION = "raytide.io/idle-delete"
+# On a Pod: hashes of its group's template and of the whole spec, as they were when it was made.
+TEMPLATE_HASH_ANNOTATION = "raytide.io/template-hash"
+SPEC_HASH_ANNOTATION = "raytide.io/spec-hash"
+# On a Pod: it no longer counts as a replica, and works on until its successor is ready.
+SUPERSEDED_ANNOTATION = "raytide.io/superseded"
+# On a Pod: it is to take no new work, and to finish what it has by this time.
+RETIRE_BY_ANNOTATION = "raytide.io/retire-by"
 # On a Pod: how many Pods its replica had when it was made.
 HOSTS_ANNOTATION = "raytide.io/hosts"
 # On a head Pod: Ray is not to restart in place, although the sidecar may.
@@ -70,6 +95,15 @@ def fit_label(text: str, room: int = _DNS_LABEL_LENGTH) -> str:
     return f"{text[: room - len(digest) - 1].rstrip('-_.')}-{digest}"
 
 
+def dns_safe(text: str) -> str:
+    """A group's name may hold capitals, dots and underscores; a host name may not."""
+    return re.sub(r"[^a-z0-9-]", "-", text.lower())
+
+
+def as_kuberay_cuts(name: str) -> str:
+    """What KubeRay calls the Secret and the Role of a cluster of this name."""
+    return re.sub(r"^[^a-z]", "r", name[-_POD_PREFIX_LENGTH:])
+
+
 def _pod_prefix(text: str) -> str:
-    # A group's name may hold capitals, dots and underscores; a host name may not.
-    return re.sub(r"[^a-z0-9-]", "-", text.lower())[:_POD_PREFIX_LENGTH]
+    return dns_safe(text)[:_POD_PREFIX_LENGTH]

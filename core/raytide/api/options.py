@@ -17,6 +17,11 @@ class AutoscalerOptions(ApiModel):
         default=None,
         description="Conservative starts at most as many workers at once as are running.",
     )
+    implementation: Literal["Raytide", "Ray"] | None = Field(
+        default=None,
+        description="Whose autoscaler runs. Default: Ray's own if image, command, args or "
+        "version v1 is set, and otherwise Raytide's.",
+    )
     version: Literal["v1", "v2"] | None = Field(
         default=None, description="The version of Ray's own autoscaler."
     )
@@ -45,6 +50,15 @@ class AutoscalerOptions(ApiModel):
     )
     volume_mounts: list[Passthrough] = Field(
         default_factory=list, description="More mounts for the sidecar."
+    )
+
+
+class IdleTerminationOptions(ApiModel):
+    timeout_seconds: Int32 = Field(
+        ge=0, description="How long the cluster may have no driver and no work."
+    )
+    policy: Literal["Suspend", "Delete"] = Field(
+        default="Suspend", description="Whether idleSuspend is then set or the cluster deleted."
     )
 
 

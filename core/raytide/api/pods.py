@@ -23,6 +23,7 @@ class Cause:
 @dataclass(frozen=True, slots=True)
 class Container:
     image: str = ""
+    is_raytide: bool = False
     ever_ran: bool = False
     ready: bool = False
     trouble: Cause | None = None
@@ -55,6 +56,11 @@ class Pod:
     # Whether Ray has passed a startup probe, which it does only once it has joined a head.
     joined_once: bool = False
     auth_mode: str | None = None
+    # Both are missing on a Pod that another operator made, until it is adopted.
+    template_hash: str | None = None
+    spec_hash: str | None = None
+    superseded: bool = False
+    retire_by: float | None = None
 
     @property
     def is_head(self) -> bool:
@@ -63,6 +69,10 @@ class Pod:
     @property
     def terminating(self) -> bool:
         return self.gone_by is not None
+
+    @property
+    def retiring(self) -> bool:
+        return self.retire_by is not None
 
     @property
     def live(self) -> bool:
@@ -100,7 +110,7 @@ def read_pod(body: Json) -> Pod:
         uid=metadata["uid"],
         owner_uid=controller_uid(metadata) if is_head or _is_worker(labels) else "",
         resource_version=metadata["resourceVersion"],
-        created=_seconds(metadata["creationTimestamp"]),
+        created=_seconds(metadata["creationTimestamp"]) or 0.0,
         replica=labels.get(names.REPLICA_NAME_LABEL) or metadata["name"],
         replica_index=_number(labels.get(names.REPLICA_INDEX_LABEL)),
         hosts=_number(annotations.get(names.HOSTS_ANNOTATION))
@@ -110,13 +120,17 @@ def read_pod(body: Json) -> Pod:
         scheduled=bool(spec.get("nodeName")),
         running=status.get("phase") == "Running",
         ready=conditions.get("Ready", {}).get("status") == "True",
-        gone_by=_seconds(deadline) if (deadline := metadata.get("deletionTimestamp")) else None,
+        gone_by=_seconds(metadata.get("deletionTimestamp")),
         ended=_end(status, statuses.get(main["name"], {}), runs_once=runs_once),
         trouble=_scheduling_trouble(conditions) or _init_trouble(status) or ray.trouble,
         ray=ray,
         sidecar=sidecar and _container(sidecar, statuses.get(names.SIDECAR_CONTAINER, {})),
         joined_once=_probes_ray(main) and bool(statuses.get(main["name"], {}).get("started")),
         auth_mode=_auth_mode(main),
+        template_hash=annotations.get(names.TEMPLATE_HASH_ANNOTATION),
+        spec_hash=annotations.get(names.SPEC_HASH_ANNOTATION),
+        superseded=names.SUPERSEDED_ANNOTATION in annotations,
+        retire_by=_seconds(annotations.get(names.RETIRE_BY_ANNOTATION)),
     )
 
 
@@ -133,6 +147,7 @@ def _container(spec: Json, status: Json) -> Container:
     state = status.get("state", {})
     return Container(
         image=spec.get("image", ""),
+        is_raytide=spec.get("command") == [names.SIDECAR_PROGRAM],
         ever_ran="running" in state or _last_exit(status) is not None,
         ready=bool(status.get("ready")),
         trouble=_container_trouble(status),
@@ -203,5 +218,8 @@ def _number(text: str | None) -> int | None:
     return int(text) if text and text.isascii() and text.isdigit() and len(text) < 10 else None
 
 
-def _seconds(timestamp: str) -> float:
-    return datetime.fromisoformat(timestamp).timestamp()
+def _seconds(timestamp: str | None) -> float | None:
+    try:
+        return datetime.fromisoformat(timestamp or "").timestamp()
+    except (ValueError, OverflowError):
+        return None

@@ -6,8 +6,9 @@ from raytide.api import shell
 from raytide.api.errors import SpecError
 from raytide.api.groups import GroupSpec
 
+DEFAULT_GCS = 6379
 _FLAGS = {
-    "gcs": ("port", 6379),
+    "gcs": ("port", DEFAULT_GCS),
     "dashboard": ("dashboard-port", 8265),
     "client": ("ray-client-server-port", 10001),
     "metrics": ("metrics-export-port", 8080),

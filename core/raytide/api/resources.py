@@ -72,6 +72,16 @@ def container_amounts(container: Json, section: str) -> Json:
     return (container.get("resources") or {}).get(section) or {}
 
 
+def pod_requests(group: GroupSpec) -> dict[str, Decimal]:
+    """What the template's containers ask for together: each request, else its limit."""
+    totals: dict[str, Decimal] = {}
+    for container in group.pod_spec["containers"]:
+        asked = container_amounts(container, "limits") | container_amounts(container, "requests")
+        for name, amount in asked.items():
+            totals[name] = totals.get(name, 0) + quantity.parse(amount)
+    return totals
+
+
 def _of_container(group: GroupSpec) -> dict[str, Decimal]:
     limits, requests = (
         {

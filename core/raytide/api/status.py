@@ -39,6 +39,7 @@ class WorkerGroupStatus(ApiModel):
     desired: Int32 = Field(description="Pods wanted.")
     current: Int32 = Field(description="Pods that exist and are not on their way out.")
     ready: Int32 = Field(description="Pods that are ready.")
+    outdated: Int32 = Field(default=0, description="Pods that were made from an earlier template.")
     reason: str | None = Field(default=None, description="Why the group is short, as one word.")
     message: str | None = Field(default=None, description="Why the group is short, for people.")
 
@@ -84,6 +85,10 @@ class RayClusterStatus(ApiModel):
         default=None,
         description="The counts of each group, and why it is short.",
         json_schema_extra=list_map("groupName"),
+    )
+    crd_revision: Int32 | None = Field(
+        default=None,
+        description="Filled in by Raytide's CRD, which shows the operator that it is installed.",
     )
     conditions: list[Condition] = Field(
         default_factory=list,

@@ -82,6 +82,10 @@ class _ServiceSpec(ApiModel):
     ports: list[_ServicePort] = Field(default_factory=list)
 
 
+class _ServiceMetadata(_Metadata):
+    name: str = Field(default="", max_length=63, pattern=r"^([a-z]([-a-z0-9]*[a-z0-9])?)?$")
+
+
 class ServiceShape(ApiModel):
-    metadata: _Metadata | None = None
+    metadata: _ServiceMetadata | None = None
     spec: _ServiceSpec | None = None

@@ -14,6 +14,7 @@ from raytide.api.base import Json
 from raytide.api.cluster import RayCluster
 from raytide.api.errors import Fault, SpecError
 from raytide.api.groups import MAX_PODS_PER_GROUP, GroupSpec, WorkerGroupSpec
+from raytide.api.option_checks import option_faults
 from raytide.api.ports import ports_of
 from raytide.api.resources import FLAGS, ray_resources
 
@@ -60,6 +61,9 @@ def _shape_faults(cluster: RayCluster) -> Iterator[Fault]:
             for field, group in cluster.groups_by_path().items()
         ),
     ]
+    for index, variable in enumerate(cluster.collector.env if cluster.collector else ()):
+        field = f"spec.historyServerOptions.collectorOptions.env[{index}]"
+        parts.append((field, template.Variable, variable))
     for field, shape, value in parts:
         try:
             shape.model_validate(value, by_name=False)
@@ -75,10 +79,7 @@ def _meaning_faults(cluster: RayCluster) -> Iterator[Fault]:
         if isinstance(group, WorkerGroupSpec):
             faults += _worker_faults(group, uses[group.name])
         yield from (Fault(f"{path}.{fault.field}", fault.cause) for fault in faults)
-    yield from _sidecar_faults(cluster)
-    auth = cluster.spec.auth_options
-    if auth and auth.mode == "disabled" and auth.secret_name:
-        yield Fault("spec.authOptions.secretName", "has no use while mode is disabled")
+    yield from option_faults(cluster)
 
 
 def _param_faults(group: GroupSpec) -> Iterator[Fault]:
@@ -120,12 +121,3 @@ def _worker_faults(group: WorkerGroupSpec, uses_of_name: int) -> Iterator[Fault]
     replicas = max(group.min_replicas, min(group.replicas, group.max_replicas))
     if replicas * group.hosts > MAX_PODS_PER_GROUP:
         yield Fault("numOfHosts", f"a group can have at most {MAX_PODS_PER_GROUP} Pods")
-
-
-def _sidecar_faults(cluster: RayCluster) -> Iterator[Fault]:
-    if not cluster.autoscaled:
-        return
-    for index, container in enumerate(cluster.head.pod_spec["containers"]):
-        if container["name"] == names.SIDECAR_CONTAINER:
-            field = f"spec.headGroupSpec.template.spec.containers[{index}].name"
-            yield Fault(field, f"{names.SIDECAR_CONTAINER} is the name of the autoscaler's sidecar")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from raytide.api import names
 from raytide.api.pods import Cause, Pod
 from raytide.api.status import Condition, RayClusterStatus, WorkerGroupStatus, timestamp
-from raytide_operator.build import auth
+from raytide.build import auth
 from raytide_operator.plan import groups, support
 from raytide_operator.plan.pods import head_stays_down
 from raytide_operator.plan.snapshot import Snapshot

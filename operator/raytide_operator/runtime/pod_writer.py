@@ -10,11 +10,11 @@ from http import HTTPStatus
 from raytide.api import names
 from raytide.api.base import Json
 from raytide.api.pods import Cause, Pod
+from raytide.build.access import users_account
+from raytide.build.blueprint import Blueprint
+from raytide.build.pods import Slot, head_pod, worker_pod
 from raytide.kube import kinds
 from raytide.kube.client import ApiError, Kube
-from raytide_operator.build.access import users_account
-from raytide_operator.build.blueprint import Blueprint
-from raytide_operator.build.pods import Slot, head_pod, worker_pod
 from raytide_operator.plan.pods import CreateReplica, DeletePod
 from raytide_operator.runtime.cluster_store import Tracked
 from raytide_operator.runtime.events import Events

@@ -11,11 +11,11 @@ from raytide.api.cluster import RayCluster
 from raytide.api.errors import SpecError
 from raytide.api.pods import Cause
 from raytide.api.validation import parse_cluster
+from raytide.build import auth
+from raytide.build.blueprint import Blueprint
+from raytide.build.children import children_of
 from raytide.kube import kinds
 from raytide.kube.client import Kube
-from raytide_operator.build import auth
-from raytide_operator.build.blueprint import Blueprint
-from raytide_operator.build.children import children_of
 from raytide_operator.plan import backoff, conditions, support
 from raytide_operator.plan.children import CreateChild, DeleteChild, plan_children
 from raytide_operator.plan.groups import group_status

@@ -6,8 +6,8 @@ import pytest
 
 from raytide.api.errors import SpecError
 from raytide.api.validation import parse_cluster
-from raytide_operator.build.children import children_of
-from raytide_operator.build.pods import Slot, head_pod, worker_pod
+from raytide.build.children import children_of
+from raytide.build.pods import Slot, head_pod, worker_pod
 from tests.factories import blueprint_of, group, manifest, template
 
 G = "spec.workerGroupSpecs[0]"

@@ -4,10 +4,10 @@ import copy
 
 import pytest
 
-from raytide_operator.build import auth
-from raytide_operator.build.pods import Slot, head_pod, worker_pod
-from raytide_operator.build.services import head_service
-from raytide_operator.settings import Settings
+from raytide.build import auth
+from raytide.build.options import BuildOptions
+from raytide.build.pods import Slot, head_pod, worker_pod
+from raytide.build.services import head_service
 from tests.factories import blueprint, cluster, group, template
 
 
@@ -62,7 +62,7 @@ def test_everything_follows_a_changed_port():
 
 
 def test_the_sidecar_comes_from_the_operators_settings():
-    settings = Settings(
+    settings = BuildOptions(
         sidecar_image="r.example/raytide:1",
         sidecar_pull_policy="Always",
         sidecar_pull_secrets=("s",),

@@ -3,9 +3,9 @@
 from raytide.api import names, ports
 from raytide.api.base import Json
 from raytide.api.groups import HeadGroupSpec
+from raytide.build.blueprint import Blueprint, copied
+from raytide.build.pods import pod_labels
 from raytide.kube import kinds
-from raytide_operator.build.blueprint import Blueprint, copied
-from raytide_operator.build.pods import pod_labels
 
 _SELECTOR_KEYS = (
     names.CLUSTER_LABEL,
@@ -36,6 +36,43 @@ def head_service(blueprint: Blueprint) -> Json:
         | {names.AUTH_MODE_ANNOTATION: blueprint.auth.mode},
     }
     return blueprint.child(kinds.SERVICE, blueprint.head_service, metadata=own_metadata, spec=spec)
+
+
+def workers_service(blueprint: Blueprint) -> Json:
+    """Lets the hosts of a replica find each other by name."""
+    name = blueprint.cluster.name
+    spec = {
+        "type": "ClusterIP",
+        "clusterIP": "None",
+        "publishNotReadyAddresses": True,
+        "selector": {names.CLUSTER_LABEL: name, names.NODE_TYPE_LABEL: "worker"},
+    }
+    labels = blueprint.labels | {"ray.io/headless-worker-svc": name}
+    return blueprint.child(
+        kinds.SERVICE, f"{name}-headless", metadata={"labels": labels}, spec=spec
+    )
+
+
+def serve_service(blueprint: Blueprint) -> Json:
+    """Spreads requests over the Serve proxies of all nodes."""
+    name, head = blueprint.cluster.name, blueprint.cluster.head
+    declared = [port for port in head_ports(head) if port["name"].partition("-")[0] == "serve"]
+    spec = {
+        "type": head.service_type or "ClusterIP",
+        "selector": {names.CLUSTER_LABEL: name},
+        "ports": [
+            {"name": port["name"], "port": port["port"]}
+            for port in declared or [_port("serve", ports.SERVE)]
+        ],
+    }
+    labels = blueprint.labels | {
+        names.ORIGIN_KIND_LABEL: names.KIND,
+        names.ORIGIN_NAME_LABEL: name,
+        "ray.io/serve": f"{name}-serve",
+    }
+    return blueprint.child(
+        kinds.SERVICE, f"{name}-serve-svc", metadata={"labels": labels}, spec=spec
+    )
 
 
 def head_ports(head: HeadGroupSpec) -> list[Json]:

@@ -6,7 +6,8 @@ from raytide.api import names, shell
 from raytide.api.groups import GroupSpec, HeadGroupSpec
 from raytide.api.ports import ports_of
 from raytide.api.resources import FLAGS, ray_resources
-from raytide_operator.build.blueprint import Blueprint
+from raytide.build.blueprint import Blueprint
+from raytide.build.fault_tolerance import head_params
 
 SHELL = ["/bin/bash", "-c", "--"]
 
@@ -72,7 +73,7 @@ def _default_params(blueprint: Blueprint, group: GroupSpec) -> dict[str, str]:
         "dashboard-agent-listen-port": str(ports.agent),
     }
     if isinstance(group, HeadGroupSpec):
-        return params | {"dashboard-host": "0.0.0.0"}
+        return params | {"dashboard-host": "0.0.0.0"} | head_params(blueprint.cluster)
     return params | {"address": f"{blueprint.head_host}:{ports_of(blueprint.cluster.head).gcs}"}
 
 

@@ -6,14 +6,21 @@ from raytide.api import names
 from raytide.api.base import Json
 from raytide.api.groups import GroupSpec, HeadGroupSpec, WorkerGroupSpec
 from raytide.api.ports import ports_of
-from raytide.api.resources import container_amounts
+from raytide.build import (
+    auth,
+    command,
+    environment,
+    fault_tolerance,
+    scheduling,
+    variables,
+    volumes,
+)
+from raytide.build.blueprint import Blueprint, copied
+from raytide.build.collector import add_collector
+from raytide.build.probes import add_probes
+from raytide.build.sidecar import add_sidecar
 from raytide.kube import kinds
-from raytide_operator.build import command, environment, variables
-from raytide_operator.build.blueprint import Blueprint, copied
-from raytide_operator.build.probes import add_probes
-from raytide_operator.build.sidecar import add_sidecar
 
-_SHARED_MEMORY = "/dev/shm"
 _WAIT_RESOURCES = {"cpu": "200m", "memory": "64Mi"}
 
 
@@ -28,7 +35,7 @@ class Slot:
 
 def head_pod(blueprint: Blueprint, name: str) -> Json:
     pod = _pod(blueprint, blueprint.cluster.head, name)
-    pod["metadata"]["annotations"][names.FAULT_TOLERANCE_ANNOTATION] = "false"
+    fault_tolerance.configure_head(pod, blueprint.cluster)
     if blueprint.cluster.autoscaled:
         add_sidecar(pod, blueprint)
     return pod
@@ -36,6 +43,7 @@ def head_pod(blueprint: Blueprint, name: str) -> Json:
 
 def worker_pod(blueprint: Blueprint, group: WorkerGroupSpec, name: str, slot: Slot) -> Json:
     pod = _pod(blueprint, group, name)
+    fault_tolerance.configure_worker(pod, blueprint.cluster)
     metadata = pod["metadata"]
     metadata["labels"][names.REPLICA_INDEX_LABEL] = str(slot.replica_index)
     if slot.replica_name:
@@ -62,23 +70,41 @@ def pod_labels(blueprint: Blueprint, group: GroupSpec) -> dict[str, str]:
     return overridable | group.pod_labels | group.labels | fixed
 
 
+def stamps(blueprint: Blueprint, group: str) -> dict[str, str]:
+    """The annotations that mark a Pod as made from the spec as it is now."""
+    marks = {
+        names.TEMPLATE_HASH_ANNOTATION: blueprint.template_hashes[group],
+        names.SPEC_HASH_ANNOTATION: blueprint.spec_hash,
+    }
+    # Back under KubeRay, a foreign version makes it hash the spec anew instead of recreating.
+    return marks | (
+        {names.KUBERAY_VERSION_ANNOTATION: "raytide"} if group == names.HEAD_GROUP else {}
+    )
+
+
 def _pod(blueprint: Blueprint, group: GroupSpec, name: str) -> Json:
     template = copied(group.template)
     spec, ray = template["spec"], template["spec"]["containers"][0]
     for init_container in spec.get("initContainers", ()):
         variables.add_missing(init_container, environment.head_location(blueprint))
     _set_command(spec, blueprint, group)
+    auth.configure(spec, blueprint.auth)
     environment.set_ray_environment(ray, blueprint, group)
     add_probes(ray, blueprint.cluster, group)
     _add_metrics_port(ray, group)
-    _add_shared_memory(spec, group)
+    volumes.add_shared_memory(spec, group)
+    if collector := blueprint.cluster.collector:
+        add_collector(spec, blueprint, group, collector)
     # The Pod of a worker that fails is deleted, and only this keeps its last words.
     ray.setdefault("terminationMessagePolicy", "FallbackToLogsOnError")
     metadata = template.get("metadata", {}) | {
         "labels": pod_labels(blueprint, group),
-        "annotations": dict(group.pod_annotations),
+        "annotations": group.pod_annotations | stamps(blueprint, group.name),
     }
-    return blueprint.child(kinds.POD, name, metadata=metadata, spec=spec)
+    pod = blueprint.child(kinds.POD, name, metadata=metadata, spec=spec)
+    scheduling.assign_queue(pod, blueprint)
+    scheduling.assign_gang(pod, blueprint, group)
+    return pod
 
 
 def _set_command(spec: Json, blueprint: Blueprint, group: GroupSpec) -> None:
@@ -102,17 +128,3 @@ def _add_metrics_port(ray: Json, group: GroupSpec) -> None:
     port = ports_of(group).metrics
     if port and not any(entry.get("name") == "metrics" for entry in ray.get("ports", ())):
         ray.setdefault("ports", []).append({"name": "metrics", "containerPort": port})
-
-
-def _add_shared_memory(spec: Json, group: GroupSpec) -> None:
-    """The object store lives in /dev/shm, which a container otherwise gets only 64 MiB of."""
-    ray = spec["containers"][0]
-    mounted = any(m["mountPath"].rstrip("/") == _SHARED_MEMORY for m in ray.get("volumeMounts", ()))
-    if mounted or "plasma-directory" in group.ray_start_params:
-        return
-    ray.setdefault("volumeMounts", []).append({"name": "shared-mem", "mountPath": _SHARED_MEMORY})
-    if any(volume["name"] == "shared-mem" for volume in spec.get("volumes", ())):
-        return
-    memory = (container_amounts(ray, "requests") | container_amounts(ray, "limits")).get("memory")
-    empty_dir = {"medium": "Memory"} | ({"sizeLimit": memory} if memory else {})
-    spec.setdefault("volumes", []).append({"name": "shared-mem", "emptyDir": empty_dir})

@@ -2,21 +2,31 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
-from raytide.api import names
+from raytide.api import hashes, names
 from raytide.api.base import Json
 from raytide.api.cluster import RayCluster
+from raytide.build.auth import Auth
+from raytide.build.options import BuildOptions
 from raytide.kube.kinds import Kind
-from raytide_operator.build.auth import Auth
-from raytide_operator.settings import Settings
 
 
 @dataclass(frozen=True)
 class Blueprint:
     cluster: RayCluster
-    settings: Settings
+    options: BuildOptions
     auth: Auth
+
+    @cached_property
+    def spec_hash(self) -> str:
+        return hashes.spec_hash(self.cluster)
+
+    @cached_property
+    def template_hashes(self) -> Mapping[str, str]:
+        groups = self.cluster.groups_by_path().values()
+        return {group.name: hashes.template_hash(group) for group in groups}
 
     @property
     def head_service(self) -> str:
@@ -25,7 +35,7 @@ class Blueprint:
 
     @property
     def head_host(self) -> str:
-        return f"{self.head_service}.{self.cluster.namespace}.svc.{self.settings.cluster_domain}"
+        return f"{self.head_service}.{self.cluster.namespace}.svc.{self.options.cluster_domain}"
 
     @property
     def labels(self) -> dict[str, str]:

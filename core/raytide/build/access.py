@@ -3,8 +3,8 @@
 from raytide.api import names
 from raytide.api.base import Json
 from raytide.api.cluster import RayCluster
+from raytide.build.blueprint import Blueprint
 from raytide.kube import kinds
-from raytide_operator.build.blueprint import Blueprint
 
 _VOLUME = "autoscaler-credential"
 _TOKEN_SECONDS = 3600
@@ -20,14 +20,19 @@ def users_account(cluster: RayCluster) -> str | None:
     """The ServiceAccount whose token the head's own containers expect, if any."""
     spec = cluster.head.pod_spec
     named = spec.get("serviceAccountName") or spec.get("serviceAccount")
-    return named or ("default" if spec.get("automountServiceAccountToken") else None)
+    auth = cluster.spec.auth_options
+    expects_token = spec.get("automountServiceAccountToken") or (
+        auth and auth.enable_k8s_token_auth
+    )
+    return named or ("default" if expects_token else None)
 
 
-def access_objects(blueprint: Blueprint) -> list[Json]:
+def access_objects(blueprint: Blueprint, *, for_rays_sidecar: bool) -> list[Json]:
     cluster, name = blueprint.cluster, _account(blueprint.cluster)
+    rules = _rules(cluster) + (_rays_rules(cluster) if for_rays_sidecar else [])
     objects = [
         blueprint.child(kinds.SERVICE_ACCOUNT, name),
-        blueprint.child(kinds.ROLE, name, rules=_rules(cluster)),
+        blueprint.child(kinds.ROLE, name, rules=rules),
         blueprint.child(
             kinds.ROLE_BINDING,
             name,
@@ -61,13 +66,8 @@ def _account(cluster: RayCluster) -> str:
 
 def _rules(cluster: RayCluster) -> list[Json]:
     return [
-        {"apiGroups": [""], "resources": ["pods"], "verbs": ["list", "watch"]},
-        {
-            "apiGroups": [names.GROUP],
-            "resources": [names.PLURAL],
-            "resourceNames": [cluster.name],
-            "verbs": ["get", "list", "watch", "patch"],
-        },
+        {"apiGroups": [""], "resources": ["pods"], "verbs": ["get", "list", "watch"]},
+        _on_own_cluster(cluster, ["get", "list", "watch", "patch"]),
         {
             "apiGroups": [""],
             "resources": ["configmaps"],
@@ -75,3 +75,19 @@ def _rules(cluster: RayCluster) -> list[Json]:
             "verbs": ["get", "patch"],
         },
     ]
+
+
+def _rays_rules(cluster: RayCluster) -> list[Json]:
+    """What Ray's own autoscaler needs beyond that: it resizes Pods, and deletes an idle cluster."""
+    rules: list[Json] = []
+    if names.RESIZE_ANNOTATION in cluster.metadata.annotations:
+        rules.append({"apiGroups": [""], "resources": ["pods", "pods/resize"], "verbs": ["patch"]})
+    idle = cluster.spec.idle_termination_options
+    if idle and idle.policy == "Delete":
+        rules.append(_on_own_cluster(cluster, ["delete"]))
+    return rules
+
+
+def _on_own_cluster(cluster: RayCluster, verbs: list[str]) -> Json:
+    rule = {"apiGroups": [names.GROUP], "resources": [names.PLURAL], "verbs": verbs}
+    return rule | {"resourceNames": [cluster.name]}

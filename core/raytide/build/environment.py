@@ -2,12 +2,13 @@
 
 from raytide.api import names
 from raytide.api.base import Json
+from raytide.api.cluster import RayCluster
 from raytide.api.groups import GroupSpec, HeadGroupSpec
 from raytide.api.ports import ports_of
 from raytide.api.resources import GPU, asks_for_no_gpu, ray_resources
-from raytide_operator.build import auth, command
-from raytide_operator.build.blueprint import Blueprint
-from raytide_operator.build.variables import add_missing, enforce, from_field, from_label, plain
+from raytide.build import command
+from raytide.build.blueprint import Blueprint
+from raytide.build.variables import add_missing, enforce, from_field, from_label, plain
 
 # Ray's default for both is a second, which would be most of the time that a scale-up takes.
 _DEMAND_REPORT_MILLISECONDS = 100
@@ -16,11 +17,6 @@ _SHUTDOWN_SECONDS = 2
 
 
 def set_ray_environment(container: Json, blueprint: Blueprint, group: GroupSpec) -> None:
-    if blueprint.auth.mode != auth.OWN:
-        enforce(container, blueprint.auth.env)
-    elif not any(name.startswith("RAY_AUTH_") for name in group.ray_env):
-        # A worker that says nothing must still match its head.
-        add_missing(container, blueprint.auth.env)
     add_missing(container, _defaults(blueprint, group))
     enforce(
         container,
@@ -61,12 +57,16 @@ def _defaults(blueprint: Blueprint, group: GroupSpec) -> list[Json]:
     if grace is not None and not is_head:
         drain = max(0, grace - _SHUTDOWN_SECONDS)
         env.append(plain("RAY_GRACEFUL_SHUTDOWN_DRAIN_TIMEOUT_S", drain))
-    if blueprint.cluster.autoscaled:
-        env += _autoscaling(is_head=is_head)
-    return env
+    return env + _autoscaling(blueprint.cluster, is_head=is_head)
 
 
-def _autoscaling(*, is_head: bool) -> list[Json]:
+def _autoscaling(cluster: RayCluster, *, is_head: bool) -> list[Json]:
+    if not cluster.autoscaled:
+        return []
+    if cluster.uses_rays_autoscaler:
+        version = cluster.autoscaler_options.version
+        chosen = plain("RAY_enable_autoscaler_v2", "true" if version == "v2" else "false")
+        return [chosen] if version and is_head else []
     env = [plain("RAY_report_worker_backlog_interval_ms", _DEMAND_REPORT_MILLISECONDS)]
     if is_head:
         env += [

@@ -1,0 +1,1 @@
+"""The command line: `raytide`, also installed as `kubectl-raytide`."""

@@ -1,0 +1,38 @@
+"""Everything that a cluster owns apart from its Pods."""
+
+from raytide.api import names
+from raytide.api.base import Json
+from raytide.build import services
+from raytide.build.access import access_objects
+from raytide.build.blueprint import Blueprint
+from raytide.build.ingress import ingress
+from raytide.build.network_policies import network_policies
+from raytide.kube import kinds
+
+
+def children_of(blueprint: Blueprint, *, rays_sidecar_runs: bool = False) -> list[Json]:
+    """The token Secret comes without its token, which is drawn when it is created.
+
+    The claim of the embedded store is not among them, since it may outlive the cluster.
+    """
+    cluster = blueprint.cluster
+    children = [services.head_service(blueprint)]
+    if any(group.hosts > 1 for group in cluster.workers):
+        children.append(services.workers_service(blueprint))
+    if cluster.annotated(names.SERVE_SERVICE_ANNOTATION):
+        children.append(services.serve_service(blueprint))
+    if cluster.head.enable_ingress:
+        children.append(ingress(blueprint))
+    if cluster.spec.network_policy:
+        children += network_policies(blueprint, cluster.spec.network_policy)
+    if blueprint.auth.generated_secret:
+        secret = blueprint.child(kinds.SECRET, blueprint.auth.generated_secret, type="Opaque")
+        children.append(secret)
+    if cluster.autoscaled:
+        for_rays = rays_sidecar_runs or cluster.uses_rays_autoscaler
+        children += access_objects(blueprint, for_rays_sidecar=for_rays)
+        if not cluster.uses_rays_autoscaler:
+            children.append(
+                blueprint.child(kinds.CONFIG_MAP, names.report_config_map(cluster.name))
+            )
+    return children

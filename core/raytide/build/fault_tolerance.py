@@ -1,0 +1,94 @@
+"""What a cluster needs for its GCS to outlive the head: Redis, or a volume."""
+
+from raytide.api import names, shell
+from raytide.api.base import Json
+from raytide.api.cluster import RayCluster
+from raytide.api.options import GcsStorage
+from raytide.build.blueprint import Blueprint, copied
+from raytide.build.variables import add_missing, plain
+from raytide.build.volumes import ensure_mount
+from raytide.kube import kinds
+
+_STORE_PATH = "/data/gcs"
+# Ray's own minute is less than a new head may take to be scheduled and pulled.
+_WORKER_PATIENCE_SECONDS = 600
+
+
+def configure_head(pod: Json, cluster: RayCluster) -> None:
+    spec, annotations = pod["spec"], pod["metadata"]["annotations"]
+    ray = spec["containers"][0]
+    annotations[names.FAULT_TOLERANCE_ANNOTATION] = "true" if cluster.gcs_store else "false"
+    if cluster.gcs_store == "redis":
+        annotations[names.STORAGE_NAMESPACE_ANNOTATION] = _storage_namespace(cluster)
+        add_missing(ray, redis_variables(cluster))
+    elif cluster.gcs_store == "rocksdb":
+        storage = _storage(cluster)
+        mount = copied(
+            {"name": "gcs-storage", "mountPath": _STORE_PATH, "subPath": storage.sub_path}
+        )
+        claim = {"claimName": storage.claim_name or _claim_name(cluster)}
+        ensure_mount(spec, ray, mount, {"persistentVolumeClaim": claim})
+        store = (plain("RAY_gcs_storage", "rocksdb"), plain("RAY_gcs_storage_path", _STORE_PATH))
+        add_missing(ray, store)
+
+
+def configure_worker(pod: Json, cluster: RayCluster) -> None:
+    if cluster.gcs_store:
+        patience = plain("RAY_gcs_rpc_server_reconnect_timeout_s", _WORKER_PATIENCE_SECONDS)
+        add_missing(pod["spec"]["containers"][0], [patience])
+
+
+def head_params(cluster: RayCluster) -> dict[str, str]:
+    """The credentials stay in variables, out of the Pod's command."""
+    options = cluster.spec.gcs_fault_tolerance_options
+    params = {}
+    if options and options.redis_username:
+        params["redis-username"] = '"$REDIS_USERNAME"'
+    if options and options.redis_password:
+        params["redis-password"] = '"$REDIS_PASSWORD"'
+    return params
+
+
+def redis_variables(cluster: RayCluster) -> list[Json]:
+    env = [plain("RAY_external_storage_namespace", _storage_namespace(cluster))]
+    if options := cluster.spec.gcs_fault_tolerance_options:
+        env.append(plain("RAY_REDIS_ADDRESS", options.redis_address))
+        given = {"REDIS_USERNAME": options.redis_username, "REDIS_PASSWORD": options.redis_password}
+        env += ({"name": name, **value.to_json()} for name, value in given.items() if value)
+    # The clean-up reads the credentials from variables, wherever the head has them from.
+    for name, flag in (("REDIS_USERNAME", "redis-username"), ("REDIS_PASSWORD", "redis-password")):
+        written = cluster.head.ray_start_params.get(flag)
+        if written and not shell.expands(written):
+            env.append(plain(name, shell.literal(written)))
+    return env
+
+
+def storage_claim(blueprint: Blueprint) -> Json | None:
+    """The claim for the embedded store, unless the user has one."""
+    cluster, storage = blueprint.cluster, _storage(blueprint.cluster)
+    if cluster.gcs_store != "rocksdb" or storage.claim_name:
+        return None
+    spec = {
+        "accessModes": storage.access_modes or ["ReadWriteOnce"],
+        "resources": {"requests": {"storage": storage.size or "1Gi"}},
+        "storageClassName": storage.storage_class_name,
+    }
+    claim = blueprint.child(kinds.CLAIM, _claim_name(cluster), spec=copied(spec))
+    if storage.deletion_policy == "Retain":
+        claim["metadata"]["ownerReferences"] = []
+    return claim
+
+
+def _storage_namespace(cluster: RayCluster) -> str:
+    options = cluster.spec.gcs_fault_tolerance_options
+    annotated = cluster.metadata.annotations.get(names.STORAGE_NAMESPACE_ANNOTATION)
+    return (options and options.external_storage_namespace) or annotated or cluster.metadata.uid
+
+
+def _storage(cluster: RayCluster) -> GcsStorage:
+    options = cluster.spec.gcs_fault_tolerance_options
+    return (options and options.storage) or GcsStorage()
+
+
+def _claim_name(cluster: RayCluster) -> str:
+    return f"{cluster.name}-gcs-pvc"

@@ -1,0 +1,36 @@
+"""The Ingress to the dashboard."""
+
+from raytide.api import names
+from raytide.api.base import Json
+from raytide.api.groups import IngressOptions
+from raytide.api.ports import ports_of
+from raytide.build.blueprint import Blueprint, copied
+from raytide.build.services import head_ports
+from raytide.kube import kinds
+
+_CLASS_ANNOTATION = "kubernetes.io/ingress.class"
+# These are about the RayCluster itself. Argo CD would take a copy of its own for a stray object.
+_NOT_COPIED = (_CLASS_ANNOTATION, "kubectl.kubernetes.io/", "raytide.io/", "argocd.argoproj.io/")
+
+
+def ingress(blueprint: Blueprint) -> Json:
+    cluster, head = blueprint.cluster, blueprint.cluster.head
+    options, annotations = head.ingress_options or IngressOptions(), cluster.metadata.annotations
+    named = (port["port"] for port in head_ports(head) if port["name"] == "dashboard")
+    port = {"number": next(named, ports_of(head).dashboard)}
+    path = {
+        "path": options.path or "/",
+        "pathType": options.path_type or "Prefix",
+        "backend": {"service": {"name": blueprint.head_service, "port": port}},
+    }
+    spec = {
+        "ingressClassName": annotations.get(_CLASS_ANNOTATION),
+        "rules": [{"host": options.host, "http": {"paths": [path]}}],
+        "tls": options.tls or None,
+    }
+    metadata = {
+        "labels": blueprint.labels | {names.IDENTIFIER_LABEL: f"{cluster.name}-head"},
+        "annotations": {k: v for k, v in annotations.items() if not k.startswith(_NOT_COPIED)},
+    }
+    name = f"{cluster.name}-head-ingress"
+    return blueprint.child(kinds.INGRESS, name, metadata=metadata, spec=copied(spec))

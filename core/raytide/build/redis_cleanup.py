@@ -1,0 +1,63 @@
+"""The Job that removes a deleted cluster's keys from Redis."""
+
+from raytide.api import names, shell
+from raytide.api.base import Json
+from raytide.build import command
+from raytide.build.blueprint import Blueprint, copied
+from raytide.build.fault_tolerance import redis_variables
+from raytide.build.pods import pod_labels
+from raytide.build.scheduling import assign_queue
+from raytide.build.variables import add_missing
+from raytide.kube import kinds
+
+_DEADLINE_SECONDS = 300
+_RESOURCES = {"cpu": "200m", "memory": "256Mi"}
+_KEPT_OF_RAY = (
+    "name",
+    "image",
+    "imagePullPolicy",
+    "env",
+    "envFrom",
+    "volumeMounts",
+    "securityContext",
+)
+
+# It runs in the head's image, whose Ray knows how that version lays out its keys.
+_PROGRAM = """\
+import os, sys, urllib.parse
+from ray._private.gcs_utils import cleanup_redis_storage
+first = os.environ["RAY_REDIS_ADDRESS"].split(",")[0]
+url = urllib.parse.urlsplit(first if "://" in first else "redis://" + first)
+user = os.environ.get("REDIS_USERNAME") or url.username
+removed = cleanup_redis_storage(
+    host=url.hostname,
+    port=url.port or 6379,
+    password=os.environ.get("REDIS_PASSWORD") or url.password or "",
+    use_ssl=url.scheme == "rediss",
+    storage_namespace=os.environ["RAY_external_storage_namespace"],
+    **({"username": user} if user else {}),
+)
+sys.exit(0 if removed else "Redis did not confirm the removal")
+"""
+
+
+def cleanup_job(blueprint: Blueprint) -> Json:
+    cluster = blueprint.cluster
+    spec = copied(cluster.head.pod_spec)
+    ray = {key: value for key, value in spec["containers"][0].items() if key in _KEPT_OF_RAY}
+    add_missing(ray, redis_variables(cluster))
+    ray |= {
+        "command": list(command.SHELL),
+        "args": [f"exec python -c {shell.quote(_PROGRAM)}"],
+        "resources": {"requests": dict(_RESOURCES), "limits": dict(_RESOURCES)},
+    }
+    spec |= {"containers": [ray], "restartPolicy": "Never"}
+    # Nothing would lift a queueing system's gates, or free the head's devices, for this Pod.
+    for field in ("schedulingGates", "resourceClaims"):
+        spec.pop(field, None)
+    labels = pod_labels(blueprint, cluster.head) | {names.NODE_TYPE_LABEL: "redis-cleanup"}
+    metadata = {"labels": labels, "annotations": dict(cluster.head.pod_annotations)}
+    pod = {"metadata": metadata, "spec": spec}
+    assign_queue(pod, blueprint)
+    job = {"backoffLimit": 0, "activeDeadlineSeconds": _DEADLINE_SECONDS, "template": pod}
+    return blueprint.child(kinds.JOB, names.fit_label(f"{cluster.name}-redis-cleanup"), spec=job)

@@ -1,0 +1,54 @@
+"""What a manifest can say that Raytide accepts and does not act on."""
+
+from raytide.api import names
+from raytide.api.pods import Cause
+from raytide.build.blueprint import Blueprint
+from raytide.build.scheduling import GANG_LABEL, QUEUE_LABELS
+
+_SCHEDULER_LABELS = (
+    GANG_LABEL,
+    *(label for labels in QUEUE_LABELS.values() for label in labels),
+    "ray.io/priority-class-name",
+    "ray.io/scheduler-name",
+    "volcano.sh/queue-name",
+    "volcano.sh/network-topology-mode",
+    "volcano.sh/network-topology-highest-tier-allowed",
+)
+
+
+def ignored_fields(blueprint: Blueprint) -> list[str]:
+    cluster, scheduler = blueprint.cluster, blueprint.options.batch_scheduler
+    options, ours = cluster.autoscaler_options, not cluster.uses_rays_autoscaler
+    honoured = {
+        *QUEUE_LABELS.get(scheduler, ()),
+        *([GANG_LABEL] if scheduler == "yunikorn" else []),
+    }
+    unused = {
+        f"metadata.labels[{label}]": label in cluster.metadata.labels and label not in honoured
+        for label in _SCHEDULER_LABELS
+    }
+    unused["spec.headGroupSpec.ingressOptions"] = bool(
+        cluster.head.ingress_options and not cluster.head.enable_ingress
+    )
+    if cluster.autoscaled:
+        unused |= {
+            f"metadata.annotations[{names.RESIZE_ANNOTATION}]": ours
+            and names.RESIZE_ANNOTATION in cluster.metadata.annotations,
+            "spec.autoscalerOptions.image": ours and bool(options.image),
+            "spec.autoscalerOptions.command": ours and bool(options.command),
+            "spec.autoscalerOptions.args": ours and bool(options.args),
+            "spec.autoscalerOptions.version": ours and options.version == "v1",
+            "spec.autoscalerOptions.sidecarImage": not ours and bool(options.sidecar_image),
+        }
+    return [path for path, is_unused in unused.items() if is_unused]
+
+
+def missing_protection(blueprint: Blueprint) -> Cause | None:
+    """Running without a protection that the spec asks for would be worse than not running."""
+    tls = blueprint.cluster.spec.tls_options
+    if tls and tls.enabled:
+        message = (
+            "spec.tlsOptions: Raytide cannot issue certificates, and starts no Pod without them"
+        )
+        return Cause("ProtectionUnsupported", message)
+    return None
