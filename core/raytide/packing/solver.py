@@ -1,10 +1,11 @@
-"""One packing problem: a greedy start, and then exact search on its worst-filled hosts."""
+"""One packing problem: the best of several starts, then exact search on its worst hosts."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from raytide.packing.bins import Bin, Effort, Step
 from raytide.packing.greedy import Problem, Worth, appraise, hosts_used, pack_greedily, yield_of
+from raytide.packing.relaxation import Relaxation
 from raytide.packing.room import Counts
 from raytide.packing.search import Search
 
@@ -15,6 +16,9 @@ _WINDOWS = (3, 8, 24)
 # Beyond this many shapes, a search would spend its effort on the first host.
 _MOST_SHAPES = 16
 _TRIES = 24
+# The linear program pays only where the search cannot take on the whole problem.
+_FEW_HOSTS = 10
+_MOST_BINS = 32
 
 
 def solve(problem: Problem, wanted: Counts, effort: Effort) -> Packing:
@@ -24,7 +28,7 @@ def solve(problem: Problem, wanted: Counts, effort: Effort) -> Packing:
     cost = problem.cost(*best)
     if not cost:
         return best
-    for packing in _other_starts(problem, wanted, worth, effort, bool(best[1])):
+    for packing in _other_starts(problem, wanted, worth, effort, best):
         if (other := problem.cost(*packing)) < cost:
             best, cost = packing, other
     for size in _WINDOWS:
@@ -38,13 +42,13 @@ def solve(problem: Problem, wanted: Counts, effort: Effort) -> Packing:
 
 
 def _other_starts(
-    problem: Problem, wanted: Counts, worth: Worth, effort: Effort, short: bool
+    problem: Problem, wanted: Counts, worth: Worth, effort: Effort, first: Packing
 ) -> Iterator[Packing]:
     if len(wanted) == 1:
         return
     # Gangs, and work with few places to go, must not find those taken by work that has a choice.
-    places = {item: sum(bin.holds(item, 1) for bin in problem.bins) for item in wanted}
-    if short:
+    if first[1]:
+        places = {item: sum(bin.holds(item, 1) for bin in problem.bins) for item in wanted}
         order = sorted(wanted, key=lambda item: (not item.in_gang, places[item]))
         yield pack_greedily(problem, {item: wanted[item] for item in order}, worth, effort)
     if len(wanted) <= _MOST_SHAPES and effort.left > 0:
@@ -52,6 +56,11 @@ def _other_starts(
         scarce = appraise(wanted, problem.bins, alone=True)
         order = sorted(wanted, key=lambda item: -scarce[item])
         yield pack_greedily(problem, {item: wanted[item] for item in order}, scarce, effort, _TRIES)
+        if sum(step.times for step in first[0]) > _FEW_HOSTS and len(problem.bins) <= _MOST_BINS:
+            steps, left = Relaxation(problem, wanted).bulk()
+            rest, origins = _remainder(problem, steps)
+            more, unserved = pack_greedily(rest, left, worth, effort, _TRIES)
+            yield steps + [step._replace(bin=origins[step.bin]) for step in more], unserved
 
 
 def _repack(

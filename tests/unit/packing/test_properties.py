@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import pytest
 
-from benchmarks.planner_cases import gpus_of, random_case
+from benchmarks.planner_cases import gpus_of, random_case, scaled
 from benchmarks.planner_exact import fewest_gpus
 from raytide.packing.demand import LabelRule
 from raytide.packing.planner import plan
@@ -129,3 +129,12 @@ def test_gpus_are_within_half_a_percent_of_the_optimum():
         if served:
             ours, best = ours + gpus_of(supply, result.launches), best + optimum
     assert 0 < best <= ours <= best * 1.005
+
+
+@pytest.mark.parametrize("seed", range(50, 60))
+def test_a_case_ten_times_as_large_is_feasible_and_close_to_the_optimum(seed):
+    supply, demand = scaled(random_case(seed), 10)
+    result, optimum = plan(supply, demand), fewest_gpus(supply, demand)
+    check(supply, demand, result)
+    assert all(entry.cause.reason in SERVED for entry in result.waiting) == (optimum is not None)
+    assert optimum is None or gpus_of(supply, result.launches) <= optimum * 1.02
