@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from importlib.metadata import version
 from pathlib import Path
 
+from raytide.api import names
 from raytide.process import logs
 
 
@@ -32,9 +33,14 @@ class Settings:
     pod: str | None
     gcs_address: str
     token: str | None = field(repr=False)
+    token_file: Path | None
     tls: Tls | None
     port: int
     log_level: str
+
+    def read_token(self) -> str | None:
+        """A file is read each time, since the kubelet rotates a ServiceAccount's token."""
+        return self.token_file.read_text().strip() if self.token_file else self.token
 
 
 def parse() -> Settings:
@@ -54,25 +60,32 @@ def from_environment(env: Mapping[str, str]) -> Settings:
     if level not in logs.LEVELS:
         raise SettingsError(f"RAYTIDE_LOG_LEVEL must be one of {', '.join(logs.LEVELS)}")
     gcs_port = _port(env, "RAYTIDE_GCS_PORT", 6379)
+    token, token_file = _token(env)
     return Settings(
         cluster=_required(env, "RAY_CLUSTER_NAME"),
         namespace=_required(env, "RAY_CLUSTER_NAMESPACE"),
         pod=env.get("RAY_HEAD_POD_NAME"),
         gcs_address=f"[{host}]:{gcs_port}" if ":" in host else f"{host}:{gcs_port}",
-        token=_token(env),
+        token=token,
+        token_file=token_file,
         tls=_tls(env),
         port=_port(env, "RAYTIDE_LISTEN_PORT", 8089),
         log_level=level,
     )
 
 
-def _token(env: Mapping[str, str]) -> str | None:
+def _token(env: Mapping[str, str]) -> tuple[str | None, Path | None]:
     # With auth off, the GCS refuses a call that carries a token.
     if env.get("RAY_AUTH_MODE", "").lower() == "disabled":
-        return None
-    if not env.get("RAY_AUTH_TOKEN") and env.get("RAY_AUTH_TOKEN_PATH"):
-        return _file(env, "RAY_AUTH_TOKEN_PATH").decode().strip()
-    return env.get("RAY_AUTH_TOKEN", "").strip() or None
+        return None, None
+    if token := env.get("RAY_AUTH_TOKEN", "").strip():
+        return token, None
+    if env.get("RAY_AUTH_TOKEN_PATH"):
+        _file(env, "RAY_AUTH_TOKEN_PATH")
+        return None, Path(env["RAY_AUTH_TOKEN_PATH"])
+    if env.get(names.KUBERNETES_AUTH_VARIABLE, "").lower() in ("1", "true"):
+        return None, Path(names.KUBERNETES_AUTH_FOLDER, "token")
+    return None, None
 
 
 def _tls(env: Mapping[str, str]) -> Tls | None:

@@ -23,6 +23,8 @@ watchNamespaces: []
 
 # For a new cluster whose manifest chooses none: token or disabled.
 defaultAuthMode: token
+# The scheduler of all Ray Pods: kai-scheduler, yunikorn, or empty to leave it to each template.
+batchScheduler: ""
 clusterDomain: cluster.local
 # RayClusters reconciled at once.
 concurrency: 16

@@ -37,7 +37,12 @@ class Gate:
         self._running.setdefault(name, place)
         if name in self._released:
             del self._running[name]
-        return name in self._released
+            self._released.remove(name)
+            return True
+        return False
+
+    def forget(self, name: str) -> None:
+        self._running.pop(name, None)
 
     def release(self, names: list[str]) -> None:
         self._released.update(names)
@@ -87,6 +92,7 @@ def finish(*names: str) -> dict[str, Any]:
 def cancel(*names: str) -> None:
     for name in names or list(tasks):
         ray.cancel(tasks.pop(name), force=True)
+        ray.get(gate.forget.remote(name))
 
 
 def actor(**options: Any) -> Any:

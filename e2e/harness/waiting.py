@@ -8,7 +8,7 @@ from e2e import commands
 Value = TypeVar("Value")
 
 
-def until(what: str, look: Callable[[], Value | None], *, timeout: float = 120) -> Value:
+def until(what: str, look: Callable[[], Value | None], *, timeout: float = 90) -> Value:
     """Returns the first value of `look` that is true."""
     found: list[Value] = []
 

@@ -13,7 +13,7 @@ _MAX_UNNAMED = 20
 _SUITE = "bookworm"
 _BOOTSTRAP = (
     "--variant=essential",
-    "--include=libstdc++6,procps,python-is-python3,python3,python3-pip,wget",
+    "--include=libstdc++6,procps,python-is-python3,python3,python3-pip,redis-tools,wget",
     "--dpkgopt=path-exclude=/usr/share/doc/*",
     "--dpkgopt=path-exclude=/usr/share/info/*",
     "--dpkgopt=path-exclude=/usr/share/locale/*",

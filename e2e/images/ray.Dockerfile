@@ -1,9 +1,11 @@
 ARG BASE_IMAGE=python:3.11-slim
 FROM ${BASE_IMAGE}
-RUN if ! command -v wget || ! command -v ps; then \
-        apt-get update && apt-get install -y --no-install-recommends procps wget \
+# Debian's Redis server is the program in redis-tools, under another name.
+RUN if ! command -v wget || ! command -v ps || ! command -v redis-cli; then \
+        apt-get update && apt-get install -y --no-install-recommends procps redis-tools wget \
         && rm -rf /var/lib/apt/lists/*; \
-    fi
+    fi \
+    && ln -s /usr/bin/redis-check-rdb /usr/local/bin/redis-server
 ARG RAY_VERSION
 COPY constraints.txt /usr/share/ray/
 # The other pins were resolved for the pinned Ray and may not suit another version.

@@ -105,3 +105,16 @@ def test_a_restart_writes_nothing_and_a_new_default_locks_nobody_out(new_tenant)
     tenant.api.delete(kinds.POD, old)
     env = tenant.api.get(kinds.POD, cluster.head())["spec"]["containers"][0]["env"]
     assert {"name": "RAY_AUTH_MODE", "value": "disabled"} in env
+
+
+def test_a_pod_that_cannot_be_deleted_holds_up_no_scale_up(new_tenant):
+    tenant = new_tenant(faulty=True)
+    cluster = tenant.create(group("a", replicas=1), group("b"), autoscaled=True)
+    (stuck,) = cluster.wait_for_workers(1)
+    tenant.link.refuse = lambda method, path: method == "DELETE"
+    cluster.edit_group(replicas=0, scaleStrategy={"workersToDelete": [stuck]})
+    cluster.wait_for("ReplicaFailure", reason="FailedDeleteWorkerPod")
+    cluster.edit_group(1, replicas=2)
+    cluster.wait_for_workers(2, "b")
+    tenant.link.refuse = lambda method, path: False
+    cluster.wait_for_workers(0, "a")

@@ -1,5 +1,6 @@
 """How the operator follows replicas and the autoscaler's orders."""
 
+from e2e.harness.history import History
 from e2e.harness.waiting import until
 from raytide.kube import kinds
 from tests.factories import group, template
@@ -95,19 +96,22 @@ def test_a_replica_of_several_hosts_is_replaced_whole(tenant):
     assert survivors == {name for name in before if replica[name] != replica[lost]}
 
 
-def test_failing_pods_are_replaced_ever_more_slowly_and_status_says_why(tenant):
-    cluster = tenant.create(group(replicas=2))
-    for _ in range(2):
-        workers = cluster.wait_for_workers(2)
-        for name in workers:
-            cluster.kubelet.fail(name, "No module named torch")
-        until("both to be deleted", lambda failed=workers: not failed.keys() & cluster.workers())
-    status = until(
-        "the cause",
-        lambda: (
-            (g := cluster.status()["workerGroups"][0]) and g.get("reason") == "PodsFailing" and g
-        ),
-    )
-    assert "No module named torch" in status["message"]
-    cluster.run_all(2)
-    assert len(cluster.writes("create", "pods")) == 1 + 6
+def test_failing_pods_are_replaced_ever_more_slowly_and_never_above_the_maximum(tenant):
+    cluster = tenant.create(group(replicas=50, maxReplicas=10))
+    pods = History(tenant.api, kinds.POD)
+    cluster.wait_for_workers(10)
+
+    def says_why():
+        for name, pod in cluster.workers().items():
+            if pod["status"]["phase"] == "Pending":
+                cluster.kubelet.fail(name, "No module named torch")
+        (status,) = cluster.status()["workerGroups"]
+        return status.get("reason") == "PodsFailing" and status["message"]
+
+    assert "No module named torch" in until("the cause", says_why)
+    cluster.run_all(10)
+    live = set()
+    for change in (c for c in list(pods.changes) if c.name.startswith(f"{cluster.name}-gpu")):
+        gone = change.type == "DELETED" or change.body["status"]["phase"] == "Failed"
+        (live.discard if gone else live.add)(change.name)
+        assert len(live) <= 10

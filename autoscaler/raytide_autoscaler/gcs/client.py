@@ -1,15 +1,23 @@
 """The calls that the autoscaler makes to the GCS."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from typing import Any
 
 import grpc
 
 from raytide_autoscaler.gcs import decode, encode
-from raytide_autoscaler.gcs.schema import DRAIN_IF_IDLE, SERVICE, messages
+from raytide_autoscaler.gcs.schema import (
+    DRAIN_ANYWAY,
+    DRAIN_IF_IDLE,
+    JOB_SERVICE,
+    SERVICE,
+    messages,
+)
 from raytide_autoscaler.plan.decide import Plan
+from raytide_autoscaler.plan.disuse import Drivers
 from raytide_autoscaler.plan.ray_state import Node, RayState
+from raytide_autoscaler.plan.retirements import Eviction
 from raytide_autoscaler.settings import Settings
 
 _TIMEOUT_SECONDS = 10
@@ -29,9 +37,8 @@ class GcsError(Exception):
 
 
 class Gcs:
-    def __init__(self, channel: grpc.aio.Channel, token: str | None) -> None:
-        self._channel = channel
-        self._metadata = (("authorization", f"Bearer {token}"),) if token else ()
+    def __init__(self, channel: grpc.aio.Channel, token: Callable[[], str | None]) -> None:
+        self._channel, self._token = channel, token
         self._published: tuple[int, Any, Any] = (-1, None, None)
 
     async def state(self) -> RayState:
@@ -44,6 +51,23 @@ class Gcs:
             "DrainNode", node_id=node.id, reason=DRAIN_IF_IDLE, reason_message="idle (Raytide)"
         )
         return None if reply.is_accepted else reply.rejection_reason_message or "no reason given"
+
+    async def evict(self, eviction: Eviction) -> None:
+        await self._call(
+            "DrainNode",
+            node_id=eviction.node.id,
+            reason=DRAIN_ANYWAY,
+            reason_message="its Pod is being replaced or removed (Raytide)",
+            deadline_timestamp_ms=int(1000 * (eviction.deadline or 0)),
+        )
+
+    async def drivers(self) -> Drivers:
+        skipped = {"skip_submission_job_info_field": True, "skip_is_running_tasks_field": True}
+        reply = await self._call("GetAllJobInfo", JOB_SERVICE, **skipped)
+        # An empty list with an error in it must not read as "no driver".
+        if reply.status.code:
+            raise GcsError(grpc.StatusCode.UNKNOWN, reply.status.message)
+        return decode.drivers(reply.job_info_list)
 
     async def publish(self, plan: Plan, stored_version: int) -> None:
         """Tells the GCS what has changed, or everything if it does not hold our last report."""
@@ -66,12 +90,14 @@ class Gcs:
             await self._call("ReportAutoscalingState", autoscaling_state=numbered)
         self._published = (version, state, config)
 
-    async def _call(self, method: str, **fields: object) -> Any:
+    async def _call(self, method: str, service: str = SERVICE, /, **fields: object) -> Any:
         request = getattr(messages, f"{method}Request")(**fields)
-        call: Any = self._channel.unary_unary(f"/{SERVICE}/{method}")
+        call: Any = self._channel.unary_unary(f"/{service}/{method}")
+        token = self._token()
+        metadata = (("authorization", f"Bearer {token}"),) if token else ()
         try:
             reply = await call(
-                request.SerializeToString(), timeout=_TIMEOUT_SECONDS, metadata=self._metadata
+                request.SerializeToString(), timeout=_TIMEOUT_SECONDS, metadata=metadata
             )
         except grpc.aio.AioRpcError as error:
             raise GcsError(error.code(), error.details()) from None
@@ -86,4 +112,4 @@ async def connect_gcs(settings: Settings) -> AsyncIterator[Gcs]:
     else:
         channel = grpc.aio.insecure_channel(settings.gcs_address, _CHANNEL_OPTIONS)
     async with channel:
-        yield Gcs(channel, settings.token)
+        yield Gcs(channel, settings.read_token)

@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from raytide_autoscaler.gcs.schema import LABEL_NOT_IN
+from raytide_autoscaler.gcs.schema import INTERNAL_NAMESPACE_PREFIX, LABEL_NOT_IN
 from raytide_autoscaler.plan.demand import Gang, LabelRule, Selector, Shape, to_units
+from raytide_autoscaler.plan.disuse import Drivers
 from raytide_autoscaler.plan.ray_state import Node, NodeStatus, RayState
 
 # Work inside a placement group asks for the group's own resources, which no new node would have.
@@ -24,6 +25,12 @@ def ray_state(state: Any) -> RayState:
         requested=_counted(requested),
         report_version=state.last_seen_autoscaler_state_version,
     )
+
+
+def drivers(jobs: Iterable[Any]) -> Drivers:
+    users = [j for j in jobs if not j.config.ray_namespace.startswith(INTERNAL_NAMESPACE_PREFIX)]
+    last_end = max((job.end_time for job in users), default=0)
+    return Drivers(attached=not all(job.is_dead for job in users), last_end=last_end)
 
 
 def _node(node: Any) -> Node:

@@ -5,6 +5,7 @@ from typing import Any
 from raytide_autoscaler.gcs.descriptors import build_messages
 
 SERVICE = "ray.rpc.autoscaler.AutoscalerStateService"
+JOB_SERVICE = "ray.rpc.JobInfoGcsService"
 
 # Enums travel as int32. `*` marks a repeated field, and `{}` a map from strings.
 MESSAGES: dict[str, dict[str, tuple[int, str]]] = {
@@ -51,6 +52,7 @@ MESSAGES: dict[str, dict[str, tuple[int, str]]] = {
         "node_id": (1, "bytes"),
         "reason": (2, "int32"),
         "reason_message": (3, "string"),
+        "deadline_timestamp_ms": (4, "int64"),
     },
     "DrainNodeReply": {"is_accepted": (1, "bool"), "rejection_reason_message": (2, "string")},
     "ReportAutoscalingStateRequest": {"autoscaling_state": (1, "AutoscalingState")},
@@ -77,9 +79,18 @@ MESSAGES: dict[str, dict[str, tuple[int, str]]] = {
         "max_count": (3, "int32"),
         "name": (4, "string"),
     },
+    "GetAllJobInfoRequest": {
+        "skip_submission_job_info_field": (3, "bool"),
+        "skip_is_running_tasks_field": (4, "bool"),
+    },
+    "GetAllJobInfoReply": {"status": (1, "GcsStatus"), "job_info_list": (2, "*JobTableData")},
+    "GcsStatus": {"code": (1, "int32"), "message": (2, "string")},
+    "JobTableData": {"is_dead": (2, "bool"), "config": (6, "JobConfig"), "end_time": (8, "uint64")},
+    "JobConfig": {"ray_namespace": (5, "string")},
 }
 
 LABEL_IN, LABEL_NOT_IN = 1, 2
-DRAIN_IF_IDLE = 1
+DRAIN_IF_IDLE, DRAIN_ANYWAY = 1, 2
+INTERNAL_NAMESPACE_PREFIX = "_ray_internal_"
 
 messages: Any = build_messages("raytide.gcs", MESSAGES)

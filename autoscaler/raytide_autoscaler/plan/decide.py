@@ -1,21 +1,35 @@
 """One round of the autoscaler, as a pure function."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from raytide.api.cluster import RayCluster
 from raytide.api.pods import Pod
-from raytide_autoscaler.plan.fleet import Group, Phase, Worker, nodes_by_pod, survey
-from raytide_autoscaler.plan.launches import Need, find_need
+from raytide_autoscaler.plan.disuse import Disuse, Drivers, track_disuse
+from raytide_autoscaler.plan.fleet import (
+    Group,
+    Phase,
+    Worker,
+    nodes_by_pod,
+    still_cancelled,
+    survey,
+)
+from raytide_autoscaler.plan.launches import PLACING, WORKERS_STARTING, Need, find_need
 from raytide_autoscaler.plan.memory import Memory, propose, since
-from raytide_autoscaler.plan.orders import GroupOrder, Orders
-from raytide_autoscaler.plan.ray_state import RayState
-from raytide_autoscaler.plan.releases import Release, plan_release, unstarted
+from raytide_autoscaler.plan.orders import Orders
+from raytide_autoscaler.plan.ray_state import Node, RayState
+from raytide_autoscaler.plan.releases import Release, count_unneeded, plan_release
+from raytide_autoscaler.plan.retirements import Retirements, plan_retirements
+from raytide_autoscaler.plan.steps import Step, group_orders
 
 # A worker whose Ray has started and is still unknown to the GCS by then belongs to a dead head.
-LOST_SECONDS = 30.0
-# Keeps the annotation far below the 256 KiB that all of an object's annotations share.
-_CANCELS_AT_ONCE = 500
+_LOST_SECONDS = 30.0
+# The same, where all we know is that its Pod is older than the head's.
+_PRESUMED_LOST_SECONDS = 120.0
+# A head and its first workers are created in one pass, in any order.
+_SAME_PASS_SECONDS = 5.0
+# An annotation is limited in size. The rest is listed as these Pods go.
+_DRAINED_AT_ONCE = 500
 
 
 @dataclass(frozen=True)
@@ -24,16 +38,8 @@ class Snapshot:
     pods: Sequence[Pod]
     ray: RayState
     now: float
-
-
-@dataclass(frozen=True)
-class Step:
-    """One thing that the orders do, for the log, the metrics and the report."""
-
-    group: str
-    action: str
-    count: int
-    message: str
+    # Looked at only now and then, and only for idleTerminationOptions.
+    drivers: Drivers | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,6 +49,7 @@ class Plan:
     groups: Sequence[Group]
     need: Need
     releases: Mapping[str, Release]
+    retirements: Retirements
     memory: Memory
 
     @property
@@ -56,82 +63,72 @@ def decide(snapshot: Snapshot, memory: Memory) -> Plan:
     So an outside edit, a lost patch or a restart is put right by the next round.
     """
     cluster, ray, now = snapshot.cluster, snapshot.ray, snapshot.now
-    known = nodes_by_pod(ray.nodes)
-    strangers = (pod.name for pod in snapshot.pods if pod.joined_once and pod.name not in known)
-    unknown = since(memory.unknown_to_ray, strangers, now)
-    lost = {name for name, start in unknown.items() if now - start >= LOST_SECONDS}
-    groups = survey(cluster, snapshot.pods, ray.nodes, lost)
+    pods, node_of = snapshot.pods, nodes_by_pod(ray.nodes)
+    patience = _strangers(pods, node_of)
+    unknown = since(memory.unknown_to_ray, patience, now)
+    lost = {name for name, start in unknown.items() if now - start >= patience[name]}
+    groups = survey(cluster, pods, node_of, lost)
 
-    worker_pods = {pod.name for pod in snapshot.pods if not pod.is_head}
+    worker_pods = {pod.name for pod in pods if not pod.is_head}
     other_nodes = [node for node in ray.nodes if node.takes_work and node.pod not in worker_pods]
     conservative = cluster.autoscaler_options.upscaling_mode == "Conservative"
     need = find_need(groups, other_nodes, ray, conservative=conservative)
     proposal = propose(memory.proposal, need.launches, now)
     launches = need.launches if proposal and now >= proposal.due else {}
 
-    spare = (name for group in groups for name in unstarted(group) if name not in need.workers)
-    unneeded = since(memory.unneeded, spare, now)
-    ages = {name: now - start for name, start in unneeded.items()}
+    clocks = {g.name: [(g.name, n) for n in range(count_unneeded(g, need.workers))] for g in groups}
+    unneeded = since(memory.unneeded, (key for keys in clocks.values() for key in keys), now)
     releases = {
-        group.name: plan_release(group, need.workers, ages, cluster.idle_timeout(group.spec))
+        group.name: plan_release(
+            group,
+            need.workers,
+            [now - unneeded[key] for key in clocks[group.name]],
+            cluster.idle_timeout(group.spec),
+        )
         for group in groups
     }
-    orders, steps = _orders(snapshot, groups, launches, releases)
+    retirements = plan_retirements(cluster, pods, node_of)
+    working = _is_working(groups, need, retirements)
+    disuse = track_disuse(memory.disuse, snapshot.drivers, working=working, now=now)
+
+    cancelled = still_cancelled(cluster, pods, node_of)
+    orders, steps = group_orders(pods, cancelled, groups, launches, releases)
+    drained = frozenset(sorted(retirements.drained)[:_DRAINED_AT_ONCE])
+    orders = replace(orders, drained=drained, idle_policy=_idle_policy(cluster, disuse))
+    if orders.idle_policy:
+        steps.append(
+            Step("", "idle", f"nobody uses the cluster, and its policy is {orders.idle_policy}")
+        )
     return Plan(
         orders=orders,
         steps=steps,
         groups=groups,
         need=need,
         releases=releases,
-        memory=Memory(unneeded=unneeded, unknown_to_ray=unknown, proposal=proposal),
+        retirements=retirements,
+        memory=Memory(unneeded=unneeded, unknown_to_ray=unknown, proposal=proposal, disuse=disuse),
     )
 
 
-def _orders(
-    snapshot: Snapshot,
-    groups: Sequence[Group],
-    launches: Mapping[str, int],
-    releases: Mapping[str, Release],
-) -> tuple[Orders, list[Step]]:
-    staying = {pod.name: pod for pod in snapshot.pods if not pod.terminating}
-    cancelled = {
-        name
-        for name in snapshot.cluster.cancelled_workers
-        if name in staying and not staying[name].ray.ever_ran
+def _strangers(pods: Sequence[Pod], node_of: Mapping[str, Node]) -> dict[str, float]:
+    """The Pods that this GCS should know and does not, with how long each is given."""
+    born = max((pod.created for pod in pods if pod.is_head), default=0) - _SAME_PASS_SECONDS
+    return {
+        pod.name: _LOST_SECONDS if pod.joined_once else _PRESUMED_LOST_SECONDS
+        for pod in pods
+        if pod.name not in node_of
+        and (pod.joined_once or (pod.ray.ever_ran and pod.created < born))
     }
-    orders, steps = {}, list[Step]()
-    for group in groups:
-        if group.spec.suspend:
-            continue
-        release, launched = releases[group.name], launches.get(group.name, 0)
-        cancels = release.cancels[: max(0, _CANCELS_AT_ONCE - len(cancelled))]
-        cancelled.update(_pod_names(cancels))
-        called_off = len(cancels) + release.unborn_dropped
-        dead = group.in_phase(Phase.DEAD)
-        listed = group.spec.scale_strategy.workers_to_delete
-        outstanding = (n for n in listed if n in staying and staying[n].group == group.name)
-        order = orders[group.name] = GroupOrder(
-            replicas=group.spec.clamp(group.size + launched - called_off),
-            workers_to_delete=frozenset((*outstanding, *_pod_names(dead))),
-        )
-        steps += _steps(group, order, launched, called_off, dead)
-    return Orders(orders, frozenset(cancelled)), steps
 
 
-def _steps(
-    group: Group, order: GroupOrder, launched: int, called_off: int, dead: Sequence[Worker]
-) -> Iterator[Step]:
-    change = f"replicas {group.spec.replicas} to {order.replicas}"
-    if launched:
-        yield Step(group.name, "launch", launched, f"{change}: pending work needs {launched} more")
-    if called_off:
-        yield Step(group.name, "cancel", called_off, f"{change}: {called_off} no longer needed")
-    if dead:
-        shown = ", ".join(_pod_names(dead)[:5]) + (" and more" if len(dead) > 5 else "")
-        yield Step(group.name, "release", len(dead), f"{change}: Ray has left {shown}")
-    if order.replicas != group.spec.replicas and not (launched or called_off or dead):
-        yield Step(group.name, "correct", 1, f"{change}: to match the group's Pods and bounds")
+def _is_working(groups: Sequence[Group], need: Need, retirements: Retirements) -> bool:
+    served = any(entry.cause.reason in (PLACING, WORKERS_STARTING) for entry in need.waiting)
+    busy = any(group.in_phase(Phase.BUSY, Phase.DRAINING) for group in groups)
+    return served or busy or bool(retirements.working)
 
 
-def _pod_names(workers: Sequence[Worker]) -> list[str]:
-    return [pod.name for worker in workers for pod in worker.pods]
+def _idle_policy(cluster: RayCluster, disuse: Disuse | None) -> str | None:
+    options = cluster.spec.idle_termination_options
+    return (
+        options.policy if options and disuse and disuse.seconds >= options.timeout_seconds else None
+    )

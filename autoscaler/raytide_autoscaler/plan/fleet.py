@@ -8,8 +8,7 @@ from enum import Enum
 from raytide.api.cluster import RayCluster
 from raytide.api.groups import WorkerGroupSpec
 from raytide.api.pods import Pod, replicas_of
-from raytide.api.resources import CPU, ray_resources
-from raytide_autoscaler.plan.demand import UNIT, to_units
+from raytide_autoscaler.plan.new_node import expected_node
 from raytide_autoscaler.plan.ray_state import Node, NodeStatus
 
 
@@ -33,6 +32,15 @@ class Worker:
     @property
     def name(self) -> str:
         return self.pods[0].replica
+
+    @property
+    def superseded(self) -> bool:
+        """It works on while a rolling update starts its successor, and is no replica any more."""
+        return any(pod.superseded for pod in self.pods)
+
+    @property
+    def can_be_cancelled(self) -> bool:
+        return not (self.nodes or self.superseded) and all(pod.shows_no_ray for pod in self.pods)
 
     @property
     def idle_seconds(self) -> float:
@@ -59,18 +67,22 @@ class Group:
 
     @property
     def size(self) -> int:
-        return len(self.workers) - len(self.in_phase(Phase.DEAD)) + self.unborn
+        counted = (not w.superseded and w.phase != Phase.DEAD for w in self.workers)
+        return sum(counted) + self.unborn
+
+    @property
+    def awaits_successors(self) -> bool:
+        return any(worker.superseded for worker in self.workers)
 
 
 def survey(
-    cluster: RayCluster, pods: Sequence[Pod], nodes: Sequence[Node], lost: Collection[str] = ()
+    cluster: RayCluster, pods: Sequence[Pod], node_of: Mapping[str, Node], lost: Collection[str]
 ) -> list[Group]:
     """`lost` names the Pods whose Ray has started and is unknown to this GCS."""
-    node_of = nodes_by_pod(nodes)
     pods_of = defaultdict(list)
     for pod in pods:
         pods_of[pod.group].append(pod)
-    groups, cancelled = [], cluster.cancelled_workers
+    groups, cancelled = [], still_cancelled(cluster, pods, node_of)
     for spec in cluster.workers:
         named = frozenset(spec.scale_strategy.workers_to_delete)
         workers = tuple(
@@ -78,9 +90,8 @@ def survey(
             for replica in replicas_of(pods_of[spec.name])
             if not spec.suspend and _stays(replica, named, cancelled)
         )
-        joined = (node for worker in workers for node in worker.nodes if node.takes_work)
-        resources, labels = _new_node(spec, next(joined, None))
-        unborn = max(0, spec.desired_replicas - len(workers))
+        resources, labels = expected_node(spec, pods_of[spec.name], node_of)
+        unborn = max(0, spec.desired_replicas - sum(not worker.superseded for worker in workers))
         groups.append(
             Group(spec=spec, resources=resources, labels=labels, workers=workers, unborn=unborn)
         )
@@ -92,11 +103,26 @@ def nodes_by_pod(nodes: Sequence[Node]) -> dict[str, Node]:
     return {node.pod: node for node in sorted(nodes, key=lambda n: n.status != NodeStatus.DEAD)}
 
 
+def still_cancelled(
+    cluster: RayCluster, pods: Sequence[Pod], node_of: Mapping[str, Node]
+) -> frozenset[str]:
+    """A cancelled Pod from which Ray has joined after all is a worker like any other."""
+    listed = cluster.cancelled_workers
+    return frozenset(
+        pod.name
+        for pod in pods
+        if pod.name in listed
+        and pod.shows_no_ray
+        and pod.name not in node_of
+        and not pod.terminating
+    )
+
+
 def _stays(replica: tuple[Pod, ...], named: frozenset[str], cancelled: frozenset[str]) -> bool:
     """Mirrors the operator, which replaces what does not stay unless replicas is lowered."""
-    if all(pod.name in cancelled and not pod.ray.ever_ran for pod in replica):
+    if all(pod.name in cancelled for pod in replica):
         return False
-    return all(pod.live and pod.name not in named for pod in replica)
+    return all(pod.live and not pod.retiring and pod.name not in named for pod in replica)
 
 
 def _worker(pods: tuple[Pod, ...], node_of: Mapping[str, Node], lost: Collection[str]) -> Worker:
@@ -109,17 +135,3 @@ def _worker(pods: tuple[Pod, ...], node_of: Mapping[str, Node], lost: Collection
     else:
         phase = Phase.IDLE if all(n.status == NodeStatus.IDLE for n in nodes) else Phase.BUSY
     return Worker(pods, tuple(alive), phase)
-
-
-def _new_node(spec: WorkerGroupSpec, sample: Node | None) -> tuple[dict[str, int], dict[str, str]]:
-    """What the spec declares, and from a running node what Ray detects for itself."""
-    detected = {
-        name: amount
-        for name, amount in (sample.total if sample else {}).items()
-        if not name.startswith("node:") and "_group_" not in name
-    }
-    labels = {k: v for k, v in (sample.labels if sample else {}).items() if k != "ray.io/node-id"}
-    return (
-        {CPU: UNIT} | detected | to_units(ray_resources(spec).totals()),
-        labels | {"ray.io/node-group": spec.name} | spec.labels,
-    )

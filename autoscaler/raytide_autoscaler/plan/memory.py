@@ -7,6 +7,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+from raytide_autoscaler.plan.disuse import Disuse
+
 Key = TypeVar("Key")
 
 # Raylets report at different instants, so a task on its way between two can show twice, and a
@@ -44,6 +46,8 @@ def propose(before: Proposal | None, launches: Mapping[str, int], now: float) ->
 
 @dataclass(frozen=True, kw_only=True)
 class Memory:
-    unneeded: Mapping[str, float] = field(default_factory=dict)
+    # By group and count: since when the group has had more than that many unneeded replicas.
+    unneeded: Mapping[tuple[str, int], float] = field(default_factory=dict)
     unknown_to_ray: Mapping[str, float] = field(default_factory=dict)
     proposal: Proposal | None = None
+    disuse: Disuse | None = None

@@ -18,6 +18,9 @@ class GroupOrder:
 class Orders:
     groups: Mapping[str, GroupOrder]
     cancelled: frozenset[str] = frozenset()
+    drained: frozenset[str] = frozenset()
+    # The policy of idleTerminationOptions, once its time has come.
+    idle_policy: str | None = None
 
 
 def patch_for(cluster: RayCluster, orders: Orders) -> list[Json]:
@@ -33,25 +36,32 @@ def patch_for(cluster: RayCluster, orders: Orders) -> list[Json]:
         if order and order.workers_to_delete != set(group.scale_strategy.workers_to_delete):
             strategy = {"workersToDelete": sorted(order.workers_to_delete)}
             changes.append(_set(f"{path}/scaleStrategy", strategy))
-    if orders.cancelled != cluster.cancelled_workers:
-        changes += _annotate(
-            cluster, names.CANCELLED_ANNOTATION, ",".join(sorted(orders.cancelled))
-        )
+    if orders.idle_policy == "Suspend":
+        changes.append(_set("/spec/idleSuspend", True))
+    annotations = {
+        names.CANCELLED_ANNOTATION: ",".join(sorted(orders.cancelled)),
+        names.DRAINED_ANNOTATION: ",".join(sorted(orders.drained)),
+        names.IDLE_DELETE_ANNOTATION: cluster.metadata.uid
+        if orders.idle_policy == "Delete"
+        else "",
+    }
+    changes += _annotate(cluster, annotations)
     if not changes:
         return []
     metadata = cluster.metadata
     return [_test("uid", metadata.uid), _test("generation", metadata.generation), *changes]
 
 
-def _annotate(cluster: RayCluster, key: str, value: str) -> list[Json]:
-    path = "/metadata/annotations/" + key.replace("/", "~1")
-    if not value:
-        return [{"op": "remove", "path": path}]
-    if cluster.metadata.annotations:
-        return [_set(path, value)]
-    # Making the map would drop an annotation that someone has added since we looked.
-    guard = _test("resourceVersion", cluster.metadata.resource_version)
-    return [guard, _set("/metadata/annotations", {key: value})]
+def _annotate(cluster: RayCluster, wanted: Mapping[str, str]) -> list[Json]:
+    """An empty value removes the annotation."""
+    present = cluster.metadata.annotations
+    changed = {key: value for key, value in wanted.items() if value != present.get(key, "")}
+    if changed and not present:
+        # Making the map would drop an annotation that someone has added since we looked.
+        guard = _test("resourceVersion", cluster.metadata.resource_version)
+        return [guard, _set("/metadata/annotations", changed)]
+    paths = {f"/metadata/annotations/{k.replace('/', '~1')}": v for k, v in changed.items()}
+    return [_set(p, value) if value else {"op": "remove", "path": p} for p, value in paths.items()]
 
 
 def _set(path: str, value: object) -> Json:

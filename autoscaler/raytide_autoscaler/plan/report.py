@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from raytide.api.pods import Cause
 from raytide.api.report import Decision, KeptWorker, Report, WaitingWork
 from raytide.api.status import timestamp
 from raytide_autoscaler.plan.decide import Plan
@@ -36,6 +37,8 @@ def report_of(
         for worker, cause in release.kept
         for pod in worker.pods
     ]
+    retiring = Cause("Retiring", "it takes no new work, and goes when its work has ended")
+    kept += ((pod, retiring) for pod in plan.retirements.working)
     kept.sort(key=lambda pair: (pair[1].reason == "Busy", pair[0].name))
     return Report(
         waiting=[

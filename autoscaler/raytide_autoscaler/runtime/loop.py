@@ -10,6 +10,7 @@ from raytide.api.cluster import RayCluster
 from raytide.kube.client import ApiError
 from raytide_autoscaler.gcs.client import Gcs, GcsError
 from raytide_autoscaler.plan.decide import Plan, Snapshot, decide
+from raytide_autoscaler.plan.disuse import Drivers
 from raytide_autoscaler.plan.fleet import Worker
 from raytide_autoscaler.plan.memory import Memory
 from raytide_autoscaler.plan.orders import patch_for
@@ -22,7 +23,8 @@ log = logging.getLogger(__name__)
 _POLL_SECONDS = 0.1
 # A large cluster is polled less often: planning gets a fifth of the time at most.
 _REST_PER_WORK, _LONGEST_REST = 4, 2.0
-_PAUSE_AFTER_ERROR = 0.3
+_PAUSE_AFTER_ERROR, _LONGEST_PAUSE_AFTER_REFUSAL = 0.3, 3.0
+_LONGEST_DRIVER_POLL = 30.0
 _PAUSE_AFTER_REFUSED_DRAIN = 1.0
 # Long enough for a drained node to show as dead.
 _PAUSE_AFTER_DRAIN = 0.02
@@ -34,7 +36,8 @@ class Autoscaler:
     def __init__(self, gcs: Gcs, view: View, reporter: Reporter, metrics: Metrics) -> None:
         self._gcs, self._view, self._reporter, self._metrics = gcs, view, reporter, metrics
         self._memory = Memory()
-        self._drains_paused_until = 0.0
+        self._drains_paused_until = self._drivers_due = 0.0
+        self._api_failures = 0
         self._last_round = time.monotonic()
         self._gcs_problem: str | None = "the GCS has not answered yet"
 
@@ -51,6 +54,7 @@ class Autoscaler:
         while True:
             try:
                 pause = await self.round()
+                self._api_failures = 0
             except (GcsError, ApiError, CannotActError) as error:
                 pause = self._failed(error)
             self._last_round = time.monotonic()
@@ -62,20 +66,40 @@ class Autoscaler:
         with self._metrics.poll_seconds.time():
             ray = await self._gcs.state()
         self._gcs_problem = None
+        drivers = await self._drivers(self._view.current()[0])
         cluster, pods = self._view.current()
-        plan = decide(Snapshot(cluster, pods, ray, time.monotonic()), self._memory)
+        plan = decide(Snapshot(cluster, pods, ray, time.monotonic(), drivers), self._memory)
         self._memory = plan.memory
         self._metrics.plan = plan
         rest = min(_REST_PER_WORK * (time.process_time() - cpu_before), _LONGEST_REST)
-        ordered = await self._order(cluster, plan)
+        try:
+            ordered = await self._order(cluster, plan)
+        finally:
+            await self._gcs.publish(plan, ray.report_version)
+        await self._evict(plan)
         drained = not ordered and await self._drain(cluster, plan)
         self._reporter.planned(plan)
-        await self._gcs.publish(plan, ray.report_version)
         if drained:
             return _PAUSE_AFTER_DRAIN
         if proposal := self._memory.proposal:
             return max(rest, proposal.due - time.monotonic())
         return max(rest, _POLL_SECONDS)
+
+    async def _drivers(self, cluster: RayCluster) -> Drivers | None:
+        options, now = cluster.spec.idle_termination_options, time.monotonic()
+        if options is None:
+            self._memory = replace(self._memory, disuse=None)
+        if options is None or now < self._drivers_due:
+            return None
+        # The GCS sends every job that it has ever had, so this is asked sparingly.
+        self._drivers_due = now + min(max(options.timeout_seconds / 10, 1), _LONGEST_DRIVER_POLL)
+        return await self._gcs.drivers()
+
+    async def _evict(self, plan: Plan) -> None:
+        for eviction in plan.retirements.evictions[:_DRAINS_AT_ONCE]:
+            await self._gcs.evict(eviction)
+            self._metrics.drains.labels("retiring").inc()
+            log.info("draining retiring %s", eviction.node.pod, extra={"action": "drain"})
 
     async def _order(self, cluster: RayCluster, plan: Plan) -> bool:
         patch = patch_for(cluster, plan.orders)
@@ -125,9 +149,11 @@ class Autoscaler:
             self._gcs_problem = str(error)
         if not isinstance(error, CannotActError):
             self._metrics.errors.labels("gcs" if isinstance(error, GcsError) else "api").inc()
-        if not isinstance(error, ApiError):
+        if isinstance(error, ApiError):
+            self._api_failures = min(self._api_failures + 1, 10)
+        else:
             # We were not looking, so we cannot say that anything has held all the while.
             self._memory = Memory()
         self._metrics.plan = None
         self._reporter.stalled(str(error))
-        return _PAUSE_AFTER_ERROR
+        return min(_PAUSE_AFTER_ERROR * 1.5**self._api_failures, _LONGEST_PAUSE_AFTER_REFUSAL)

@@ -45,7 +45,7 @@ class Metrics(Collector):
         )
         self.drains = Counter(
             "raytide_autoscaler_drains_total",
-            "Idle nodes that Ray was asked to give up.",
+            "Drains: of idle nodes, which Ray accepted or refused, and of retiring ones.",
             ["outcome"],
             registry=registry,
         )

@@ -12,10 +12,11 @@ from raytide.api.report import REPORT_KEY, Decision, Report
 from raytide.api.status import timestamp
 from raytide.kube import kinds
 from raytide.kube.client import ApiError, Kube
-from raytide_autoscaler.plan.decide import Plan, Step
+from raytide_autoscaler.plan.decide import Plan
 from raytide_autoscaler.plan.demand import Shape
 from raytide_autoscaler.plan.memory import since
 from raytide_autoscaler.plan.report import report_of
+from raytide_autoscaler.plan.steps import Step
 from raytide_autoscaler.settings import Settings
 
 log = logging.getLogger(__name__)

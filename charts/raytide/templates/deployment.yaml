@@ -43,6 +43,9 @@ spec:
             - "--sidecar-pull-secrets={{ join "," .Values.sidecar.imagePullSecrets }}"
             - "--default-auth-mode={{ .Values.defaultAuthMode }}"
             - "--cluster-domain={{ .Values.clusterDomain }}"
+            {{- with .Values.batchScheduler }}
+            - "--batch-scheduler={{ . }}"
+            {{- end }}
             - "--concurrency={{ .Values.concurrency }}"
             - "--log-level={{ .Values.logLevel }}"
           ports:

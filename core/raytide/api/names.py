@@ -45,7 +45,7 @@ REDIS_FINALIZER = "ray.io/gcs-ft-redis-cleanup-finalizer"
 # Ray's own autoscaler adds this one before it deletes an idle cluster.
 IDLE_FINALIZER = "ray.io/idle-termination-cleanup-finalizer"
 
-# On a RayCluster, from its autoscaler: Pods to delete unless Ray has started in them meanwhile.
+# On a RayCluster, from its autoscaler: Pods to delete unless Ray has joined from them meanwhile.
 CANCELLED_ANNOTATION = "raytide.io/cancelled-workers"
 # On a RayCluster, from its autoscaler: retiring Pods that Ray has left.
 DRAINED_ANNOTATION = "raytide.io/drained-workers"

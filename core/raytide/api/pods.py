@@ -71,6 +71,11 @@ class Pod:
         return self.gone_by is not None
 
     @property
+    def shows_no_ray(self) -> bool:
+        """Whether Kubernetes has no sign that Ray has joined from this Pod."""
+        return not (self.joined_once or self.ray.ready)
+
+    @property
     def retiring(self) -> bool:
         return self.retire_by is not None
 

@@ -129,9 +129,15 @@ def _custom_json(value: str) -> dict[str, Decimal]:
 
 
 def _of_group(group: GroupSpec) -> dict[str, Decimal]:
+    written_as: dict[str, str] = {}
+    for name in group.resources:
+        first = written_as.setdefault(_ray_name(name), name)
+        if first != name:
+            cause = f"counts as {_ray_name(name)}, which {first} sets too: rename or remove one"
+            raise SpecError.at(f"resources.{name}", cause)
     return {
-        _ray_name(name): _amount(f"resources.{name}", name, amount)
-        for name, amount in group.resources.items()
+        ray_name: _amount(f"resources.{name}", name, group.resources[name])
+        for ray_name, name in written_as.items()
     }
 
 

@@ -50,16 +50,20 @@ class Informer(Generic[Record]):
         self._version: str | None = None
 
     async def run(self) -> None:
-        pause = _FIRST_PAUSE
+        loop, pause = asyncio.get_running_loop(), _FIRST_PAUSE
         while True:
+            began = loop.time()
             try:
                 await self._watch(self._version or await self._list())
-                pause = _FIRST_PAUSE
             except ApiError as error:
                 # Listing again shows at once when the server is back; a quiet watch would not.
                 self._version = None
                 if error.status != HTTPStatus.GONE:
                     self._note(error)
+            # A watch that fails or ends at once is not reopened in a tight loop.
+            if loop.time() - began > _LONGEST_PAUSE:
+                pause = _FIRST_PAUSE
+            else:
                 await asyncio.sleep(pause * random.uniform(0.5, 1))
                 pause = min(2 * pause, _LONGEST_PAUSE)
 
@@ -86,8 +90,7 @@ class Informer(Generic[Record]):
 
     async def _watch(self, version: str) -> None:
         source = self._source
-        lifetime = str(random.randint(300, 600))
-        query = self._query | {"resourceVersion": version, "timeoutSeconds": lifetime}
+        query = self._query | {"resourceVersion": version}
         stream = self._kube.watch(source.kind, source.namespace, query, slim=source.metadata_only)
         async with aclosing(stream) as events:
             async for event in events:

@@ -1,11 +1,11 @@
 """Slowing down the creation of Pods in a group whose Pods keep failing."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from raytide.api.cluster import RayCluster
 from raytide.api.groups import GroupSpec, WorkerGroupSpec
 from raytide.api.pods import Cause, Pod
+from raytide.build.blueprint import Blueprint
 
 _LONGEST_PAUSE = 60.0
 
@@ -24,48 +24,52 @@ class Backoff:
 
 
 def review(
-    backoffs: Mapping[str, Backoff],
-    cluster: RayCluster,
-    pods_of: Callable[[str], Sequence[Pod]],
-    now: float,
+    backoffs: Mapping[str, Backoff], blueprint: Blueprint, pods: Sequence[Pod], now: float
 ) -> dict[str, Backoff]:
     """The backoff of each group, given how its Pods have fared."""
-    reviewed = {
-        group.name: _review(backoffs.get(group.name), group, pods_of(group.name), now)
-        for group in cluster.groups_by_path().values()
-    }
-    return {name: backoff for name, backoff in reviewed.items() if backoff}
+    reviewed = {}
+    for name in {*backoffs, *(pod.group for pod in pods if pod.ended)}:
+        if template_hash := blueprint.template_hashes.get(name):
+            before = backoffs.get(name)
+            before = before if before and before.template_hash == template_hash else None
+            members = [pod for pod in pods if pod.group == name]
+            reviewed[name] = _review(
+                before, blueprint.cluster.group(name), template_hash, members, now
+            )
+    return {name: backoff for name, backoff in sorted(reviewed.items()) if backoff}
 
 
 def after_refusal(
-    backoff: Backoff | None, group: GroupSpec, cause: Cause, pods: Collection[Pod], now: float
+    backoff: Backoff | None, template_hash: str, cause: Cause, pods: Collection[Pod], now: float
 ) -> Backoff:
-    return _next(backoff, group, cause, pods, now, refused=True)
+    return _next(backoff, template_hash, cause, pods, now, refused=True)
 
 
 def _review(
-    backoff: Backoff | None, group: GroupSpec, pods: Sequence[Pod], now: float
+    backoff: Backoff | None, group: GroupSpec, template_hash: str, pods: Sequence[Pod], now: float
 ) -> Backoff | None:
-    if backoff and backoff.template_hash != group.template_hash:
-        backoff = None
     workers = group if isinstance(group, WorkerGroupSpec) else None
     named = workers.scale_strategy.workers_to_delete if workers else ()
     excused = (backoff.earlier_pods if backoff else frozenset()).union(named)
-    attempt = [pod for pod in pods if not pod.terminating and pod.name not in excused]
+    attempt = [pod for pod in pods if not (pod.terminating or pod.retiring or pod.name in excused)]
     # Pods that fail together count as one failure.
     for pod in attempt:
         if pod.ended:
             cause = Cause(pod.ended.reason, f"{pod.name} {pod.ended.message}")
-            return _next(backoff, group, cause, pods, now, refused=False)
+            return _next(backoff, template_hash, cause, pods, now, refused=False)
     if backoff and backoff.refused:
         wanted = workers.desired_replicas * workers.hosts if workers else 1
-        return None if sum(pod.live and bool(pod.uid) for pod in pods) >= wanted else backoff
+        return (
+            None
+            if sum(pod.live and bool(pod.uid) and not pod.superseded for pod in pods) >= wanted
+            else backoff
+        )
     return None if any(pod.ready for pod in attempt) else backoff
 
 
 def _next(
     backoff: Backoff | None,
-    group: GroupSpec,
+    template_hash: str,
     cause: Cause,
     pods: Collection[Pod],
     now: float,
@@ -82,5 +86,5 @@ def _next(
         cause=cause,
         refused=refused,
         earlier_pods=frozenset(pod.name for pod in pods),
-        template_hash=group.template_hash,
+        template_hash=template_hash,
     )

@@ -1,27 +1,16 @@
 """Deciding what to write so that a cluster's Services, Secrets and Roles match its spec."""
 
 import json
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 from raytide.api import names
 from raytide.api.base import Json
-from raytide.api.pods import controller_uid
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Child:
-    """What the cache keeps of an object."""
-
-    kind: str
-    name: str
-    uid: str
-    owner_uid: str
-    terminating: bool = False
-    applied: str = ""
-    auth_mode: str | None = None
-    cluster_ip: str = ""
-    endpoints: Mapping[str, str] = field(default_factory=dict)
+from raytide.api.pods import Pod
+from raytide.build import auth
+from raytide.build.children import children_of
+from raytide_operator.plan.child import Child, last_applied
+from raytide_operator.plan.snapshot import Snapshot
 
 
 @dataclass(frozen=True)
@@ -44,42 +33,53 @@ class DeleteChild:
 ChildAction = CreateChild | UpdateChild | DeleteChild
 
 
-def read_child(kind: str, body: Json) -> Child:
-    metadata, spec = body["metadata"], body.get("spec", {})
-    annotations = metadata.get("annotations", {})
-    return Child(
-        kind=kind,
-        name=metadata["name"],
-        uid=metadata["uid"],
-        owner_uid=controller_uid(metadata),
-        terminating="deletionTimestamp" in metadata,
-        applied=annotations.get(names.APPLIED_ANNOTATION, ""),
-        auth_mode=annotations.get(names.AUTH_MODE_ANNOTATION),
-        cluster_ip=spec.get("clusterIP", ""),
-        endpoints={
-            port.get("name", ""): str(port.get("nodePort") or port.get("targetPort"))
-            for port in spec.get("ports", ())
-        },
-    )
-
-
-def plan_children(wanted: Iterable[Json], existing: Iterable[Child]) -> list[ChildAction]:
-    """`existing` holds only what the cluster owns."""
-    by_name = {(child.kind, child.name): child for child in existing}
+def plan_children(snapshot: Snapshot) -> list[ChildAction]:
+    if snapshot.blocker:
+        return []
+    wanted = children_of(snapshot.blueprint, rays_sidecar_runs=snapshot.has_rays_sidecar)
+    by_name = {(child.kind, child.name): child for child in snapshot.children}
     actions: list[ChildAction] = []
     for body in wanted:
-        child = by_name.get((body["kind"], body["metadata"]["name"]))
+        child = by_name.pop((body["kind"], body["metadata"]["name"]), None)
         ours = _our_fields(body)
         applied = json.dumps(ours, sort_keys=True, separators=(",", ":"))
         if child is None:
             actions.append(CreateChild(_stamped(body, applied)))
-        elif child.applied != applied and not child.terminating:
+        elif (child.applied != applied or child.drift is not None) and not child.terminating:
             actions.append(_change(child, ours, applied))
-    return actions
+    leftovers = (child for child in by_name.values() if _can_go(child, snapshot))
+    return [
+        *(DeleteChild(child, "the spec no longer asks for it") for child in leftovers),
+        *actions,
+    ]
+
+
+def established_auth(all_pods: Iterable[Pod], children: Sequence[Child]) -> str | None:
+    """The auth mode that the cluster already has, or None for a new one."""
+    services = [child for child in children if child.kind == "Service"]
+    pods = sorted((pod for pod in all_pods if pod.uid), key=lambda pod: not pod.is_head)
+    recorded = next((child.auth_mode for child in services if child.auth_mode), None)
+    running = pods[0].auth_mode if pods else None
+    return recorded or running or (auth.UNSET if pods or services else None)
+
+
+def _can_go(child: Child, snapshot: Snapshot) -> bool:
+    """Whether an object that the spec does not ask for is ours, and no running Pod needs it."""
+    name = snapshot.cluster.name
+    from_kuberay = child.kind in ("Ingress", "NetworkPolicy") or (
+        child.name == names.as_kuberay_cuts(name)
+    )
+    if child.terminating or not (child.applied or from_kuberay):
+        return False
+    if child.kind == "NetworkPolicy":
+        return not (snapshot.strays and snapshot.cluster.spec.network_policy)
+    if child.kind == "Ingress" or child.name in (f"{name}-serve-svc", f"{name}-headless"):
+        return child.kind in ("Ingress", "Service")
+    return child.kind in ("Service", "Role", "RoleBinding") and snapshot.head is None
 
 
 def _change(child: Child, ours: Json, applied: str) -> ChildAction:
-    before = _last_applied(child)
+    before = last_applied(child.applied)
     if child.kind == "Service":
         spec = dict(ours["spec"])
         if child.cluster_ip == "None" and spec["type"] != "ClusterIP":
@@ -88,7 +88,7 @@ def _change(child: Child, ours: Json, applied: str) -> ChildAction:
         spec.pop("clusterIP", None)
         before.get("spec", {}).pop("clusterIP", None)
         ours = ours | {"spec": spec}
-    patch = merge_patch(before, _stamped(ours, applied))
+    patch = merge_patch(_overlaid(before, child.drift or {}), _stamped(ours, applied))
     patch["metadata"]["uid"] = child.uid
     return UpdateChild(child, patch)
 
@@ -105,6 +105,13 @@ def merge_patch(before: Json, after: Json) -> Json:
     return patch
 
 
+def _overlaid(base: Json, more: Json) -> Json:
+    return base | {
+        key: _overlaid(base[key], value) if isinstance(base.get(key), dict) else value
+        for key, value in more.items()
+    }
+
+
 def _our_fields(body: Json) -> Json:
     metadata = {k: v for k, v in body["metadata"].items() if k in ("labels", "annotations")}
     fields = {k: v for k, v in body.items() if k not in ("apiVersion", "kind")}
@@ -114,11 +121,3 @@ def _our_fields(body: Json) -> Json:
 def _stamped(body: Json, applied: str) -> Json:
     annotations = body["metadata"].get("annotations", {}) | {names.APPLIED_ANNOTATION: applied}
     return body | {"metadata": body["metadata"] | {"annotations": annotations}}
-
-
-def _last_applied(child: Child) -> Json:
-    try:
-        before = json.loads(child.applied)
-    except ValueError:
-        return {}
-    return before if isinstance(before, dict) else {}

@@ -1,39 +1,26 @@
 """Judging the conditions of a cluster."""
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 
 from raytide.api import names
 from raytide.api.pods import Cause, Pod
-from raytide.api.status import Condition, RayClusterStatus, WorkerGroupStatus, timestamp
-from raytide.build import auth
-from raytide_operator.plan import groups, support
+from raytide.api.status import WorkerGroupStatus
+from raytide_operator.plan import groups
+from raytide_operator.plan.notices import notices, up_to_date
 from raytide_operator.plan.pods import head_stays_down
 from raytide_operator.plan.snapshot import Snapshot
-
-_MESSAGE_LENGTH = 2000
-
-
-@dataclass(frozen=True)
-class Verdict:
-    type: str
-    holds: bool
-    cause: Cause
-    # Whether someone has to act, which makes it worth a Warning Event.
-    alarming: bool = False
+from raytide_operator.plan.verdict import Verdict
 
 
 def judge(
     snapshot: Snapshot,
     workers: Sequence[WorkerGroupStatus],
-    auth_mode: str,
     child_failures: Sequence[Cause] = (),
 ) -> list[Verdict]:
-    head = current_head(snapshot)
+    head = snapshot.head
     head_ready = _head_ready(snapshot, head)
     provisioned = _provisioned(snapshot, head_ready, workers)
-    autoscaler = _autoscaler_ready(head) if snapshot.cluster.autoscaled else None
+    autoscaler = _autoscaler_ready(snapshot, head) if snapshot.cluster.autoscaled else None
     verdicts = [
         _ready(snapshot, head_ready, autoscaler, provisioned, workers),
         Verdict("SpecValid", True, Cause("Valid")),
@@ -43,7 +30,8 @@ def judge(
         *_suspension(snapshot),
         _replica_failure(snapshot),
         *(Verdict("ResourceFailure", True, cause) for cause in child_failures[:1]),
-        *_notices(snapshot, auth_mode),
+        up_to_date(snapshot),
+        *notices(snapshot),
     ]
     return [verdict for verdict in verdicts if verdict]
 
@@ -51,29 +39,6 @@ def judge(
 def judge_invalid(message: str) -> list[Verdict]:
     cause = Cause("InvalidRayClusterSpec", f"{message}. Running Pods are left as they are")
     return [Verdict("Ready", False, cause), Verdict("SpecValid", False, cause, alarming=True)]
-
-
-def as_conditions(
-    verdicts: Iterable[Verdict], before: RayClusterStatus, generation: int, now: float
-) -> Iterator[Condition]:
-    for verdict in verdicts:
-        earlier = before.condition(verdict.type)
-        unchanged = earlier is not None and (earlier.status == "True") == verdict.holds
-        yield Condition(
-            type=verdict.type,
-            status="True" if verdict.holds else "False",
-            reason=re.sub(r"[^A-Za-z0-9_]", "", verdict.cause.reason) or "Unknown",
-            message=verdict.cause.message[:_MESSAGE_LENGTH],
-            last_transition_time=earlier.last_transition_time
-            if earlier and unchanged
-            else timestamp(now),
-            observed_generation=generation,
-        )
-
-
-def current_head(snapshot: Snapshot) -> Pod | None:
-    live = (pod for pod in snapshot.pods_of(names.HEAD_GROUP) if pod.live)
-    return min(live, key=lambda pod: (pod.created, pod.name), default=None)
 
 
 def _head_ready(snapshot: Snapshot, head: Pod | None) -> Verdict:
@@ -89,10 +54,15 @@ def _head_ready(snapshot: Snapshot, head: Pod | None) -> Verdict:
     return Verdict("HeadPodReady", False, cause)
 
 
-def _autoscaler_ready(head: Pod | None) -> Verdict:
+def _autoscaler_ready(snapshot: Snapshot, head: Pod | None) -> Verdict:
     sidecar = head.sidecar if head else None
     if sidecar and sidecar.ready:
-        return Verdict("AutoscalerReady", True, Cause("SidecarRunning"))
+        running = "Raytide" if sidecar.is_raytide else "Ray"
+        wanted = "Ray" if snapshot.cluster.uses_rays_autoscaler else "Raytide"
+        message = f"{running}'s autoscaler runs"
+        if running != wanted:
+            message += f"; {wanted}'s takes over when the head Pod is replaced"
+        return Verdict("AutoscalerReady", True, Cause(f"{running}AutoscalerRunning", message))
     if head is None:
         return Verdict("AutoscalerReady", False, Cause("HeadPodNotFound", "there is no head Pod"))
     if sidecar is None and head.uid:
@@ -150,16 +120,5 @@ def _suspension(snapshot: Snapshot) -> Iterator[Verdict]:
 
 def _replica_failure(snapshot: Snapshot) -> Verdict | None:
     refusals = (backoff.cause for backoff in snapshot.backoffs.values() if backoff.refused)
-    cause = next(refusals, snapshot.delete_failure)
+    cause = next(refusals, snapshot.write_failure)
     return Verdict("ReplicaFailure", True, cause) if cause else None
-
-
-def _notices(snapshot: Snapshot, auth_mode: str) -> Iterator[Verdict]:
-    cluster = snapshot.cluster
-    if ignored := support.ignored_fields(cluster):
-        message = f"Raytide does not act on {', '.join(ignored)}"
-        yield Verdict("FieldsIgnored", True, Cause("Unsupported", message), alarming=True)
-    version = cluster.ray_version
-    if auth_mode == auth.TOKEN and version and version < auth.FIRST_RAY_WITH_TOKENS:
-        message = f"Ray {cluster.spec.ray_version} accepts any client; tokens need 2.52 or later"
-        yield Verdict("TokenNotEnforced", True, Cause("RayTooOld", message), alarming=True)

@@ -15,7 +15,7 @@ PODS_FAILING = "PodsFailing"
 def group_status(snapshot: Snapshot, group: WorkerGroupSpec) -> WorkerGroupStatus:
     live = [pod for pod in snapshot.pods_of(group.name) if pod.live]
     desired = group.desired_replicas * group.hosts
-    ready = sum(pod.ready for pod in live)
+    ready = sum(pod.ready and not pod.retiring for pod in live)
     short = ready < desired and not snapshot.suspending
     cause = why_short(snapshot, group.name, live, desired) if short else None
     return WorkerGroupStatus(
@@ -23,6 +23,7 @@ def group_status(snapshot: Snapshot, group: WorkerGroupSpec) -> WorkerGroupStatu
         desired=desired,
         current=len(live),
         ready=ready,
+        outdated=sum(map(snapshot.is_outdated, live)),
         reason=cause.reason if cause else None,
         message=cause.message if cause else None,
     )

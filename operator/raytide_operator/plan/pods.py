@@ -1,49 +1,19 @@
-"""Deciding which Pods to create and which to delete."""
+"""Deciding which Pods to create, which to delete and which to mark."""
 
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
 
 from raytide.api import names
 from raytide.api.groups import WorkerGroupSpec
 from raytide.api.pods import Cause, Pod, replicas_of
+from raytide.api.rollout import DEFAULT_DRAIN_SECONDS
+from raytide.build.pods import stamps
+from raytide_operator.plan import rolling
+from raytide_operator.plan.actions import CreateReplica, PodPlan, Replica, worth
 from raytide_operator.plan.snapshot import Snapshot
 
 # After this long past its grace period, a head's node is taken to be lost.
 LOST_HEAD_SECONDS = 30
-
-Replica = tuple[Pod, ...]
-
-
-@dataclass(frozen=True)
-class CreateReplica:
-    group: str
-    index: int = 0
-
-
-@dataclass(frozen=True)
-class DeletePod:
-    pod: Pod
-    cause: Cause
-    # The reason holds only for the Pod as it was seen.
-    only_if_unchanged: bool = False
-
-
-@dataclass
-class PodPlan:
-    creates: list[CreateReplica] = field(default_factory=list)
-    deletes: list[DeletePod] = field(default_factory=list)
-
-    def __bool__(self) -> bool:
-        return bool(self.creates or self.deletes)
-
-    def delete(self, pods: Iterable[Pod], cause: Cause, *, only_if_unchanged: bool = False) -> None:
-        # A Pod with no UID is one whose creation has not been seen yet. Seeing it starts a pass.
-        self.deletes += (
-            DeletePod(pod, cause, only_if_unchanged)
-            for pod in pods
-            if pod.uid and not pod.terminating
-        )
 
 
 def plan_pods(snapshot: Snapshot) -> PodPlan:
@@ -51,13 +21,26 @@ def plan_pods(snapshot: Snapshot) -> PodPlan:
     if snapshot.suspending:
         plan.delete(snapshot.pods, Cause("Suspended", "the cluster is suspended"))
         return plan
+    if snapshot.cluster.recreates and _recreate(snapshot, plan):
+        return plan
+    _adopt(snapshot, plan)
     _plan_head(snapshot, plan)
     for group in snapshot.cluster.workers:
         _plan_group(snapshot, group, plan)
-    known = {names.HEAD_GROUP, *(group.name for group in snapshot.cluster.workers)}
-    strays = (pod for pod in snapshot.pods if pod.group not in known)
-    plan.delete(strays, Cause("GroupRemoved", "its group is no longer in the spec"))
+    _plan_strays(snapshot, plan)
     return plan
+
+
+def groups_to_try(snapshot: Snapshot) -> list[str]:
+    """The groups whose next Pod must pass a dry run, since a rollout would delete Pods for it."""
+    cluster = snapshot.cluster
+    outdated = {pod.group for pod in snapshot.pods if pod.live and snapshot.is_outdated(pod)}
+    if not outdated or snapshot.suspending or snapshot.blocker:
+        return []
+    if cluster.recreates:
+        wanted = (g.name for g in cluster.workers if g.desired_replicas or g.name in outdated)
+        return [names.HEAD_GROUP, *wanted]
+    return [g.name for g in cluster.workers if g.rolling_update and g.name in outdated]
 
 
 def head_stays_down(snapshot: Snapshot) -> bool:
@@ -65,41 +48,76 @@ def head_stays_down(snapshot: Snapshot) -> bool:
     return opted_out and snapshot.status.holds("RayClusterProvisioned")
 
 
+def _recreate(snapshot: Snapshot, plan: PodPlan) -> bool:
+    """Returns whether the old Pods are on their way out, when nothing else is to be done."""
+    outdated = [pod for pod in snapshot.pods if snapshot.is_outdated(pod)]
+    tried = groups_to_try(snapshot)
+    if tried and all(map(snapshot.clearance.accepted, tried)) and not head_stays_down(snapshot):
+        plan.delete(
+            outdated, Cause("Recreated", "the spec has changed, and its strategy is Recreate")
+        )
+        return True
+    # New workers would join the old head for as long as it answers.
+    return any(pod.is_head and pod.terminating and _lingers(pod, snapshot.now) for pod in outdated)
+
+
+def _adopt(snapshot: Snapshot, plan: PodPlan) -> None:
+    for pod in snapshot.pods:
+        if pod.live and not pod.template_hash and pod.group in snapshot.blueprint.template_hashes:
+            cause = Cause("Adopted", "another operator made it, and it stays as it is")
+            plan.mark([pod], stamps(snapshot.blueprint, pod.group), cause)
+
+
 def _plan_head(snapshot: Snapshot, plan: PodPlan) -> None:
-    heads = sorted(snapshot.pods_of(names.HEAD_GROUP), key=lambda pod: (pod.created, pod.name))
+    heads = snapshot.pods_of(names.HEAD_GROUP)
     for pod in heads:
         if pod.ended:
-            plan.delete([pod], _failure(pod))
-    live = [pod for pod in heads if pod.live]
-    plan.delete(live[1:], Cause("SecondHead", "the cluster has an older head"))
+            plan.delete([pod], _failure(pod, pod.ended))
+        elif pod is not snapshot.head:
+            plan.delete([pod], Cause("SecondHead", "the cluster has an older head"))
     # The Service lists a head until it is gone, and workers must not join the wrong one.
-    lingering = any(
-        pod.gone_by is None or snapshot.now < pod.gone_by + LOST_HEAD_SECONDS for pod in heads
-    )
+    lingering = any(_lingers(pod, snapshot.now) for pod in heads)
     if not lingering and snapshot.may_create(names.HEAD_GROUP) and not head_stays_down(snapshot):
         plan.creates.append(CreateReplica(names.HEAD_GROUP))
+
+
+def _lingers(head: Pod, now: float) -> bool:
+    return head.gone_by is None or now < head.gone_by + LOST_HEAD_SECONDS
 
 
 def _plan_group(snapshot: Snapshot, group: WorkerGroupSpec, plan: PodPlan) -> None:
     named = frozenset(group.scale_strategy.workers_to_delete)
     cancelled = snapshot.cluster.cancelled_workers
-    kept: list[Replica] = []
+    fit: list[Replica] = []
     for replica in replicas_of(snapshot.pods_of(group.name)):
         if cause := _unfit(replica, group, named):
             plan.delete(replica, cause)
-        elif all(pod.name in cancelled and not pod.ray.ever_ran for pod in replica):
+        elif all(pod.name in cancelled and pod.shows_no_ray for pod in replica):
             cause = Cause("Cancelled", "no work waits for it any more")
             plan.delete(replica, cause, only_if_unchanged=True)
         else:
-            kept.append(replica)
-    missing = group.desired_replicas - len(kept)
+            fit.append(replica)
+    counted, allowance = rolling.plan_rollout(snapshot, group, fit, plan)
+    missing = group.desired_replicas - len(counted)
     if missing > 0 and snapshot.may_create(group.name):
-        indices = itertools.islice(_free_indices(kept), missing)
+        count = missing if allowance is None else min(missing, allowance)
+        indices = itertools.islice(_free_indices(fit), count)
         plan.creates += (CreateReplica(group.name, index) for index in indices)
     # With autoscaling, a low count may be a re-applied manifest, and any worker may be busy.
     if missing < 0 and not snapshot.cluster.autoscaled:
-        for replica in sorted(kept, key=_worth)[:-missing]:
+        for replica in sorted(counted, key=worth)[:-missing]:
             plan.delete(replica, Cause("ScaledDown", "the group has more Pods than it wants"))
+
+
+def _plan_strays(snapshot: Snapshot, plan: PodPlan) -> None:
+    cause = Cause("GroupRemoved", "its group is no longer in the spec")
+    for replica in replicas_of(snapshot.strays):
+        if not all(pod.live for pod in replica):
+            plan.delete(replica, cause)
+        elif any(pod.retiring for pod in replica):
+            rolling.review_retiring(snapshot, replica, None, plan)
+        else:
+            rolling.retire(snapshot, replica, DEFAULT_DRAIN_SECONDS, cause, plan)
 
 
 def _unfit(replica: Replica, group: WorkerGroupSpec, named: frozenset[str]) -> Cause | None:
@@ -109,28 +127,16 @@ def _unfit(replica: Replica, group: WorkerGroupSpec, named: frozenset[str]) -> C
         return Cause("Named", "it is listed in workersToDelete")
     for pod in replica:
         if pod.ended:
-            return _failure(pod)
+            return _failure(pod, pod.ended)
     if sum(pod.live for pod in replica) < (replica[0].hosts or group.hosts):
         return Cause("ReplicaIncomplete", "its replica has lost a host")
     return None
 
 
-def _failure(pod: Pod) -> Cause:
-    assert pod.ended
-    return Cause("Failed", f"{pod.name} ended ({pod.ended.reason}): {pod.ended.message}")
+def _failure(pod: Pod, end: Cause) -> Cause:
+    return Cause("Failed", f"{pod.name} ended ({end.reason}): {end.message}")
 
 
-def _worth(replica: Replica) -> tuple[bool, bool, bool, float, int]:
-    """Sorts first the replicas that are least likely to hold work."""
-    return (
-        all(pod.scheduled for pod in replica),
-        all(pod.ray.ever_ran for pod in replica),
-        all(pod.ready for pod in replica),
-        -replica[0].created,
-        -(replica[0].replica_index or 0),
-    )
-
-
-def _free_indices(kept: Sequence[Replica]) -> Iterator[int]:
-    used = {replica[0].replica_index for replica in kept}
+def _free_indices(replicas: Sequence[Replica]) -> Iterator[int]:
+    used = {replica[0].replica_index for replica in replicas}
     return (index for index in itertools.count() if index not in used)

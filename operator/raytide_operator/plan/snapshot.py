@@ -5,23 +5,47 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from raytide.api import names
 from raytide.api.cluster import RayCluster
 from raytide.api.pods import Cause, Pod
 from raytide.api.status import RayClusterStatus
+from raytide.build.blueprint import Blueprint
+from raytide.kube.kinds import Kind
 from raytide_operator.plan.backoff import Backoff
+from raytide_operator.plan.child import Child
+
+
+@dataclass(frozen=True, kw_only=True)
+class Clearance:
+    """What was found out for a rollout, just before it is planned."""
+
+    # For each group whose next Pod was tried in a dry run: why it was refused, or None.
+    dry_runs: Mapping[str, Cause | None] = field(default_factory=dict)
+    # The workers that the autoscaler reports as idle.
+    idle: frozenset[str] = frozenset()
+
+    def accepted(self, group: str) -> bool:
+        return group in self.dry_runs and self.dry_runs[group] is None
 
 
 @dataclass(frozen=True, kw_only=True)
 class Snapshot:
-    cluster: RayCluster
-    # Includes Pods that were just created, and marks those just deleted.
+    blueprint: Blueprint
+    # Includes Pods that were just created, and shows the deletes and marks just sent.
     pods: Sequence[Pod] = ()
+    # Only what the cluster owns.
+    children: Sequence[Child] = ()
     status: RayClusterStatus = field(default_factory=RayClusterStatus)
     backoffs: Mapping[str, Backoff] = field(default_factory=dict)
     # Why no Pod may be created.
     blocker: Cause | None = None
-    delete_failure: Cause | None = None
+    write_failure: Cause | None = None
+    clearance: Clearance = Clearance()
     now: float = 0.0
+
+    @property
+    def cluster(self) -> RayCluster:
+        return self.blueprint.cluster
 
     @cached_property
     def _by_group(self) -> Mapping[str, Sequence[Pod]]:
@@ -33,10 +57,40 @@ class Snapshot:
     def pods_of(self, group: str) -> Sequence[Pod]:
         return self._by_group.get(group, ())
 
+    def child(self, kind: Kind, name: str | None) -> Child | None:
+        return next((c for c in self.children if (c.kind, c.name) == (kind.name, name)), None)
+
+    @property
+    def strays(self) -> list[Pod]:
+        """The Pods of groups that are no longer in the spec."""
+        known = self.blueprint.template_hashes
+        return [pod for name, pods in self._by_group.items() if name not in known for pod in pods]
+
+    @cached_property
+    def head(self) -> Pod | None:
+        live = (pod for pod in self.pods_of(names.HEAD_GROUP) if pod.live)
+        return min(live, key=lambda pod: (pod.created, pod.name), default=None)
+
+    @property
+    def has_our_sidecar(self) -> bool:
+        """Whether there is someone to drain a worker for us."""
+        sidecar = self.head.sidecar if self.head else None
+        return self.cluster.autoscaled and sidecar is not None and sidecar.is_raytide
+
+    @property
+    def has_rays_sidecar(self) -> bool:
+        return bool(self.head and self.head.sidecar and not self.head.sidecar.is_raytide)
+
     @property
     def suspending(self) -> bool:
         """A suspension that has begun runs to its end, so that no Pod outlives its head."""
         return self.cluster.suspended or self.status.holds("RayClusterSuspending")
+
+    def is_outdated(self, pod: Pod) -> bool:
+        """A Pod with no hash is about to be adopted, and is taken to be up to date."""
+        if self.cluster.recreates:
+            return pod.spec_hash not in (None, self.blueprint.spec_hash)
+        return pod.template_hash not in (None, self.blueprint.template_hashes.get(pod.group))
 
     def may_create(self, group: str) -> bool:
         backoff = self.backoffs.get(group)

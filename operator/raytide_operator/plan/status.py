@@ -10,29 +10,30 @@ from raytide.api import quantity
 from raytide.api.base import INT32_MAX, Json
 from raytide.api.cluster import RayCluster
 from raytide.api.groups import GroupSpec
-from raytide.api.resources import container_amounts, counts_gpus
+from raytide.api.resources import counts_gpus, pod_requests
 from raytide.api.status import HeadStatus, RayClusterStatus, WorkerGroupStatus, timestamp
-from raytide_operator.plan import conditions
-from raytide_operator.plan.children import Child
-from raytide_operator.plan.conditions import Verdict
+from raytide.kube import kinds
+from raytide_operator.plan.child import Child
 from raytide_operator.plan.snapshot import Snapshot
+from raytide_operator.plan.verdict import Verdict, as_conditions
 
 
 def read_status(body: Json) -> RayClusterStatus:
     """A status that someone else has garbled is simply worked out again."""
+    status = body.get("status") or {}
     try:
-        return RayClusterStatus.model_validate(body.get("status") or {})
+        return RayClusterStatus.model_validate(status)
     except ValidationError:
-        return RayClusterStatus()
+        return RayClusterStatus(crd_revision=status.get("crdRevision"))
 
 
 def status_of(
     snapshot: Snapshot,
-    service: Child | None,
     workers: list[WorkerGroupStatus],
     verdicts: Sequence[Verdict],
 ) -> RayClusterStatus:
     cluster = snapshot.cluster
+    service = snapshot.child(kinds.SERVICE, snapshot.blueprint.head_service)
     active = [group for group in cluster.workers if not group.suspend]
     totals = _desired_resources(cluster)
     counts = RayClusterStatus(
@@ -48,7 +49,9 @@ def status_of(
         desired_tpu=quantity.as_decimal(totals["google.com/tpu"]),
         endpoints=dict(service.endpoints) if service else None,
         head=_head(snapshot, service),
-        worker_groups=workers,
+        crd_revision=snapshot.status.crd_revision,
+        # Another CRD would drop the list, and every pass would then write it again.
+        worker_groups=workers if snapshot.status.crd_revision else None,
     )
     return _judged(counts, verdicts, snapshot.status, cluster.metadata.generation, snapshot.now)
 
@@ -67,7 +70,7 @@ def _judged(
     generation: int,
     now: float,
 ) -> RayClusterStatus:
-    judged = conditions.as_conditions(verdicts, before, generation, now)
+    judged = as_conditions(verdicts, before, generation, now)
     merged = {condition.type: condition for condition in (*status.conditions, *judged)}
     holding = {verdict.type for verdict in verdicts if verdict.holds}
     state = {"Ready": "ready", "RayClusterSuspended": "suspended"}
@@ -91,7 +94,7 @@ def _judged(
 
 
 def _head(snapshot: Snapshot, service: Child | None) -> HeadStatus:
-    pod = conditions.current_head(snapshot)
+    pod = snapshot.head
     pod_ip = (pod.ip or None) if pod else None
     return HeadStatus(
         pod_name=pod.name if pod else None,
@@ -108,10 +111,6 @@ def _desired_resources(cluster: RayCluster) -> dict[str, Decimal]:
     pods += ((group, group.desired_replicas * group.hosts) for group in cluster.workers)
     totals: dict[str, Decimal] = defaultdict(Decimal)
     for group, count in pods:
-        for container in group.pod_spec["containers"]:
-            asked = container_amounts(container, "limits") | container_amounts(
-                container, "requests"
-            )
-            for name, amount in asked.items():
-                totals["gpu" if counts_gpus(name) else name] += count * quantity.parse(amount)
+        for name, amount in pod_requests(group).items():
+            totals["gpu" if counts_gpus(name) else name] += count * amount
     return totals

@@ -10,9 +10,9 @@ from raytide.api.pods import Pod, read_pod
 from raytide.kube import kinds
 from raytide.kube.client import Kube
 from raytide.kube.informer import Informer, Source
-from raytide_operator.plan.children import Child, read_child
+from raytide_operator.plan.child import Child, read_child
 from raytide_operator.runtime.child_store import ChildStore
-from raytide_operator.runtime.cluster_store import ClusterStore, Key
+from raytide_operator.runtime.cluster_store import ClusterStore, Key, Tracked
 from raytide_operator.runtime.pod_store import PodStore
 from raytide_operator.runtime.queue import WorkQueue
 
@@ -25,8 +25,14 @@ CHILD_KINDS = {
         kinds.SERVICE_ACCOUNT,
         kinds.ROLE,
         kinds.ROLE_BINDING,
+        kinds.INGRESS,
+        kinds.NETWORK_POLICY,
     )
 }
+
+
+# No Secret's data arrives by a watch, and no report as it changes.
+_METADATA_ONLY = (kinds.SECRET, kinds.CONFIG_MAP, kinds.SERVICE_ACCOUNT)
 
 
 class Caches:
@@ -34,16 +40,14 @@ class Caches:
         self.clusters = ClusterStore(self._forget)
         self.pods = PodStore()
         self.children = ChildStore()
-        self._queue = queue
+        self._kube, self._queue = kube, queue
         self.informers: list[Informer[Any]] = []
         for namespace in namespaces or (None,):
             source = Source(kinds.POD, namespace, labels=names.CLUSTER_LABEL)
             self.informers.append(Informer(kube, source, read_pod, self._pod_changed))
             for kind in CHILD_KINDS.values():
-                # Only a Service's spec is needed, and no Secret's data ever arrives.
-                source = Source(
-                    kind, namespace, names.CLUSTER_LABEL, metadata_only=kind != kinds.SERVICE
-                )
+                slim = kind in _METADATA_ONLY
+                source = Source(kind, namespace, names.CLUSTER_LABEL, metadata_only=slim)
                 read = partial(read_child, kind.name)
                 self.informers.append(Informer(kube, source, read, self._child_changed))
 
@@ -55,6 +59,15 @@ class Caches:
             if informer.error or not informer.synced.is_set():
                 return f"a cache is not in sync: {informer.error or 'still listing'}"
         return None
+
+    async def refresh(self, tracked: Tracked) -> bool:
+        """Reads a RayCluster past the watch. Returns whether that very one still exists."""
+        fresh = await self._kube.get(kinds.RAY_CLUSTER, *tracked.key)
+        if fresh is None:
+            self.clusters.remove(tracked.uid)
+        else:
+            self.clusters.put(fresh)
+        return self.clusters.get(tracked.key) is tracked
 
     def cluster_changed(self, body: Json, *, deleted: bool) -> None:
         if deleted:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict, deque
 
-from raytide_operator.plan.children import Child
+from raytide_operator.plan.child import Child
 
 
 class ChildStore:

@@ -4,18 +4,19 @@ import asyncio
 import base64
 import secrets
 from collections.abc import Sequence
+from dataclasses import replace
 from http import HTTPStatus
 
 from raytide.api import names
 from raytide.api.base import Json
 from raytide.api.pods import Cause
 from raytide.kube.client import ApiError, Kube
+from raytide_operator.plan.child import read_child
 from raytide_operator.plan.children import (
     ChildAction,
     CreateChild,
     DeleteChild,
     UpdateChild,
-    read_child,
 )
 from raytide_operator.runtime.caches import CHILD_KINDS
 from raytide_operator.runtime.child_store import ChildStore
@@ -34,8 +35,8 @@ class ChildWriter:
     ) -> list[tuple[ChildAction, Cause]]:
         """Returns the actions that failed, and why."""
         failures: list[tuple[ChildAction, Cause]] = []
-        for wave in (False, True):
-            batch = [action for action in actions if _refers_to_others(action) == wave]
+        for wave in range(3):
+            batch = [action for action in actions if _wave(action) == wave]
             outcomes = await asyncio.gather(*(self._attempt(tracked, action) for action in batch))
             failures += ((a, cause) for a, cause in zip(batch, outcomes, strict=True) if cause)
             # Binding a Role or a token to a stranger's object of our name would hand it our rights.
@@ -54,7 +55,8 @@ class ChildWriter:
                     body = await self._kube.patch(
                         CHILD_KINDS[kind], tracked.key.namespace, child.name, patch
                     )
-                    self._store.wrote(read_child(kind, body))
+                    # What still differs is a webhook's doing, and patching again would not end.
+                    self._store.wrote(replace(read_child(kind, body), drift=None))
                     self._events.normal(tracked, f"Updated{kind}", f"Updated {kind} {child.name}")
                 case DeleteChild(child, why):
                     verb, kind = "Delete", child.kind
@@ -91,12 +93,15 @@ class ChildWriter:
         return None
 
 
-def _refers_to_others(action: ChildAction) -> bool:
-    """The API server refuses, or removes, these while their Role or ServiceAccount is missing."""
-    return isinstance(action, CreateChild) and (
+def _wave(action: ChildAction) -> int:
+    if isinstance(action, DeleteChild):
+        return 0
+    # The API server refuses, or removes, these while their Role or ServiceAccount is missing.
+    refers_to_others = isinstance(action, CreateChild) and (
         action.body["kind"] == "RoleBinding"
         or action.body.get("type") == "kubernetes.io/service-account-token"
     )
+    return 2 if refers_to_others else 1
 
 
 def _taken(kind: str, name: str) -> str:

@@ -1,11 +1,12 @@
 """The cached RayClusters, and what the operator remembers of each between passes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from raytide.api.base import Json
 from raytide.api.pods import Cause
+from raytide.api.status import WorkerGroupStatus
 from raytide.kube.versions import supersedes
 from raytide_operator.plan.backoff import Backoff
 
@@ -28,7 +29,11 @@ class Tracked:
 
     body: Json
     backoffs: dict[str, Backoff] = field(default_factory=dict)
-    delete_failure: Cause | None = None
+    write_failure: Cause | None = None
+    workers: Sequence[WorkerGroupStatus] = ()
+    # The generation at which the claim of the embedded store was last looked after.
+    claim_generation: int = 0
+    warned_of_origin: bool = False
 
     @property
     def key(self) -> Key:
@@ -69,6 +74,11 @@ class ClusterStore:
         if tracked:
             self.remove(tracked.uid)
         self._by_key[key], self._keys[uid] = Tracked(body), key
+
+    def update(self, body: Json) -> None:
+        """Takes a write's answer, unless the cluster has gone meanwhile."""
+        if body["metadata"]["uid"] in self._keys:
+            self.put(body)
 
     def remove(self, uid: str) -> None:
         if key := self._keys.pop(uid, None):

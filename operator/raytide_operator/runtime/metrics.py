@@ -63,9 +63,8 @@ class ClusterCollector(Collector):
             labels=["namespace", "cluster", "group", "state"],
         )
         for tracked in list(self._clusters):
-            status = read_status(tracked.body)
-            ready.add_metric(tracked.key, status.holds("Ready"))
-            for group in status.worker_groups or ():
+            ready.add_metric(tracked.key, read_status(tracked.body).holds("Ready"))
+            for group in tracked.workers:
                 for state in ("desired", "current", "ready"):
                     workers.add_metric(
                         [*tracked.key, group.group_name, state], getattr(group, state)

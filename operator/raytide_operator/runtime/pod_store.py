@@ -22,11 +22,13 @@ class PodStore:
         self._seen: dict[str, dict[str, Pod]] = defaultdict(dict)
         self._created: dict[str, dict[str, _Expected]] = defaultdict(dict)
         self._deleted: dict[str, float] = {}
+        self._marked: dict[str, Pod] = {}
 
     def of(self, owner_uid: str) -> list[Pod]:
+        latest = (self._marked.get(uid, pod) for uid, pod in self._seen.get(owner_uid, {}).items())
         seen = [
-            replace(pod, gone_by=self._deleted[uid]) if uid in self._deleted else pod
-            for uid, pod in self._seen.get(owner_uid, {}).items()
+            replace(pod, gone_by=self._deleted[pod.uid]) if pod.uid in self._deleted else pod
+            for pod in latest
         ]
         return seen + [expected.pod for expected in self._created.get(owner_uid, {}).values()]
 
@@ -38,9 +40,18 @@ class PodStore:
                 del self._seen[old.owner_uid]
             if new is None or new.terminating:
                 self._deleted.pop(old.uid, None)
+            marked = self._marked.get(old.uid)
+            if marked and (new is None or not _is_later(marked, new)):
+                del self._marked[old.uid]
         if new is not None:
             self._seen[new.owner_uid][new.uid] = new
             self.forget_create(new)
+
+    def marked(self, answer: Pod) -> None:
+        """Takes the answer to a patch, until the watch has caught up with it."""
+        current = self._seen.get(answer.owner_uid, {}).get(answer.uid)
+        if current and _is_later(answer, current):
+            self._marked[answer.uid] = answer
 
     def expect_create(self, pod: Pod, now: float) -> None:
         self._created[pod.owner_uid][pod.name] = _Expected(pod, now + CONFIRM_SECONDS)
@@ -70,3 +81,7 @@ class PodStore:
 
     def forget_cluster(self, owner_uid: str) -> None:
         self._created.pop(owner_uid, None)
+
+
+def _is_later(pod: Pod, other: Pod) -> bool:
+    return int(pod.resource_version) > int(other.resource_version)

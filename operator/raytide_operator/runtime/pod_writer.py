@@ -9,13 +9,13 @@ from http import HTTPStatus
 
 from raytide.api import names
 from raytide.api.base import Json
-from raytide.api.pods import Cause, Pod
+from raytide.api.pods import Cause, Pod, read_pod
 from raytide.build.access import users_account
 from raytide.build.blueprint import Blueprint
 from raytide.build.pods import Slot, head_pod, worker_pod
 from raytide.kube import kinds
 from raytide.kube.client import ApiError, Kube
-from raytide_operator.plan.pods import CreateReplica, DeletePod
+from raytide_operator.plan.actions import CreateReplica, DeletePod, MarkPod
 from raytide_operator.runtime.cluster_store import Tracked
 from raytide_operator.runtime.events import Events
 from raytide_operator.runtime.metrics import Metrics
@@ -26,6 +26,7 @@ _FIRST_BATCH, _GROWTH, _LARGEST_BATCH = 2, 4, 32
 # The rest waits for the next pass, which sees a changed spec and gives other clusters a turn.
 _WRITES_PER_PASS = 256
 _NAMES_SHOWN = 5
+_LOSSES = ("Failed", "DrainTimedOut")
 # Kubernetes' own alphabet for generated names: with no vowels, it spells no words.
 _ALPHABET = "bcdfghjklmnpqrstvwxz2456789"
 
@@ -66,27 +67,41 @@ class PodWriter:
         self._events.warning(tracked, f"FailedToCreate{role}Pod", message)
         return Cause(f"FailedCreate{role}Pod", message)
 
-    async def delete(self, tracked: Tracked, deletes: Sequence[DeletePod]) -> Cause | None:
-        """Tries every delete. Returns why one failed, if one did."""
-        # At random, so that Pods that cannot be deleted do not take up every pass.
-        chosen = random.sample(deletes, min(len(deletes), _WRITES_PER_PASS))
-        done: dict[tuple[str, Cause], list[str]] = defaultdict(list)
-        failure = None
+    async def try_out(self, blueprint: Blueprint, group: str) -> Cause | None:
+        """Returns why the API server would refuse the group's next Pod, if it would."""
+        body, *_ = await self._bodies(blueprint, CreateReplica(group))
+        try:
+            await self._kube.create(kinds.POD, body, dry_run=True)
+        except ApiError as error:
+            return Cause("SuccessorRefused", f"group {group}: {_without_name(error, body)}")
+        return None
+
+    async def change(
+        self, tracked: Tracked, actions: Sequence[DeletePod | MarkPod]
+    ) -> Cause | None:
+        """Tries every action. Returns why one failed, if one did."""
+        # At random, so that Pods that cannot be written do not take up every pass.
+        chosen = random.sample(actions, min(len(actions), _WRITES_PER_PASS))
+        done: dict[tuple[str, str, Cause], list[str]] = defaultdict(list)
+        failures = []
         for start in range(0, len(chosen), _LARGEST_BATCH):
             batch = chosen[start : start + _LARGEST_BATCH]
-            errors = await asyncio.gather(*(self._delete(tracked, action) for action in batch))
+            errors = await asyncio.gather(*(self._change(tracked, action) for action in batch))
             for action, error in zip(batch, errors, strict=True):
+                verb = "Delete" if isinstance(action, DeletePod) else "Update"
                 role = "Head" if action.pod.is_head else "Worker"
                 if error is None:
-                    done[role, action.cause].append(action.pod.name)
-                elif error.status != HTTPStatus.CONFLICT:
-                    failure = Cause(f"FailedDelete{role}Pod", f"{action.pod.name}: {error}")
-                    self._events.warning(tracked, f"FailedToDelete{role}Pod", failure.message)
-        for (role, cause), pods in done.items():
-            self._metrics.pods_deleted.labels(cause.reason).inc(len(pods))
-            record = self._events.warning if cause.reason == "Failed" else self._events.normal
-            record(tracked, f"Deleted{role}Pod", f"Deleted {_listed(pods)}: {cause.message}")
-        return failure
+                    done[verb, role, action.cause].append(action.pod.name)
+                elif error.status not in (HTTPStatus.CONFLICT, HTTPStatus.NOT_FOUND):
+                    failures.append(Cause(f"Failed{verb}{role}Pod", f"{action.pod.name}: {error}"))
+                    self._events.warning(tracked, f"FailedTo{verb}{role}Pod", failures[-1].message)
+        for (verb, role, cause), pods in done.items():
+            if verb == "Delete":
+                self._metrics.pods_deleted.labels(cause.reason).inc(len(pods))
+            word = "Deleted" if verb == "Delete" else cause.reason
+            record = self._events.warning if cause.reason in _LOSSES else self._events.normal
+            record(tracked, f"{word}{role}Pod", f"{word} {_listed(pods)}: {cause.message}")
+        return min(failures, key=lambda cause: cause.message, default=None)
 
     async def _bodies(self, blueprint: Blueprint, replica: CreateReplica) -> list[Json]:
         cluster = blueprint.cluster
@@ -120,22 +135,35 @@ class PodWriter:
             if error.refused:
                 self._store.forget_create(expected)
             self._store.postpone(expected, time.time())
-            # The name is new at each attempt, and would make every refusal look like news.
-            return ApiError(error.status, str(error).replace(f' "{expected.name}"', ""))
+            return ApiError(error.status, _without_name(error, body))
         return expected.name
 
-    async def _delete(self, tracked: Tracked, action: DeletePod) -> ApiError | None:
-        pod = action.pod
-        version = pod.resource_version if action.only_if_unchanged else None
-        self._store.expect_delete(pod, time.time())
+    async def _change(self, tracked: Tracked, action: DeletePod | MarkPod) -> ApiError | None:
+        pod, namespace = action.pod, tracked.key.namespace
         try:
-            await self._kube.delete(
-                kinds.POD, tracked.key.namespace, pod.name, uid=pod.uid, version=version
-            )
+            if isinstance(action, MarkPod):
+                patch = {"metadata": {"uid": pod.uid, "annotations": dict(action.annotations)}}
+                answer = await self._kube.patch(kinds.POD, namespace, pod.name, patch)
+                self._store.marked(read_pod(answer))
+            else:
+                version = pod.resource_version if action.only_if_unchanged else None
+                self._store.expect_delete(pod, time.time())
+                await self._kube.delete(
+                    kinds.POD, namespace, pod.name, uid=pod.uid, version=version
+                )
         except ApiError as error:
             self._store.forget_delete(pod)
             return error
         return None
+
+
+def _without_name(error: ApiError, pod: Json) -> str:
+    """The name is new at each attempt, and would make every refusal look like news."""
+    return (
+        str(error)
+        .replace(f' "{pod["metadata"]["name"]}"', "")
+        .replace(pod["metadata"]["name"], "Pod")
+    )
 
 
 def _placeholder(tracked: Tracked, body: Json) -> Pod:
@@ -149,6 +177,8 @@ def _placeholder(tracked: Tracked, body: Json) -> Pod:
         replica=labels.get(names.REPLICA_NAME_LABEL, name),
         replica_index=int(index) if index else None,
         hosts=int(body["metadata"]["annotations"].get(names.HOSTS_ANNOTATION, 1)),
+        template_hash=body["metadata"]["annotations"][names.TEMPLATE_HASH_ANNOTATION],
+        spec_hash=body["metadata"]["annotations"][names.SPEC_HASH_ANNOTATION],
     )
 
 

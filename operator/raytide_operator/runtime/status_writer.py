@@ -7,7 +7,7 @@ from raytide.api.base import Json
 from raytide.api.status import RayClusterStatus
 from raytide.kube import kinds
 from raytide.kube.client import ApiError, Kube
-from raytide_operator.plan.conditions import Verdict
+from raytide_operator.plan.verdict import Verdict
 from raytide_operator.runtime.cluster_store import ClusterStore, Tracked
 from raytide_operator.runtime.events import Events
 
@@ -25,9 +25,11 @@ class StatusWriter:
     ) -> None:
         if status is before:
             return
+        # The CRD fills in its own revision.
+        written = status.model_copy(update={"crd_revision": None}).to_json()
         patch: list[Json] = [
             {"op": "test", "path": "/metadata/uid", "value": tracked.uid},
-            {"op": "add", "path": "/status", "value": status.to_json()},
+            {"op": "add", "path": "/status", "value": written},
         ]
         try:
             stored = await self._kube.patch(kinds.RAY_CLUSTER, *tracked.key, patch, part="status")
@@ -36,8 +38,7 @@ class StatusWriter:
                 raise
             self._clusters.remove(tracked.uid)
             return
-        if self._clusters.key_of(tracked.uid):
-            self._clusters.put(stored)
+        self._clusters.update(stored)
         for verdict in verdicts:
             old, new = before.condition(verdict.type), status.condition(verdict.type)
             is_news = not (old and new) or (old.reason, old.message) != (new.reason, new.message)

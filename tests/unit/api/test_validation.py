@@ -46,6 +46,33 @@ def params(**flags):
             f"{G}.rayStartParams.num-cpus",
             "cannot be combined",
         ),
+        (
+            manifest(group(resources={"GPU": "1", "A100_GPU": "4"})),
+            f"{G}.resources.A100_GPU",
+            "counts as GPU",
+        ),
+        (manifest(group(rollingUpdate={"maxSurge": 0})), f"{G}.rollingUpdate", "both be 0"),
+        (manifest(group(rollingUpdate={"maxSurge": "a"})), f"{G}.rollingUpdate.maxSurge", "25%"),
+        (
+            manifest(group(rollingUpdate={}), upgradeStrategy={"type": "Recreate"}),
+            f"{G}.rollingUpdate",
+            "Recreate",
+        ),
+        (
+            manifest(gcsFaultToleranceOptions={}),
+            "spec.gcsFaultToleranceOptions.redisAddress",
+            "required",
+        ),
+        (
+            manifest(idleTerminationOptions={"timeoutSeconds": 5}),
+            "spec.idleTerminationOptions",
+            "enableInTreeAutoscaling",
+        ),
+        (
+            manifest(group(), networkPolicy={"workerGroups": [{"groupName": "typo"}]}),
+            "spec.networkPolicy.workerGroups[0].groupName",
+            "no group typo",
+        ),
         (manifest(group(labels={"a": "b; c"})), f"{G}.labels.a", "not a valid Kubernetes label"),
         (
             manifest(head={"template": template(name="autoscaler")}, autoscaled=True),

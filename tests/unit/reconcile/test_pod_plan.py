@@ -4,13 +4,13 @@ from raytide.api.pods import Cause
 from raytide_operator.plan import backoff
 from raytide_operator.plan.pods import plan_pods
 from raytide_operator.plan.snapshot import Snapshot
-from tests.factories import cluster, group, head, pending_pod, pod
+from tests.factories import blueprint_of, cluster, group, head, pending_pod, pod
 
 CRASH = Cause("Error", "exited with code 1")
 
 
 def plan(spec, *pods, **known):
-    result = plan_pods(Snapshot(cluster=spec, pods=pods, **known))
+    result = plan_pods(Snapshot(blueprint=blueprint_of(spec), pods=pods, **known))
     deletes = {action.pod.name: action.cause.reason for action in result.deletes}
     return [(replica.group, replica.index) for replica in result.creates], deletes
 
@@ -52,7 +52,7 @@ def test_pauses_double_from_the_second_failure_and_end_with_a_ready_pod_or_an_ed
     spec, backoffs, pauses = cluster(group(replicas=2)), {}, []
 
     def review(spec, *pods):
-        return backoff.review(backoffs, spec, lambda name: pods if name == "gpu" else (), 0)
+        return backoff.review(backoffs, blueprint_of(spec), pods, 0)
 
     for attempt in range(9):
         failed = [pod(f"{name}{attempt}", ended=CRASH) for name in "ab"]

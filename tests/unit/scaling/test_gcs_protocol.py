@@ -2,8 +2,9 @@
 
 import pytest
 from google.protobuf.descriptor import FieldDescriptor
+from ray._raylet import RAY_INTERNAL_NAMESPACE_PREFIX
 from ray.core.generated import autoscaler_pb2 as theirs
-from ray.core.generated import common_pb2
+from ray.core.generated import common_pb2, gcs_pb2, gcs_service_pb2
 
 from raytide_autoscaler.gcs import decode, encode, schema
 from raytide_autoscaler.plan.demand import LabelRule, Shape
@@ -24,7 +25,8 @@ def wire_form(field):
 @pytest.mark.parametrize("name", schema.MESSAGES)
 def test_each_of_our_fields_is_rays(name):
     ours = getattr(schema.messages, name).DESCRIPTOR.fields
-    rays = (getattr(theirs, name, None) or getattr(common_pb2, name)).DESCRIPTOR.fields_by_name
+    modules = (theirs, common_pb2, gcs_pb2, gcs_service_pb2)
+    rays = next(getattr(m, name) for m in modules if hasattr(m, name)).DESCRIPTOR.fields_by_name
     assert [wire_form(field) for field in ours] == [wire_form(rays[field.name]) for field in ours]
 
 
@@ -33,6 +35,12 @@ def test_the_service_and_enums_are_rays():
     assert service.full_name == schema.SERVICE
     assert all(theirs.NodeStatus.Value(status.name) == status.value for status in NodeStatus)
     assert schema.DRAIN_IF_IDLE == theirs.DRAIN_NODE_REASON_IDLE_TERMINATION
+    assert schema.DRAIN_ANYWAY == theirs.DRAIN_NODE_REASON_PREEMPTION
+    assert (
+        gcs_service_pb2.DESCRIPTOR.services_by_name["JobInfoGcsService"].full_name
+        == schema.JOB_SERVICE
+    )
+    assert schema.INTERNAL_NAMESPACE_PREFIX == RAY_INTERNAL_NAMESPACE_PREFIX
     assert schema.LABEL_IN == common_pb2.LABEL_OPERATOR_IN
     assert schema.LABEL_NOT_IN == common_pb2.LABEL_OPERATOR_NOT_IN
 

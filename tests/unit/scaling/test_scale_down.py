@@ -2,8 +2,12 @@
 
 import pytest
 
+from raytide.api.pods import Cause, Container
+from raytide_autoscaler.plan.decide import Snapshot, decide
+from raytide_autoscaler.plan.memory import Memory
 from raytide_autoscaler.plan.orders import GroupOrder
-from tests.factories import cluster, group, pending_pod, pod
+from raytide_autoscaler.plan.ray_state import RayState
+from tests.factories import cluster, group, head, pending_pod, pod
 from tests.unit.scaling.world import (
     GPU_TASK,
     busy,
@@ -15,6 +19,7 @@ from tests.unit.scaling.world import (
     replicas,
 )
 
+STARTING = Container(ever_ran=True)
 PODS = [pod("a"), pod("b"), pod("c")]
 
 
@@ -97,3 +102,26 @@ def test_a_replica_goes_only_when_all_its_hosts_are_done():
     assert drained(plan(spec, hosts, [dead("a"), idle("b")])) == ["r"]
     both = plan(spec, hosts, [dead("a"), dead("b")])
     assert both.orders.groups["gpu"] == GroupOrder(0, frozenset("ab"))
+
+
+def test_workers_that_keep_failing_are_given_up_although_no_pod_lasts_the_timeout():
+    spec, memory = cluster(group(replicas=2)), Memory()
+    for second in range(0, 61, 10):
+        attempt = [pod(f"{n}-{second}", ready=False, ray=STARTING) for n in "ab"]
+        result = decide(Snapshot(spec, attempt if second % 20 else [], RayState(), second), memory)
+        memory = result.memory
+    assert replicas(result) == {"gpu": 0}
+
+
+def test_a_container_that_never_joins_goes_and_a_crashing_one_sooner():
+    crashing = pod("crashing", ready=False, ray=STARTING, trouble=Cause("CrashLoopBackOff"))
+    spec, pods = cluster(group(replicas=2)), [crashing, pod("slow", ready=False, ray=STARTING)]
+    assert plan_after(60, spec, pods).orders.cancelled == {"crashing"}
+    assert plan_after(120, spec, pods).orders.cancelled == {"crashing", "slow"}
+    assert plan_after(999, spec, pods, tasks={GPU_TASK: 2}).orders.cancelled == set()
+
+
+def test_a_worker_with_its_own_probes_that_outlived_its_head_is_replaced():
+    spec, pods = cluster(group(minReplicas=1)), [pod("old", created=0), head(created=500)]
+    assert plan_after(119, spec, pods).orders.groups["gpu"] == GroupOrder(1)
+    assert plan_after(120, spec, pods).orders.groups["gpu"] == GroupOrder(1, frozenset({"old"}))

@@ -87,3 +87,16 @@ def test_demand_is_acted_on_once_it_has_settled_or_waited_long(counts, orders):
         memory = result.memory
         seen.append(replicas(result)["gpu"])
     assert seen == orders
+
+
+@pytest.mark.parametrize(
+    ("hashes", "launched"),
+    [([None], 1), (["of-an-earlier-template"], 0), ([None, None], 0)],
+    ids=["detected", "since removed from the spec", "on one node of two"],
+)
+def test_what_running_nodes_have_is_expected_only_if_all_current_ones_have_it(hashes, launched):
+    pods = [pod(f"w{n}", template_hash=value) for n, value in enumerate(hashes)]
+    nodes = [busy("w0", total={"GPU": 1, "accelerator_type:A100": 1}), busy("w1")][: len(pods)]
+    tasks = {Shape.of({"GPU": 1, "accelerator_type:A100": 0.001}): 1}
+    result = plan(cluster(group(replicas=len(pods))), pods, nodes, tasks=tasks)
+    assert replicas(result) == {"gpu": len(pods) + launched}

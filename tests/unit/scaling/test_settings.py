@@ -7,8 +7,8 @@ BASE = {"RAY_CLUSTER_NAME": "c", "RAY_CLUSTER_NAMESPACE": "n"}
 
 def test_no_token_is_sent_while_auth_is_off():
     env = BASE | {"RAY_AUTH_TOKEN": "s3cret\n"}
-    assert from_environment(env).token == "s3cret"
-    assert from_environment(env | {"RAY_AUTH_MODE": "disabled"}).token is None
+    assert from_environment(env).read_token() == "s3cret"
+    assert from_environment(env | {"RAY_AUTH_MODE": "disabled"}).read_token() is None
     assert "s3cret" not in repr(from_environment(env))
 
 

@@ -1,0 +1,39 @@
+"""The resources and labels that a group's next node will have."""
+
+from collections.abc import Mapping, Sequence
+
+from raytide.api.groups import WorkerGroupSpec
+from raytide.api.hashes import template_hash
+from raytide.api.pods import Pod
+from raytide.api.resources import CPU, ray_resources
+from raytide_autoscaler.plan.demand import UNIT, to_units
+from raytide_autoscaler.plan.ray_state import Node
+
+_SAMPLES = 8
+
+
+def expected_node(
+    spec: WorkerGroupSpec, pods: Sequence[Pod], node_of: Mapping[str, Node]
+) -> tuple[dict[str, int], dict[str, str]]:
+    """What the spec declares, and what Ray has found for itself on every recent node like it.
+
+    Counting on what only some nodes have would launch worker after worker that lacks it.
+    """
+    current = template_hash(spec) if pods else None
+    alike = (pod for pod in pods if pod.template_hash in (current, None) and pod.name in node_of)
+    newest = sorted(alike, key=lambda pod: -pod.created)
+    samples = [node for pod in newest[:_SAMPLES] if (node := node_of[pod.name]).takes_work]
+    resources = {
+        name: min(node.total.get(name, 0) for node in samples)
+        for name in (samples[0].total if samples else ())
+        if not name.startswith("node:") and "_group_" not in name
+    }
+    labels = {
+        key: value
+        for key, value in (samples[0].labels if samples else {}).items()
+        if key != "ray.io/node-id" and all(node.labels.get(key) == value for node in samples)
+    }
+    return (
+        {CPU: UNIT} | resources | to_units(ray_resources(spec).totals()),
+        labels | {"ray.io/node-group": spec.name} | spec.labels,
+    )

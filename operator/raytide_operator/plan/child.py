@@ -1,0 +1,89 @@
+"""What the cache keeps of a Service, Secret or other child, and how it has drifted."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from raytide.api import names
+from raytide.api.base import Json
+from raytide.api.pods import controller_uid
+
+_COMPARED = ("spec", "rules", "subjects", "metadata")
+# One more key in these changes what is selected. Elsewhere, others may add what they like.
+_SELECTORS = ("selector", "matchLabels")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Child:
+    """What the cache keeps of an object."""
+
+    kind: str
+    name: str
+    uid: str
+    owner_uid: str
+    terminating: bool = False
+    applied: str = ""
+    # Set if someone has changed a field of ours. It holds the selectors as they now are.
+    drift: Json | None = None
+    created: float = 0.0
+    auth_mode: str | None = None
+    cluster_ip: str = ""
+    endpoints: Mapping[str, str] = field(default_factory=dict)
+
+
+def read_child(kind: str, body: Json) -> Child:
+    metadata, spec = body["metadata"], body.get("spec", {})
+    annotations = metadata.get("annotations", {})
+    applied = annotations.get(names.APPLIED_ANNOTATION, "")
+    return Child(
+        kind=kind,
+        name=metadata["name"],
+        uid=metadata["uid"],
+        owner_uid=controller_uid(metadata),
+        terminating="deletionTimestamp" in metadata,
+        applied=applied,
+        drift=_drift(last_applied(applied), body),
+        created=datetime.fromisoformat(metadata["creationTimestamp"]).timestamp(),
+        auth_mode=annotations.get(names.AUTH_MODE_ANNOTATION),
+        cluster_ip=spec.get("clusterIP", ""),
+        endpoints={
+            port.get("name", ""): str(port.get("nodePort") or port.get("targetPort"))
+            for port in spec.get("ports") or ()
+        },
+    )
+
+
+def last_applied(text: str) -> Json:
+    try:
+        before = json.loads(text)
+    except ValueError:
+        return {}
+    return before if isinstance(before, dict) else {}
+
+
+def _drift(applied: Json, body: Json) -> Json | None:
+    ours = {key: applied[key] for key in _COMPARED if key in applied}
+    if isinstance(ours.get("spec"), dict):
+        ours["spec"].pop("clusterIP", None)
+    return None if _holds(ours, body) else _selectors_in(ours, body)
+
+
+def _holds(ours: Any, live: Any, key: str = "") -> bool:
+    """Whether all that we wrote is there. The server adds defaults, and drops empty values."""
+    if not ours:
+        return isinstance(ours, dict) or not live
+    if isinstance(ours, dict) and isinstance(live, dict) and key not in _SELECTORS:
+        return all(_holds(value, live.get(name), name) for name, value in ours.items())
+    if isinstance(ours, list) and isinstance(live, list):
+        return len(ours) == len(live) and all(map(_holds, ours, live))
+    return bool(ours == live)
+
+
+def _selectors_in(ours: Json, live: Json) -> Json:
+    return {
+        key: dict(live[key]) if key in _SELECTORS else _selectors_in(value, live[key])
+        for key, value in ours.items()
+        if isinstance(value, dict) and isinstance(live.get(key), dict)
+    }

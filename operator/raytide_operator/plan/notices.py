@@ -1,0 +1,65 @@
+"""Conditions that tell where the cluster differs from its spec, although it runs."""
+
+from collections.abc import Iterator
+
+from raytide.api.pods import Cause
+from raytide.build import auth, support
+from raytide.kube import kinds
+from raytide_operator.plan.pods import groups_to_try, head_stays_down
+from raytide_operator.plan.snapshot import Snapshot
+from raytide_operator.plan.verdict import Verdict
+
+_OFF_WITH_ANOTHER_CRD = (
+    "the installed RayCluster CRD is not Raytide's, so these are off: rollingUpdate, idleSuspend, "
+    "idleTerminationOptions, autoscalerOptions.implementation and .sidecarImage, "
+    "status.workerGroups, validation at apply time and server-side apply by group. "
+    "Run kubectl replace -f crds/"
+)
+
+
+def notices(snapshot: Snapshot) -> Iterator[Verdict]:
+    cluster = snapshot.cluster
+    if ignored := support.ignored_fields(snapshot.blueprint):
+        message = f"Raytide does not act on {', '.join(ignored)}"
+        yield Verdict("FieldsIgnored", True, Cause("Unsupported", message), alarming=True)
+    version = cluster.ray_version
+    has_token = snapshot.blueprint.auth.mode == auth.TOKEN
+    if has_token and version and version < auth.FIRST_RAY_WITH_TOKENS:
+        message = f"Ray {cluster.spec.ray_version} accepts any client; tokens need 2.52 or later"
+        yield Verdict("TokenNotEnforced", True, Cause("RayTooOld", message), alarming=True)
+    if change := _auth_change(snapshot):
+        message = f"{change}, so new workers cannot join it: delete the head Pod"
+        yield Verdict("AuthOutdated", True, Cause("HeadRestartNeeded", message), alarming=True)
+    if snapshot.status.crd_revision is None:
+        yield Verdict("CRDOutdated", True, Cause("ForeignCRD", _OFF_WITH_ANOTHER_CRD))
+
+
+def _auth_change(snapshot: Snapshot) -> str | None:
+    head, chosen = snapshot.head, snapshot.blueprint.auth
+    if head is None or not head.uid or chosen.mode not in (auth.TOKEN, auth.DISABLED):
+        return None
+    if (head.auth_mode == auth.TOKEN) != (chosen.mode == auth.TOKEN):
+        return "the head was started with another auth mode"
+    secret = snapshot.child(kinds.SECRET, chosen.generated_secret)
+    if secret and secret.created > head.created:
+        return f"the Secret {secret.name} holds a newer token than the head"
+    return None
+
+
+def up_to_date(snapshot: Snapshot) -> Verdict:
+    outdated = [pod for pod in snapshot.pods if pod.live and snapshot.is_outdated(pod)]
+    if not outdated:
+        return Verdict("PodsUpToDate", True, Cause("UpToDate"))
+    if refusal := next(filter(None, snapshot.clearance.dry_runs.values()), None):
+        message = f"{refusal.message}. No Pod is replaced until its successor is accepted"
+        return Verdict("PodsUpToDate", False, Cause(refusal.reason, message), alarming=True)
+    overdue = [pod.name for pod in outdated if (pod.retire_by or snapshot.now) < snapshot.now]
+    if overdue:
+        message = f"{min(overdue)} still has work after its drain's deadline, and is kept"
+        return Verdict("PodsUpToDate", False, Cause("DrainTimedOut", message), alarming=True)
+    groups = ", ".join(sorted({pod.group for pod in outdated}))
+    held_back = snapshot.cluster.recreates and head_stays_down(snapshot)
+    if not held_back and (groups_to_try(snapshot) or any(pod.retiring for pod in outdated)):
+        return Verdict("PodsUpToDate", False, Cause("Replacing", f"replacing Pods of {groups}"))
+    message = f"Pods of {groups} are from an earlier spec; only new Pods get the change"
+    return Verdict("PodsUpToDate", False, Cause("NotReplacing", message))

@@ -1,0 +1,123 @@
+"""What has to happen before a RayCluster may go."""
+
+import time
+from datetime import datetime
+
+from raytide.api import names
+from raytide.api.base import Json
+from raytide.api.cluster import RayCluster
+from raytide.api.pods import Cause, controller_uid
+from raytide.build.blueprint import Blueprint
+from raytide.build.redis_cleanup import cleanup_job
+from raytide.kube import kinds
+from raytide.kube.client import ApiError, Kube
+from raytide_operator.plan.actions import PodPlan
+from raytide_operator.runtime.caches import Caches
+from raytide_operator.runtime.cluster_store import Tracked
+from raytide_operator.runtime.events import Events
+from raytide_operator.runtime.pod_writer import PodWriter
+
+_CLEANUP_SECONDS = 300
+_POLL_SECONDS = 1.0
+_JOB_OWNER_ANNOTATION = "raytide.io/cluster-uid"
+
+
+class Finalizers:
+    def __init__(self, kube: Kube, caches: Caches, pods: PodWriter, events: Events) -> None:
+        self._kube, self._caches, self._pods, self._events = kube, caches, pods, events
+
+    async def maintain(self, tracked: Tracked, cluster: RayCluster) -> None:
+        """Holds a cluster that keeps state in Redis, before it has written any."""
+        held = names.REDIS_FINALIZER in cluster.metadata.finalizers
+        if cluster.gcs_store == "redis" and not held:
+            await self._set(tracked, [*_finalizers(tracked), names.REDIS_FINALIZER])
+        elif cluster.gcs_store != "redis" and held:
+            await self._release(tracked, names.REDIS_FINALIZER)
+
+    async def finalize(self, tracked: Tracked, blueprint: Blueprint | None) -> float | None:
+        """Takes the next step for a deleted cluster. Returns the seconds until the one after."""
+        if names.IDLE_FINALIZER in _finalizers(tracked):
+            self._events.normal(tracked, "IdleDeleted", "Ray's autoscaler deleted the idle cluster")
+            await self._release(tracked, names.IDLE_FINALIZER)
+        if names.REDIS_FINALIZER not in _finalizers(tracked):
+            return None
+        outcome = await self._clean_redis(tracked, blueprint)
+        if outcome is None:
+            return _POLL_SECONDS
+        record = self._events.normal if outcome.reason == "RedisCleaned" else self._events.warning
+        record(tracked, outcome.reason, outcome.message)
+        await self._release(tracked, names.REDIS_FINALIZER)
+        return None
+
+    async def _clean_redis(self, tracked: Tracked, blueprint: Blueprint | None) -> Cause | None:
+        """Returns how it ended, or None while it goes on."""
+        if blueprint is None or blueprint.cluster.gcs_store != "redis":
+            return _left_behind("RedisCleanupSkipped", "the spec does not say how to reach Redis")
+        if "orphan" in _finalizers(tracked):
+            return _left_behind("RedisCleanupSkipped", "the cluster's Pods are to keep running")
+        if _overdue(blueprint.cluster):
+            return _left_behind("ForceDeletedStuckCluster", "the clean-up did not end in time")
+        pods, plan = self._caches.pods.of(tracked.uid), PodPlan()
+        plan.delete(pods, Cause("ClusterDeleted", "its cluster is being deleted"))
+        await self._pods.change(tracked, plan.deletes)
+        # A GCS that still runs would write its keys again.
+        if any(pod.is_head and pod.uid for pod in pods):
+            return None
+        return await self._run_job(tracked, _own(cleanup_job(blueprint), tracked))
+
+    async def _run_job(self, tracked: Tracked, wanted: Json) -> Cause | None:
+        name = wanted["metadata"]["name"]
+        job = await self._kube.get(kinds.JOB, tracked.key.namespace, name)
+        if job is None:
+            try:
+                await self._kube.create(kinds.JOB, wanted)
+            except ApiError as error:
+                if not error.refused:
+                    raise
+                return _left_behind("FailedToCreateRedisCleanupJob", str(error))
+            self._events.normal(tracked, "CreatedRedisCleanupJob", f"Created Job {name}")
+            return None
+        metadata = job["metadata"]
+        owner = metadata.get("annotations", {}).get(_JOB_OWNER_ANNOTATION)
+        conditions = job.get("status", {}).get("conditions", ())
+        holding = {entry["type"] for entry in conditions if entry["status"] == "True"}
+        if tracked.uid not in (owner, controller_uid(metadata)):
+            return None
+        if "Failed" in holding:
+            return _left_behind("RedisCleanupFailed", f"Job {name} failed")
+        return (
+            Cause("RedisCleaned", "Removed its keys from Redis") if "Complete" in holding else None
+        )
+
+    async def _release(self, tracked: Tracked, finalizer: str) -> None:
+        await self._set(tracked, [name for name in _finalizers(tracked) if name != finalizer])
+
+    async def _set(self, tracked: Tracked, finalizers: list[str]) -> None:
+        version = tracked.body["metadata"]["resourceVersion"]
+        patch = {"metadata": {"resourceVersion": version, "finalizers": finalizers}}
+        await self._kube.patch(kinds.RAY_CLUSTER, *tracked.key, patch)
+        await self._caches.refresh(tracked)
+
+
+def _own(job: Json, tracked: Tracked) -> Json:
+    job["metadata"]["annotations"] = {_JOB_OWNER_ANNOTATION: tracked.uid}
+    if "foregroundDeletion" in _finalizers(tracked):
+        # The garbage collector would remove an owned Job before it has run.
+        job["metadata"]["ownerReferences"] = []
+        job["spec"]["ttlSecondsAfterFinished"] = 30
+    return job
+
+
+def _finalizers(tracked: Tracked) -> list[str]:
+    return list(tracked.body["metadata"].get("finalizers", ()))
+
+
+def _overdue(cluster: RayCluster) -> bool:
+    written = cluster.metadata.annotations.get(names.CLEANUP_TIMEOUT_ANNOTATION, "")
+    seconds = (int(written[:9]) if written.isdecimal() else 0) or _CLEANUP_SECONDS
+    deleted = datetime.fromisoformat(cluster.metadata.deletion_timestamp or "").timestamp()
+    return time.time() > deleted + seconds
+
+
+def _left_behind(reason: str, why: str) -> Cause:
+    return Cause(reason, f"The cluster's keys may still be in Redis: {why}")

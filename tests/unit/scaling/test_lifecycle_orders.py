@@ -1,0 +1,55 @@
+"""The sidecar's part in rolling updates, removed groups and idle termination."""
+
+import pytest
+
+from raytide_autoscaler.plan.decide import Snapshot, decide
+from raytide_autoscaler.plan.disuse import Drivers
+from raytide_autoscaler.plan.memory import Memory
+from raytide_autoscaler.plan.orders import GroupOrder
+from raytide_autoscaler.plan.ray_state import NodeStatus, RayState
+from tests.factories import cluster, group, pending_pod, pod
+from tests.unit.scaling.world import busy, dead, idle, node, plan, plan_after
+
+
+def test_a_superseded_worker_and_its_successor_are_one_replica_and_the_successor_is_kept():
+    pods = [pod("old", superseded=True), pending_pod("new")]
+    result = plan_after(9999, cluster(group(replicas=1)), pods, [busy("old")])
+    assert (result.orders.groups["gpu"], result.orders.cancelled) == (GroupOrder(1), set())
+
+
+@pytest.mark.parametrize(("outcome", "deadline"), [("Delete", 77), ("Keep", None)])
+def test_a_retiring_worker_is_drained_once_and_listed_when_ray_has_left(outcome, deadline):
+    spec = cluster(group(rollingUpdate={"onDrainTimeout": outcome}))
+    pods = [pod("a", retire_by=77), pod("b", retire_by=77), pod("c", "removed", retire_by=77)]
+    result = plan(spec, pods, [busy("a"), node("b", NodeStatus.DRAINING), dead("c")])
+    assert [(e.node.pod, e.deadline) for e in result.retirements.evictions] == [("a", deadline)]
+    assert (result.orders.drained, result.orders.groups["gpu"]) == ({"c"}, GroupOrder(0))
+
+
+NOBODY = Drivers(attached=False, last_end=0)
+
+
+@pytest.mark.parametrize(
+    ("between", "worker", "policy"),
+    [
+        (NOBODY, idle("a"), "Suspend"),
+        (Drivers(attached=True, last_end=0), idle("a"), None),
+        (Drivers(attached=False, last_end=5), idle("a"), None),
+        (None, busy("a"), None),
+    ],
+    ids=["unused", "a driver", "one that came and went", "a busy worker"],
+)
+def test_any_use_restarts_the_idle_clock(between, worker, policy):
+    spec, memory = (
+        cluster(group(), autoscaled=True, idleTerminationOptions={"timeoutSeconds": 60}),
+        Memory(),
+    )
+    last = Drivers(attached=False, last_end=between.last_end if between else 0)
+    for now, drivers, state in (
+        (0, NOBODY, idle("a")),
+        (30, between, worker),
+        (60, last, idle("a")),
+    ):
+        result = decide(Snapshot(spec, [pod("a")], RayState(nodes=(state,)), now, drivers), memory)
+        memory = result.memory
+    assert result.orders.idle_policy == policy
