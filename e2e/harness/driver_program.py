@@ -3,8 +3,10 @@
 import json
 import os
 import sys
+import threading
 import time
 import traceback
+from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
@@ -54,8 +56,14 @@ class Gate:
 class Resident:
     """An actor that stays until it is killed."""
 
+    def __init__(self) -> None:
+        self._born = where()
+
     def where(self) -> dict[str, Any]:
         return where()
+
+    def born(self) -> dict[str, Any]:
+        return self._born
 
 
 def _held(gate: Any, name: str) -> dict[str, Any]:
@@ -103,6 +111,46 @@ def where_is(handle: Any) -> Any:
     return ray.get(handle.where.remote(), timeout=_PATIENCE)
 
 
+def born(handle: Any) -> Any:
+    return ray.get(handle.born.remote(), timeout=_PATIENCE)
+
+
+def _short_task() -> str:
+    time.sleep(1)
+    return str(where()["pod"])
+
+
+def start_load(streams: int, **options: Any) -> None:
+    """Keeps this many short tasks in flight, none of which is retried."""
+    task = ray.remote(_short_task).options(max_retries=0, **options)
+
+    def stream() -> None:
+        while loading.is_set():
+            try:
+                results[ray.get(task.remote(), timeout=_PATIENCE)] += 1
+            except ray.exceptions.RayError:
+                traceback.print_exc()
+                results["failed"] += 1
+
+    results.clear()
+    loading.set()
+    load_threads[:] = [threading.Thread(target=stream, daemon=True) for _ in range(streams)]
+    for thread in load_threads:
+        thread.start()
+
+
+def load_results() -> dict[str, int]:
+    """How many tasks each Pod has finished, and how many have failed."""
+    return dict(results)
+
+
+def stop_load() -> dict[str, int]:
+    loading.clear()
+    for thread in load_threads:
+        thread.join()
+    return load_results()
+
+
 def pending() -> int:
     return int(sum(entry.count for entry in _state().pending_resource_requests))
 
@@ -144,6 +192,9 @@ if __name__ == "__main__":
     on_head = {"node:__internal_head__": 0.001}
     gate = ray.remote(Gate).options(num_cpus=0, resources=on_head).remote()
     tasks: dict[str, Any] = {}
+    results: Counter[str] = Counter()
+    loading = threading.Event()
+    load_threads: list[threading.Thread] = []
     running()
     for line in sys.stdin:
         try:

@@ -1,7 +1,5 @@
 """Raytide, installed from its chart."""
 
-from collections.abc import Mapping
-
 from e2e import paths
 from e2e.environment import Environment
 from e2e.harness.api import Api
@@ -20,13 +18,9 @@ class Release:
         self._image = environment.images.raytide
         self._attached = environment.attached
 
-    def install(self, values: Mapping[str, str] | None = None) -> None:
-        values = {
-            "image.repository": self._image.repository,
-            "image.tag": self._image.tag,
-            **(values or {}),
-        }
-        if self._attached:
+    def install(self, *, upgrade_crd: bool = True) -> None:
+        values = {"image.repository": self._image.repository, "image.tag": self._image.tag}
+        if self._attached and upgrade_crd:
             # Helm never upgrades a CRD.
             self.api.kubectl("apply", "--filename", CHART / "crds")
         settings = (f"--set-string={key}={value}" for key, value in values.items())

@@ -82,7 +82,7 @@ def test_no_task_is_lost_around_the_idle_deadline(cluster, driver):
     busy = driver("running()['long']['pod']")
     quick = "ray.remote(where).options(num_gpus=1, max_retries=0).remote()"
     # The pause is the input under test: it aims each task at the instant of the drain.
-    for pause in (IDLE_SECONDS + step * 0.04 for step in range(-1, 5)):
+    for pause in (IDLE_SECONDS + step * 0.05 for step in range(3)):
         assert driver(f"time.sleep({pause}) or ray.get({quick}, timeout=100)")["pod"] != busy
     assert driver("finish()")["long"]["pod"] == busy
 

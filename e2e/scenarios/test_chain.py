@@ -35,11 +35,11 @@ def test_ray_status_and_the_dashboard_show_a_worker_that_cannot_be_scheduled(clu
     cluster.edit({"workerGroupSpecs/0/template/spec/nodeSelector": {"no": "such-node"}})
     with Driver(cluster) as driver:
         driver("submit('a', 'b', num_gpus=1)")
-        until("ray status", lambda: "Unschedulable" in cluster.run_on_head("ray", "status"))
+        until("ray status", lambda: "unschedulable" in cluster.run_on_head("ray", "status"))
         fetch = "wget -qO- --header \"Authorization: Bearer $RAY_AUTH_TOKEN\" '%s'"
         url = "http://127.0.0.1:8265/api/cluster_status?format=1"
         page = json.loads(cluster.run_on_head("bash", "-c", fetch % url))
-        assert "Unschedulable" in page["data"]["clusterStatus"]
+        assert "unschedulable" in page["data"]["clusterStatus"]
         assert cluster.status()["workerGroups"][0]["reason"] == "Unschedulable"
         driver("finish()")
     cluster.wait_for_workers(1)

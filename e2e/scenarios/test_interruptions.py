@@ -1,7 +1,10 @@
 """Kills, conflicts and re-applies at the worst moments double no Pod and strand no GPU."""
 
 import contextlib
+import copy
 import itertools
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import requests
@@ -153,3 +156,38 @@ def test_a_patch_that_a_reapply_undoes_is_sent_again(cluster, driver, release):
         until("the second PATCH", named)
     finally:
         release.start()
+
+
+@contextlib.contextmanager
+def reapplied_all_the_time(cluster):
+    """Client-side and server-side, each with `replicas: 0` and without the field."""
+    without = copy.deepcopy(cluster.manifest)
+    del without["spec"]["workerGroupSpecs"][0]["replicas"]
+    forms = itertools.product(
+        (cluster.manifest, without), ((), ("--server-side", "--force-conflicts"))
+    )
+    forms, done = list(forms), threading.Event()
+
+    def apply():
+        while not done.is_set():
+            for manifest, options in forms:
+                cluster.api.apply(manifest, *options)
+
+    with ThreadPoolExecutor() as pool:
+        applying = pool.submit(apply)
+        try:
+            yield
+        finally:
+            done.set()
+        applying.result()
+
+
+def test_constant_reapplies_cause_no_churn_on_the_way_up_or_down(cluster, driver):
+    pods = History(cluster.api, kinds.POD)
+    with reapplied_all_the_time(cluster):
+        tasks = driver("submit('a', 'b', 'c', num_gpus=1) and wait_for_running(3)")
+        driver("finish('a', 'b')")
+        assert list(cluster.wait_for_workers(1)) == [tasks["c"]["pod"]]
+    until("replicas to match the Pods", lambda: cluster.group()["replicas"] == 1)
+    assert driver("finish()")["c"]["pod"] == tasks["c"]["pod"]
+    assert len(pods.names("ADDED")) == 3

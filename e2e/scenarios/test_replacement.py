@@ -27,17 +27,36 @@ def test_a_deleted_worker_is_replaced_also_after_a_kubelet_restart(cluster, kube
     cluster.wait_for_workers(1)
 
 
-def test_a_deleted_head_is_replaced_and_scales_both_ways(cluster):
-    old_head, old_workers = cluster.head(), cluster.workers().keys()
-    cluster.api.delete(kinds.POD, old_head)
-    until("a new head", lambda: cluster.status()["head"].get("podName") not in (None, old_head))
+def scales_both_ways(cluster):
+    """Returns the Pods that ran the work."""
     cluster.wait_for("HeadPodReady")
     with Driver(cluster) as driver:
         tasks = driver("submit('a', 'b', num_gpus=1) and wait_for_running(2)")
-        assert not old_workers & {task["pod"] for task in tasks.values()}
         driver("finish()")
     cluster.wait_for_workers(1)
+    return {task["pod"] for task in tasks.values()}
+
+
+def test_after_a_restart_of_the_gcs_alone_the_same_sidecar_scales_both_ways(cluster):
+    head = cluster.head()
+
+    def containers():
+        statuses = cluster.pods()[head]["status"]["containerStatuses"]
+        return {s["name"]: (s["restartCount"], s["ready"]) for s in statuses}
+
+    cluster.run_on_head("kill", "-KILL", cluster.run_on_head("pgrep", "-x", "gcs_server").strip())
+    until("Ray to be back", lambda: containers() == {"ray": (1, True), "autoscaler": (0, True)})
+    assert len(scales_both_ways(cluster)) == 2
+
+
+def test_a_deleted_head_is_replaced_and_so_is_a_worker_that_was_frozen_meanwhile(cluster):
     cluster.wait_for("Ready")
+    old_head, (frozen,) = cluster.head(), cluster.workers()
+    raylet = cluster.api.kubectl("exec", frozen, "--", "pgrep", "-x", "raylet").strip()
+    cluster.api.kubectl("exec", frozen, "--", "kill", "-STOP", raylet)
+    cluster.api.delete(kinds.POD, old_head, grace=1)
+    until("a new head", lambda: cluster.status()["head"].get("podName") not in (None, old_head))
+    assert frozen not in scales_both_ways(cluster) | cluster.workers().keys()
 
 
 def test_a_sidecar_that_cannot_be_pulled_is_named_and_cuts_nobody_off(deployed, ray_image):
@@ -47,5 +66,8 @@ def test_a_sidecar_that_cannot_be_pulled_is_named_and_cuts_nobody_off(deployed, 
         condition = cluster.wait_for("AutoscalerReady", "False", "SidecarCannotStart")
         assert "localhost/missing:1" in condition["message"]
         until("the worker to join", lambda: cluster.status()["readyWorkerReplicas"] == 1)
+        # Created along with its head, it has waited for it with no init container and no failure.
+        (worker,) = cluster.workers().values()
+        assert "initContainers" not in worker["spec"] and not cluster.events("DeletedWorkerPod")
         with Driver(cluster) as driver:
             assert driver("submit('a', num_gpus=1) and finish()")["a"]["pod"] in cluster.workers()

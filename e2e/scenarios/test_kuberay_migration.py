@@ -1,0 +1,139 @@
+"""From a running KubeRay to Raytide, and back.
+
+KUBERAY_BIN names KubeRay's operator program, and KUBERAY_CRDS the folder of its CRDs.
+"""
+
+import contextlib
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from e2e import commands, paths
+from e2e.harness.driver import Driver
+from e2e.harness.waiting import until
+from e2e.scenarios.manifests import group, pod_template, ray_cluster
+from raytide.kube import kinds
+
+PROGRAM, CRDS = os.environ.get("KUBERAY_BIN"), Path(os.environ.get("KUBERAY_CRDS", ""))
+pytestmark = pytest.mark.skipif(
+    not (PROGRAM and CRDS.name), reason="needs KubeRay: set KUBERAY_BIN and KUBERAY_CRDS"
+)
+NO_TOKEN = {"name": "RAY_AUTH_MODE", "value": "disabled"}
+
+
+def install_crd(api, folder):
+    api.kubectl("replace", "--filename", folder / "ray.io_rayclusters.yaml")
+
+
+@pytest.fixture
+def kuberay(release, tmp_path):
+    """`with kuberay():` runs it, with its own CRDs, while Raytide is uninstalled."""
+
+    @contextlib.contextmanager
+    def running():
+        release.api.helm("uninstall", "raytide", "--wait")
+        until("our operator to be gone", lambda: not release.api.list(kinds.POD))
+        install_crd(release.api, CRDS)
+        for kind in ("rayjobs", "rayservices", "raycronjobs"):
+            release.api.kubectl(
+                "apply", "--server-side", "--filename", CRDS / f"ray.io_{kind}.yaml"
+            )
+        ports = ("--metrics-addr=0", "--health-probe-bind-address=0")
+        command = (*commands.DIE_WITH_PARENT, PROGRAM, "--enable-leader-election=false", *ports)
+        env = {**release.api.env, "ENABLE_INIT_CONTAINER_INJECTION": "false"}
+        with (
+            (tmp_path / "kuberay.log").open("a") as log,
+            subprocess.Popen(command, env=env, stdout=log, stderr=log) as process,
+        ):
+            try:
+                yield
+            finally:
+                process.kill()
+
+    yield running
+    install_crd(release.api, paths.ROOT / "crds")
+    release.install()
+
+
+def manifest(image):
+    """A cluster with no token, whose port lacks the protocol that KubeRay's CRD fills in."""
+    limits = {"cpu": 1, "memory": "2Gi"}
+    head = pod_template(limits, env=[NO_TOKEN], ports=[{"name": "gcs", "containerPort": 6379}])
+    workers = group(template=pod_template(limits | {"hami.io/gpu": 1}, env=[NO_TOKEN]))
+    fast = {"name": "AUTOSCALER_UPDATE_INTERVAL_S", "value": "1"}
+    options = {"version": "v2", "env": [NO_TOKEN, fast], "resources": {"requests": {"cpu": "50m"}}}
+    strategy = {"type": "Recreate"}
+    return ray_cluster(
+        image,
+        workers,
+        template=head,
+        autoscalerOptions=options,
+        upgradeStrategy=strategy,
+        rayVersion="2.61.0",
+    )
+
+
+def uids(cluster):
+    return {pod["metadata"]["uid"] for pod in cluster.pods().values()}
+
+
+def scale_up_and_down(cluster, driver):
+    before = uids(cluster)
+    driver("submit('extra', num_gpus=1), wait_for_running(2), finish('extra')")
+    cluster.wait_for_workers(1)
+    assert uids(cluster) == before
+
+
+@pytest.mark.timeout(600)
+def test_a_busy_cluster_moves_over_and_back_and_no_pod_restarts(
+    deployed, release, ray_image, kuberay
+):
+    with contextlib.ExitStack() as stack:
+        with kuberay():
+            cluster = stack.enter_context(deployed(manifest(ray_image), wait=False))
+            until("KubeRay's ready", lambda: cluster.status().get("state") == "ready")
+            driver = stack.enter_context(Driver(cluster))
+            busy = driver("submit('long', num_gpus=1) and wait_for_running(1)")["long"]["pod"]
+            before = uids(cluster)
+
+        release.install(upgrade_crd=False)
+        cluster.wait_for("CRDOutdated")
+        cluster.wait_for("AutoscalerReady", reason="RayAutoscalerRunning")
+        scale_up_and_down(cluster, driver)
+
+        install_crd(cluster.api, paths.ROOT / "crds")
+        cluster.manifest["spec"]["workerGroupSpecs"][0]["replicas"] = 1
+        cluster.apply()
+        cluster.wait_for("PodsUpToDate")
+        until("the notice to go", lambda: not cluster.condition("CRDOutdated"))
+        assert uids(cluster) == before
+
+        with kuberay():
+
+            def restamped():
+                head = cluster.pods()[cluster.head()]
+                return head["metadata"]["annotations"]["ray.io/kuberay-version"] != "raytide"
+
+            until("KubeRay to take the head back", restamped)
+            scale_up_and_down(cluster, driver)
+        assert uids(cluster) == before and driver("finish()")["long"]["pod"] == busy
+
+        install_crd(cluster.api, paths.ROOT / "crds")
+        release.install()
+        cluster.api.delete(kinds.POD, cluster.head(), grace=1)
+        cluster.wait_for("AutoscalerReady", reason="RaytideAutoscalerRunning")
+        cluster.wait_for("HeadPodReady")
+        assert "GPU-" in run_old_client(cluster, ray_image)
+
+
+def run_old_client(cluster, image):
+    """A driver outside the cluster's Pods, which has never had a token."""
+    program = (
+        "import os, ray; ray.init('ray://ray-head-svc:10001');"
+        "device = ray.remote(num_gpus=1)(lambda: os.environ['NVIDIA_VISIBLE_DEVICES']);"
+        "print(ray.get(device.remote()))"
+    )
+    options = (f"--image={image}", "--env=RAY_AUTH_MODE=disabled", "--restart=Never", "--attach")
+    return cluster.api.kubectl("run", "client", *options, "--", "python", "-c", program)
