@@ -41,6 +41,8 @@ def _schema_faults(parent: str, error: ValidationError) -> Iterator[Fault]:
         cause = detail["msg"].removeprefix("Value error, ")
         if detail["type"] == "string_type" and not isinstance(detail["input"], dict | list):
             cause = "must be a string: put the value in quotes"
+        elif detail["type"] == "string_pattern_mismatch":
+            cause = f"is not a valid name: it must match {detail['ctx']['pattern']}"
         elif detail["type"] == "model_type":
             cause = "must be a mapping of fields"
         yield Fault((parent + path).lstrip("."), cause)

@@ -37,6 +37,9 @@ def head_pod(blueprint: Blueprint, name: str) -> Json:
     pod = _pod(blueprint, blueprint.cluster.head, name)
     fault_tolerance.configure_head(pod, blueprint.cluster)
     if blueprint.cluster.autoscaled:
+        if blueprint.cluster.autoscaler_options.version == "v2":
+            # As under KubeRay, Ray's exit ends the Pod: v2 expects one Ray node in a Pod's life.
+            pod["spec"].setdefault("restartPolicy", "Never")
         add_sidecar(pod, blueprint)
     return pod
 
@@ -101,6 +104,8 @@ def _pod(blueprint: Blueprint, group: GroupSpec, name: str) -> Json:
         "labels": pod_labels(blueprint, group),
         "annotations": group.pod_annotations | stamps(blueprint, group.name),
     }
+    if blueprint.cluster.annotated(names.OVERWRITE_COMMAND_ANNOTATION):
+        metadata["annotations"][names.OVERWRITE_COMMAND_ANNOTATION] = "true"
     pod = blueprint.child(kinds.POD, name, metadata=metadata, spec=spec)
     scheduling.assign_queue(pod, blueprint)
     scheduling.assign_gang(pod, blueprint, group)
