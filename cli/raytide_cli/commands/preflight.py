@@ -1,0 +1,131 @@
+"""`raytide preflight`: what a move from KubeRay would change."""
+
+import asyncio
+import json
+from collections.abc import Sequence
+from http import HTTPStatus
+from typing import Annotated, Literal
+
+import typer
+
+from raytide.build import auth
+from raytide.build.options import BuildOptions
+from raytide.kube.client import ApiError, LoginError, connect
+from raytide_cli import build_flags, terminal
+from raytide_cli.migration.assessment import judge
+from raytide_cli.migration.report import ClusterReport, CrdReport, Report
+from raytide_cli.migration.survey import Survey, take_survey
+
+_BLOCKED, _CANNOT_LOOK = 1, 2
+_AUTH_MODES = {
+    auth.UNSET: "none set, as now",
+    auth.OWN: "the head's own RAY_AUTH_* variables",
+    auth.KUBERNETES: "Kubernetes tokens",
+}
+
+
+def preflight(
+    namespaces: Annotated[
+        list[str] | None,
+        typer.Option("--namespace", "-n", help="Read only this namespace. May be repeated."),
+    ] = None,
+    all_namespaces: Annotated[
+        bool, typer.Option("--all-namespaces", "-A", help="Read all namespaces: the default.")
+    ] = False,
+    context: Annotated[str | None, typer.Option(help="The kubeconfig's context.")] = None,
+    kubeconfig: Annotated[str | None, typer.Option(help="In place of KUBECONFIG.")] = None,
+    output: Annotated[
+        Literal["text", "json"], typer.Option("--output", "-o", help="The report's form.")
+    ] = "text",
+    default_auth_mode: build_flags.DefaultAuthMode = "token",
+    cluster_domain: build_flags.ClusterDomain = build_flags.DEFAULTS.cluster_domain,
+    batch_scheduler: build_flags.BatchScheduler = None,
+) -> None:
+    """List what a move from KubeRay would change.
+
+    It only reads. The exit status is 1 if something blocks the move, and 2 if the RayClusters
+    cannot be read.
+    """
+    scope = [] if all_namespaces else sorted(set(filter(None, namespaces or ())))
+    try:
+        survey = asyncio.run(_survey(scope, kubeconfig, context))
+    except (LoginError, ApiError) as error:
+        too_wide = isinstance(error, ApiError) and error.status == HTTPStatus.FORBIDDEN
+        advice = ". Name a namespace with -n" if too_wide and not scope else ""
+        terminal.say_labelled("error", f"{error}{advice}", err=True)
+        raise typer.Exit(_CANNOT_LOOK) from None
+    options = BuildOptions(
+        default_auth_mode=default_auth_mode,
+        cluster_domain=cluster_domain,
+        batch_scheduler=batch_scheduler or "",
+    )
+    report = judge(survey, options)
+    if output == "json":
+        typer.echo(json.dumps(report.to_json(), indent=2))
+    else:
+        _print(report)
+    raise typer.Exit(_BLOCKED if report.blocked else 0)
+
+
+async def _survey(scope: Sequence[str], kubeconfig: str | None, context: str | None) -> Survey:
+    async with connect("raytide", kubeconfig=kubeconfig, context=context) as kube:
+        return await take_survey(kube, scope)
+
+
+def _print(report: Report) -> None:
+    _print_crd(report.crd)
+    for cluster in report.clusters:
+        terminal.say()
+        _print_cluster(cluster)
+    terminal.say()
+    _print_namespaces(report)
+    for note in report.notes:
+        terminal.say_labelled("note", note)
+    terminal.say()
+    if report.blocked:
+        terminal.say("The move is blocked.", bold=True)
+    else:
+        terminal.say(
+            f"Nothing blocks the move ({len(report.clusters)} RayClusters read).", bold=True
+        )
+
+
+def _print_crd(crd: CrdReport) -> None:
+    whose = f"{crd.installed}'s" if crd.installed in ("Raytide", "KubeRay") else crd.installed
+    terminal.say(f"RayCluster CRD: {whose}", bold=True)
+    if crd.features_off:
+        terminal.say_labelled("off until it is replaced", ", ".join(crd.features_off), indent=2)
+    if crd.stores_v1alpha1:
+        advice = "storedVersions lists v1alpha1; see docs/migration.md before replacing the CRD"
+        terminal.say_labelled("warning", advice, indent=2)
+
+
+def _print_cluster(cluster: ClusterReport) -> None:
+    terminal.say(f"RayCluster {cluster.namespace}/{cluster.name}", bold=True)
+    now, then = cluster.autoscaler_now, cluster.autoscaler_next
+    if cluster.stays_on_kuberay:
+        terminal.say("  stays on KubeRay, with its namespace")
+    elif cluster.auth_mode:
+        handover = f"{now} now, {then} after the next head restart"
+        terminal.say_labelled("autoscaler", str(now) if now == then else handover, indent=2)
+        mode = _AUTH_MODES.get(cluster.auth_mode, cluster.auth_mode)
+        terminal.say_labelled("auth", mode, indent=2)
+    elif not cluster.findings:
+        terminal.say("  is left to MultiKueue, as now")
+    for finding in cluster.findings:
+        terminal.say_labelled(finding.severity, finding.message, indent=2)
+
+
+def _print_namespaces(report: Report) -> None:
+    terminal.say("Namespaces", bold=True)
+    for namespace, counts in report.kuberay_namespaces.items():
+        held_by = ", ".join(f"{count} {kind}" for kind, count in counts.items())
+        terminal.say(f"  {namespace} must stay on KubeRay: {held_by}")
+    if report.kuberay_namespaces:
+        terminal.say(f"  KubeRay: --set 'watchNamespace={{{','.join(report.kuberay_namespaces)}}}'")
+    if report.watch_namespaces:
+        terminal.say(f"  Raytide: --set 'watchNamespaces={{{','.join(report.watch_namespaces)}}}'")
+    elif report.watch_namespaces is None:
+        terminal.say("  Raytide: none of these can move; give it other ones in watchNamespaces")
+    else:
+        terminal.say("  Raytide: all; leave watchNamespaces empty, and stop KubeRay")

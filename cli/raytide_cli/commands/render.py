@@ -1,0 +1,90 @@
+"""`raytide render`: the objects of a manifest, with no cluster."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+import typer
+
+from raytide.api import names
+from raytide.api.base import Json
+from raytide.api.errors import Fault
+from raytide.build import auth, support
+from raytide.build.blueprint import Blueprint
+from raytide.build.options import BuildOptions
+from raytide_cli import build_flags, terminal
+from raytide_cli.manifests import writer
+from raytide_cli.manifests.reader import Manifest, Problem, read_clusters
+from raytide_cli.objects import objects_of
+
+
+def render(
+    files: Annotated[
+        list[str], typer.Argument(metavar="FILE", help="YAML or JSON; - is standard input.")
+    ],
+    output: Annotated[
+        Literal["yaml", "json"], typer.Option("--output", "-o", help="JSON is one List.")
+    ] = "yaml",
+    namespace: Annotated[
+        str, typer.Option("--namespace", "-n", help="For a manifest that names none.")
+    ] = "default",
+    sidecar_image: build_flags.SidecarImage = build_flags.DEFAULTS.sidecar_image,
+    sidecar_pull_policy: build_flags.SidecarPullPolicy = "IfNotPresent",
+    sidecar_pull_secrets: build_flags.SidecarPullSecrets = "",
+    default_auth_mode: build_flags.DefaultAuthMode = "token",
+    cluster_domain: build_flags.ClusterDomain = build_flags.DEFAULTS.cluster_domain,
+    batch_scheduler: build_flags.BatchScheduler = None,
+) -> None:
+    """Print the objects that the operator would create.
+
+    Each group gets one Pod, and other kinds than RayCluster are passed over. No cluster is
+    needed. After an error nothing is printed, and the exit status is 1.
+    """
+    options = BuildOptions(
+        sidecar_image=sidecar_image,
+        sidecar_pull_policy=sidecar_pull_policy,
+        sidecar_pull_secrets=tuple(sidecar_pull_secrets.replace(",", " ").split()),
+        default_auth_mode=default_auth_mode,
+        cluster_domain=cluster_domain,
+        batch_scheduler=batch_scheduler or "",
+    )
+    objects: list[Json] = []
+    problems: list[Problem] = []
+    for file in files:
+        reading = read_clusters(file, namespace=namespace)
+        problems += reading.problems
+        for manifest in reading.manifests:
+            chosen = auth.choose_auth(manifest.cluster, default=options.default_auth_mode)
+            blueprint = Blueprint(manifest.cluster, options, chosen)
+            problems += _support_problems(manifest, blueprint)
+            objects += objects_of(blueprint)
+    for problem in problems:
+        terminal.say_labelled(problem.severity, str(problem), err=True)
+    if any(problem.severity == "error" for problem in problems):
+        raise typer.Exit(1)
+    write = writer.as_json if output == "json" else writer.as_yaml
+    typer.echo(write(objects).encode(), nl=False)
+
+
+def _support_problems(manifest: Manifest, blueprint: Blueprint) -> list[Problem]:
+    problems = manifest.origin.problems("warning", _caveats(blueprint))
+    if missing := support.missing_protection(blueprint):
+        field, _, cause = missing.message.partition(": ")
+        problems += manifest.origin.problems("error", [Fault(field, cause)])
+    return problems
+
+
+def _caveats(blueprint: Blueprint) -> Iterator[Fault]:
+    cluster = blueprint.cluster
+    for field in support.ignored_fields(blueprint):
+        yield Fault(field, "Raytide does not act on it")
+    if cluster.suspended:
+        field = "spec.suspend" if cluster.spec.suspend else "spec.idleSuspend"
+        yield Fault(field, "the Pods are created only once the cluster resumes")
+    if cluster.spec.managed_by == "kueue.x-k8s.io/multikueue":
+        yield Fault("spec.managedBy", "the objects are created only where MultiKueue sends it")
+    if names.ORIGIN_KIND_LABEL in cluster.metadata.labels:
+        field = f"metadata.labels[{names.ORIGIN_KIND_LABEL}]"
+        yield Fault(field, "the operator leaves a cluster with this label to KubeRay")
+    version = cluster.ray_version
+    if blueprint.auth.mode == auth.TOKEN and version and version < auth.FIRST_RAY_WITH_TOKENS:
+        yield Fault("spec.rayVersion", "this Ray accepts any client; tokens need 2.52 or later")

@@ -1,0 +1,87 @@
+"""Finding the fields of a manifest that are misspelt or have the wrong type."""
+
+import difflib
+import json
+import unicodedata
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from raytide.api.base import Json
+from raytide.api.errors import Fault
+from raytide_cli.manifests.schema import ANYTHING, Shape, cluster_shape
+
+_PYTHON_TYPES: dict[str, tuple[type, ...]] = {
+    "object": (dict,),
+    "array": (list,),
+    "string": (str,),
+    "integer": (int,),
+    "boolean": (bool,),
+    "integer or string": (int, str),
+}
+_WANTED = {
+    "object": "a mapping of fields",
+    "array": "a list",
+    "string": "a string",
+    "integer": "a whole number",
+    "boolean": "true or false",
+    "integer or string": "a whole number or a string",
+}
+_SHOWN_LENGTH = 60
+
+
+def wrong_types(body: Json) -> Iterator[Fault]:
+    """The API server converts nothing, whereas the models would read "2" and true as numbers."""
+    for path, value, shape in _walk("", body, cluster_shape()):
+        if not _fits(value, shape):
+            yield Fault(path, _type_advice(value, shape))
+
+
+def unknown_fields(body: Json) -> Iterator[Fault]:
+    for path, value, shape in _walk("", body, cluster_shape()):
+        if shape.fields is None or not isinstance(value, dict):
+            continue
+        for name in value:
+            if name not in shape.fields:
+                yield Fault(f"{path}.{name}".removeprefix("."), _spelling_advice(name, shape))
+
+
+def closest(word: str, known: Iterable[str]) -> str | None:
+    by_folded = {name.lower(): name for name in known}
+    folded = unicodedata.normalize("NFKC", word).lower()
+    matches = difflib.get_close_matches(folded, by_folded, n=1, cutoff=0.75)
+    return by_folded[matches[0]] if matches else None
+
+
+def _walk(path: str, value: Any, shape: Shape) -> Iterator[tuple[str, Any, Shape]]:
+    yield path.removeprefix("."), value, shape
+    if shape.type == "array" and isinstance(value, list) and shape.element:
+        for index, item in enumerate(value):
+            yield from _walk(f"{path}[{index}]", item, shape.element)
+    elif shape.type == "object" and isinstance(value, dict):
+        for name, item in value.items():
+            if inner := shape.element or (shape.fields or {}).get(name):
+                yield from _walk(f"{path}.{name}", item, inner)
+
+
+def _fits(value: object, shape: Shape) -> bool:
+    return shape.type == ANYTHING or type(value) in _PYTHON_TYPES[shape.type]
+
+
+def _type_advice(value: object, shape: Shape) -> str:
+    wanted = f"must be {_WANTED[shape.type]}"
+    if isinstance(value, dict | list):
+        return f"{wanted}, not a {'list' if isinstance(value, list) else 'mapping'}"
+    if "string" in shape.type and value is not None:
+        return f"{wanted}: put the value in quotes"
+    shown = json.dumps(value, ensure_ascii=False)[:_SHOWN_LENGTH]
+    quoted = isinstance(value, str) and (value.isdigit() or value.lower() in ("true", "false"))
+    unquote = quoted and shape.type in ("integer", "boolean")
+    return f"{wanted}, not {shown}" + (": remove the quotes" if unquote else "")
+
+
+def _spelling_advice(name: str, shape: Shape) -> str:
+    if meant := closest(name, shape.fields or ()):
+        return f"unknown field; did you mean {meant}?"
+    if shape.open:
+        return "unknown field; it is passed on, and the API server must know it"
+    return "unknown field; it has no effect, and kubectl apply refuses it"

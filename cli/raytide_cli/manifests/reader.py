@@ -1,0 +1,147 @@
+"""The RayClusters in a file, and everything that is wrong with them."""
+
+import errno
+import itertools
+import sys
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from raytide.api import names
+from raytide.api.base import Json
+from raytide.api.cluster import RayCluster
+from raytide.api.errors import Fault, SpecError
+from raytide.api.validation import parse_cluster
+from raytide.build.blueprint import copied
+from raytide_cli.manifests import fields
+from raytide_cli.manifests.documents import MAX_BYTES, Document, UnreadableError, documents_in
+
+Severity = Literal["error", "warning"]
+
+STANDARD_INPUT = "-"
+# The API server draws these two.
+PLACEHOLDER_UID = "00000000-0000-0000-0000-000000000000"
+RANDOM_SUFFIX = "xxxxx"
+
+_FAULTS_SHOWN = 50
+
+
+@dataclass(frozen=True)
+class Problem:
+    severity: Severity
+    source: str
+    line: int | None
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.source}{f':{self.line}' if self.line else ''}: {self.message}"
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a manifest is written."""
+
+    source: str
+    document: Document
+
+    def problems(self, severity: Severity, faults: Iterable[Fault]) -> list[Problem]:
+        shown = list(itertools.islice(faults, _FAULTS_SHOWN + 1))
+        found = [
+            Problem(severity, self.source, self.document.line_of(fault.field), str(fault))
+            for fault in shown[:_FAULTS_SHOWN]
+        ]
+        more = Problem(severity, self.source, self.document.line, f"has more {severity}s")
+        return found + ([more] if len(shown) > _FAULTS_SHOWN else [])
+
+
+@dataclass(frozen=True)
+class Manifest:
+    cluster: RayCluster
+    origin: Origin
+
+
+@dataclass
+class Reading:
+    """The valid RayClusters, and the problems of all of them, in the order of the file."""
+
+    manifests: list[Manifest] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+
+
+def read_clusters(file: str, *, namespace: str = "default") -> Reading:
+    """Never raises for bad input. `namespace` is for manifests that name none."""
+    source, reading = "<stdin>" if file == STANDARD_INPUT else file, Reading()
+    try:
+        documents = documents_in(_content(file))
+        if not documents:
+            raise UnreadableError("is empty")
+        for document in _clusters_among(documents):
+            _read_cluster(Origin(source, document), namespace, reading)
+    except UnreadableError as error:
+        reading.problems.append(Problem("error", source, error.line, str(error)))
+    if not (reading.manifests or reading.problems):
+        reading.problems.append(Problem("warning", source, None, f"holds no {names.KIND}"))
+    return reading
+
+
+def _content(file: str) -> bytes:
+    try:
+        if file == STANDARD_INPUT:
+            return sys.stdin.buffer.read(MAX_BYTES + 1)
+        with Path(file).open("rb") as stream:
+            return stream.read(MAX_BYTES + 1)
+    except OSError as error:
+        advice = "; name the files in it" if error.errno == errno.EISDIR else ""
+        raise UnreadableError(f"cannot be read: {error.strerror}{advice}") from None
+
+
+def _clusters_among(documents: Iterable[Document]) -> Iterator[Document]:
+    for document in documents:
+        if (items := document.items()) is not None:
+            yield from _clusters_among(items)
+            continue
+        kind, api_version = _text(document, "kind"), _text(document, "apiVersion")
+        if not kind:
+            raise UnreadableError("is no Kubernetes object: it has no kind", document.line)
+        if kind == names.KIND:
+            yield document
+        elif kind in ("List", f"{names.KIND}List"):
+            listed = document.field("items")
+            yield from _clusters_among((listed and listed.items()) or ())
+        elif api_version.startswith(f"{names.GROUP}/") and fields.closest(kind, [names.KIND]):
+            cause = f"kind: there is no {kind}; did you mean {names.KIND}?"
+            raise UnreadableError(cause, document.line_of("kind"))
+
+
+def _text(document: Document, name: str) -> str:
+    found = document.field(name)
+    value = found.value() if found else None
+    return value if isinstance(value, str) else ""
+
+
+def _read_cluster(origin: Origin, namespace: str, reading: Reading) -> None:
+    body = copied(origin.document.value())
+    problems = origin.problems("warning", fields.unknown_fields(body))
+    errors = origin.problems("error", itertools.chain(_version(body), fields.wrong_types(body)))
+    if not errors:
+        try:
+            cluster = parse_cluster(_as_created(body, namespace))
+            reading.manifests.append(Manifest(cluster, origin))
+        except SpecError as error:
+            errors = origin.problems("error", error.faults)
+    reading.problems += sorted(problems + errors, key=lambda problem: problem.line or 0)
+
+
+def _version(body: Json) -> Iterator[Fault]:
+    if body.get("apiVersion") != names.API_VERSION:
+        yield Fault("apiVersion", f"must be {names.API_VERSION}")
+
+
+def _as_created(body: Json, namespace: str) -> Json:
+    metadata = dict(body.get("metadata", {}))
+    if "generateName" in metadata:
+        metadata.setdefault("name", metadata["generateName"] + RANDOM_SUFFIX)
+    metadata["namespace"] = metadata.get("namespace") or namespace
+    metadata["uid"] = metadata.get("uid") or PLACEHOLDER_UID
+    return body | {"metadata": metadata}

@@ -1,0 +1,31 @@
+"""Writing objects so that kubectl reads back what was meant."""
+
+import json
+from collections.abc import Sequence
+
+import yaml
+
+from raytide.api.base import Json
+from raytide_cli.manifests import scalars
+
+
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: object) -> bool:
+        return True
+
+
+def _string(dumper: yaml.SafeDumper, text: str) -> yaml.ScalarNode:
+    style = "|" if "\n" in text else None if scalars.unquoted(text) == text else "'"
+    return dumper.represent_scalar("tag:yaml.org,2002:str", text, style)
+
+
+_Dumper.add_representer(str, _string)
+
+
+def as_yaml(objects: Sequence[Json]) -> str:
+    return yaml.dump_all(objects, Dumper=_Dumper, allow_unicode=True, width=2**20)
+
+
+def as_json(objects: Sequence[Json]) -> str:
+    listed = {"apiVersion": "v1", "kind": "List", "items": objects}
+    return json.dumps(listed, indent=2, sort_keys=True) + "\n"

@@ -1,0 +1,1 @@
+"""What a move from KubeRay would change in a live Kubernetes cluster."""

@@ -1,0 +1,109 @@
+"""Judging a survey: which namespaces can move, and what changes for them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+
+from raytide.api import names
+from raytide.api.base import Json
+from raytide.api.pods import controller_uid
+from raytide.build.options import BuildOptions
+from raytide.kube import kinds
+from raytide_cli.migration.clusters import LiveCluster, assess
+from raytide_cli.migration.report import ClusterReport, CrdReport, Report
+from raytide_cli.migration.survey import CRD, KUBERAY_KINDS, Survey
+
+_OFF_WITH_KUBERAYS_CRD = (
+    "rollingUpdate",
+    "idleSuspend",
+    "idleTerminationOptions",
+    "autoscalerOptions.implementation",
+    "autoscalerOptions.sidecarImage",
+    "status.workerGroups",
+    "validation at apply time",
+    "server-side apply by group",
+)
+_UNSEEN = {
+    CRD: "whose CRD is installed is unknown",
+    kinds.POD: "running Pods were not compared",
+    kinds.SERVICE: "the auth mode of a cluster with no Pods may differ",
+} | dict.fromkeys(KUBERAY_KINDS, "a namespace that has any must stay on KubeRay")
+
+
+def judge(survey: Survey, options: BuildOptions) -> Report:
+    staying = _kuberay_namespaces(survey)
+    clusters = []
+    for live in _live_clusters(survey):
+        namespace, name = (live.body["metadata"][key] for key in ("namespace", "name"))
+        if namespace in staying:
+            clusters.append(ClusterReport(namespace=namespace, name=name, stays_on_kuberay=True))
+        else:
+            clusters.append(assess(live, options))
+    seen = {*survey.namespaces, *(cluster.namespace for cluster in clusters)}
+    moving = sorted(seen - staying.keys())
+    return Report(
+        blocked=any(f.severity == "blocks" for cluster in clusters for f in cluster.findings),
+        crd=_crd(survey),
+        kuberay_namespaces=staying,
+        watch_namespaces=(moving or None) if staying or survey.namespaces else [],
+        clusters=clusters,
+        notes=list(_notes(survey)),
+    )
+
+
+def _kuberay_namespaces(survey: Survey) -> dict[str, dict[str, int]]:
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for namespace, kind in survey.kuberay_objects:
+        counts[namespace][kind] += 1
+    # A cluster's label gives its maker away, also where the makers may not be listed.
+    for metadata in (cluster["metadata"] for cluster in survey.clusters):
+        if maker := metadata.get("labels", {}).get(names.ORIGIN_KIND_LABEL):
+            counts[metadata["namespace"]][maker] = counts[metadata["namespace"]][maker] or 1
+    return {namespace: dict(counts[namespace]) for namespace in sorted(counts)}
+
+
+def _live_clusters(survey: Survey) -> Iterator[LiveCluster]:
+    pods, services = _by_cluster(survey.pods), _by_cluster(survey.services)
+    for body in survey.clusters:
+        namespace, name, uid = (body["metadata"][key] for key in ("namespace", "name", "uid"))
+        labelled = pods[namespace, name]
+        owned = [pod for pod in labelled if controller_uid(pod["metadata"]) == uid]
+        yield LiveCluster(
+            body=body,
+            pods=owned if survey.saw(kinds.POD, namespace) else None,
+            services=[s for s in services[namespace, name] if controller_uid(s["metadata"]) == uid],
+            strays=[
+                metadata["name"]
+                for metadata in (pod["metadata"] for pod in labelled)
+                if controller_uid(metadata) != uid
+                and metadata["labels"].get(names.NODE_TYPE_LABEL) in ("head", "worker")
+            ],
+        )
+
+
+def _by_cluster(objects: Iterable[Json]) -> dict[tuple[str, str], list[Json]]:
+    grouped = defaultdict(list)
+    for body in objects:
+        metadata = body["metadata"]
+        grouped[metadata["namespace"], metadata["labels"][names.CLUSTER_LABEL]].append(body)
+    return grouped
+
+
+def _crd(survey: Survey) -> CrdReport:
+    if survey.crd is None:
+        return CrdReport(installed="none" if survey.saw(CRD) else "unknown")
+    schemas = (v["schema"]["openAPIV3Schema"] for v in survey.crd["spec"]["versions"])
+    statuses = (schema.get("properties", {}).get("status", {}) for schema in schemas)
+    ours = any("crdRevision" in status.get("properties", {}) for status in statuses)
+    return CrdReport(
+        installed="Raytide" if ours else "KubeRay",
+        features_off=[] if ours else list(_OFF_WITH_KUBERAYS_CRD),
+        stores_v1alpha1="v1alpha1" in survey.crd["status"].get("storedVersions", ()),
+    )
+
+
+def _notes(survey: Survey) -> Iterator[str]:
+    for kind, namespace in survey.forbidden:
+        place = f" in {namespace}" if namespace else ""
+        yield f"you may not read {kind.plural}{place}: {_UNSEEN[kind]}"
+    if survey.namespaces:
+        yield f"only {', '.join(survey.namespaces)} was read; other namespaces may need KubeRay"

@@ -1,0 +1,55 @@
+"""What a running Pod has that its successor would lack."""
+
+from collections.abc import Iterator
+
+from raytide.api import names
+from raytide.api.base import Json
+
+# KubeRay's own additions, which a successor does without or has in another form.
+_CONTAINERS = (names.SIDECAR_CONTAINER, "wait-gcs-ready")
+_VARIABLES = ("RAY_USAGE_STATS_EXTRA_TAGS",)
+_KEYS = (
+    "ray.io/upgrade-strategy-recreate-hash",
+    "raytide.io/",
+    # Set on a Pod once it is placed.
+    "topology.kubernetes.io/",
+    "cni.projectcalico.org/",
+    "k8s.v1.cni.cncf.io/network-status",
+    "k8s.ovn.org/",
+    "hami.io/",
+)
+_DEFAULT_SCHEDULER = "default-scheduler"
+
+
+def gaps(running: Json, successor: Json) -> Iterator[str]:
+    """Names only: the values of variables may be secret."""
+    for part in ("labels", "annotations"):
+        for key in running["metadata"].get(part, {}):
+            if key not in successor["metadata"][part] and not key.startswith(_KEYS):
+                yield f"{part.removesuffix('s')} {key}"
+    successors = _containers(successor)
+    for name, container in _containers(running).items():
+        if name in _CONTAINERS:
+            continue
+        if name not in successors:
+            yield f"container {name}"
+            continue
+        lost = _variables(container).keys() - _variables(successors[name]).keys() - set(_VARIABLES)
+        yield from (f"variable {variable}" for variable in lost)
+    scheduler = running["spec"].get("schedulerName", _DEFAULT_SCHEDULER)
+    if scheduler not in (_DEFAULT_SCHEDULER, successor["spec"].get("schedulerName")):
+        yield f"schedulerName {scheduler}"
+
+
+def head_address(pod: Json) -> str | None:
+    """Where a worker looks for its head."""
+    return _variables(pod["spec"]["containers"][0]).get("FQ_RAY_IP")
+
+
+def _containers(pod: Json) -> dict[str, Json]:
+    spec = pod["spec"]
+    return {c["name"]: c for c in (*spec.get("initContainers", ()), *spec["containers"])}
+
+
+def _variables(container: Json) -> dict[str, str | None]:
+    return {entry["name"]: entry.get("value") for entry in container.get("env", ())}

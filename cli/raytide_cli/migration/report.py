@@ -1,0 +1,40 @@
+"""The outcome of a preflight. Its JSON form is the output of `-o json`."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from raytide.api.base import ApiModel
+
+
+class Finding(ApiModel):
+    severity: Literal["blocks", "changes"]
+    message: str
+
+
+class ClusterReport(ApiModel):
+    namespace: str
+    name: str
+    stays_on_kuberay: bool = Field(default=False, alias="staysOnKubeRay")
+    # Ray, Raytide, none or unknown. These three are unset for a cluster that does not move.
+    autoscaler_now: str | None = None
+    autoscaler_next: str | None = None
+    auth_mode: str | None = None
+    findings: list[Finding] = Field(default_factory=list)
+
+
+class CrdReport(ApiModel):
+    installed: Literal["Raytide", "KubeRay", "none", "unknown"]
+    features_off: list[str] = Field(default_factory=list)
+    stores_v1alpha1: bool = Field(default=False, alias="storesV1alpha1")
+
+
+class Report(ApiModel):
+    blocked: bool
+    crd: CrdReport
+    # For each namespace that must stay, how many objects of each kind hold it there.
+    kuberay_namespaces: dict[str, dict[str, int]] = Field(alias="kubeRayNamespaces")
+    # The chart's value. Empty means all, as it does there; unset, that no namespace can move.
+    watch_namespaces: list[str] | None = None
+    clusters: list[ClusterReport]
+    notes: list[str]

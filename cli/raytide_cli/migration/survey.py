@@ -1,0 +1,86 @@
+"""Reading, and only reading, what a preflight needs from the API server."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from http import HTTPStatus
+
+from raytide.api import names
+from raytide.api.base import Json
+from raytide.kube import kinds
+from raytide.kube.client import ApiError, Kube
+from raytide.kube.kinds import Kind
+
+CRD = Kind("apiextensions.k8s.io/v1", "CustomResourceDefinition", "customresourcedefinitions")
+CRD_NAME = f"{names.PLURAL}.{names.GROUP}"
+KUBERAY_KINDS = tuple(
+    Kind(names.API_VERSION, name, f"{name.lower()}s")
+    for name in ("RayJob", "RayService", "RayCronJob")
+)
+
+_PAGE = 250
+
+
+@dataclass
+class Survey:
+    # Empty for all of them.
+    namespaces: tuple[str, ...] = ()
+    crd: Json | None = None
+    clusters: list[Json] = field(default_factory=list)
+    pods: list[Json] = field(default_factory=list)
+    services: list[Json] = field(default_factory=list)
+    # The namespace and kind of each object that only KubeRay runs.
+    kuberay_objects: list[tuple[str, str]] = field(default_factory=list)
+    # What could not be read, and in which namespace; None is all of them.
+    forbidden: list[tuple[Kind, str | None]] = field(default_factory=list)
+
+    def saw(self, kind: Kind, namespace: str | None = None) -> bool:
+        return not {(kind, None), (kind, namespace)} & set(self.forbidden)
+
+
+async def take_survey(kube: Kube, namespaces: Sequence[str]) -> Survey:
+    """Raises ApiError, also if the RayClusters themselves may not be listed."""
+    survey = Survey(namespaces=tuple(namespaces))
+
+    async def if_allowed(kind: Kind, namespace: str | None, label: str = "") -> list[Json]:
+        try:
+            return await _list(kube, kind, namespace, label, slim=kind is not kinds.POD)
+        except ApiError as error:
+            if error.status != HTTPStatus.FORBIDDEN:
+                raise
+            survey.forbidden.append((kind, namespace))
+            return []
+
+    scopes: Sequence[str | None] = namespaces or [None]
+    for namespace in scopes:
+        survey.clusters += await _list(kube, kinds.RAY_CLUSTER, namespace)
+        survey.pods += await if_allowed(kinds.POD, namespace, names.CLUSTER_LABEL)
+        survey.services += await if_allowed(kinds.SERVICE, namespace, names.CLUSTER_LABEL)
+        for kind in KUBERAY_KINDS:
+            found = await if_allowed(kind, namespace)
+            survey.kuberay_objects += ((o["metadata"]["namespace"], kind.name) for o in found)
+    try:
+        survey.crd = await kube.get(CRD, "", CRD_NAME)
+    except ApiError as error:
+        if error.status != HTTPStatus.FORBIDDEN:
+            raise
+        survey.forbidden.append((CRD, None))
+    return survey
+
+
+async def _list(
+    kube: Kube, kind: Kind, namespace: str | None, label: str = "", *, slim: bool = False
+) -> list[Json]:
+    """A kind whose CRD is not installed has no objects."""
+    items: list[Json] = []
+    query = {"limit": str(_PAGE), "labelSelector": label}
+    while True:
+        try:
+            page = await kube.list_page(kind, namespace, query, slim=slim)
+        except ApiError as error:
+            if error.status != HTTPStatus.NOT_FOUND:
+                raise
+            return []
+        items += page["items"] or ()
+        if not (token := page["metadata"].get("continue")):
+            return items
+        query["continue"] = token

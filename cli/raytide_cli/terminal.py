@@ -1,0 +1,25 @@
+"""Printing lines for people. Colour is dropped in a pipe and under NO_COLOR."""
+
+import os
+
+import typer
+
+_COLOURS = {"error": "red", "blocks": "red", "warning": "yellow", "changes": "yellow"}
+
+
+def say(text: str = "", *, bold: bool = False) -> None:
+    _echo(typer.style(_inert(text), bold=True) if bold else _inert(text), err=False)
+
+
+def say_labelled(label: str, text: str, *, indent: int = 0, err: bool = False) -> None:
+    styled = typer.style(f"{label}:", fg=_COLOURS.get(label))
+    _echo(f"{' ' * indent}{styled} {_inert(text)}", err=err)
+
+
+def _echo(line: str, *, err: bool) -> None:
+    typer.echo(line, err=err, color=False if os.environ.get("NO_COLOR") else None)
+
+
+def _inert(text: str) -> str:
+    """Text from a manifest or a cluster must not move the cursor or pose as another line."""
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)

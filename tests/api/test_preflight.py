@@ -1,0 +1,207 @@
+"""`raytide preflight` against clusters as KubeRay leaves them."""
+
+import json
+from pathlib import Path
+
+import pytest
+import yaml
+from typer.testing import CliRunner
+
+from e2e import control_plane
+from e2e.harness.api import Api
+from e2e.harness.waiting import until
+from raytide.api import crd, names
+from raytide.kube import kinds
+from raytide_cli.main import app
+from raytide_cli.migration.survey import CRD, KUBERAY_KINDS
+from tests.factories import group, manifest
+
+RAY_JOB = KUBERAY_KINDS[0]
+OPEN = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
+
+
+def foreign_crd(kind, version="v1"):
+    entry = {"name": version, "served": True, "storage": True, "schema": {"openAPIV3Schema": OPEN}}
+    spec = {"group": names.GROUP, "scope": "Namespaced", "versions": [entry]}
+    spec["names"] = {"kind": kind.name, "plural": kind.plural}
+    return {"metadata": {"name": f"{kind.plural}.{names.GROUP}"}, "spec": spec}
+
+
+@pytest.fixture(scope="module")
+def plane(tier):
+    """Its own, with a RayCluster CRD that is not ours and once stored v1alpha1."""
+    with tier("API"), control_plane.running() as running:
+        api = Api(running.env)
+        old = api.create(CRD, foreign_crd(kinds.RAY_CLUSTER, "v1alpha1"))
+        versions = foreign_crd(kinds.RAY_CLUSTER)["spec"]["versions"]
+        versions.append(old["spec"]["versions"][0] | {"storage": False})
+        api.patch(CRD, old["metadata"]["name"], {"spec": {"versions": versions}})
+        api.create(CRD, foreign_crd(RAY_JOB))
+        api.kubectl("wait", "--for=condition=Established", "crd", "--all")
+        yield running
+
+
+def run(api, *arguments, kubeconfig=None):
+    kubeconfig = str(kubeconfig or api.env["KUBECONFIG"])
+    arguments = ["preflight", "--kubeconfig", kubeconfig, *arguments]
+    return CliRunner().invoke(app, arguments, catch_exceptions=False)
+
+
+def report(api, **options):
+    return json.loads(run(api, "-n", api.namespace, "-o", "json", **options).stdout)
+
+
+def messages(cluster):
+    return [finding["message"] for finding in cluster["findings"]]
+
+
+def add_pod(api, cluster, group_name, *, env=(), sidecars=(), labels=None, owned=True, **spec):
+    name, node_type = cluster["metadata"]["name"], "worker"
+    if group_name == names.HEAD_GROUP:
+        node_type = "head"
+    owner = {"apiVersion": names.API_VERSION, "kind": names.KIND, "controller": True}
+    owner |= {"name": name, "uid": cluster["metadata"]["uid"]}
+    fixed = {names.CLUSTER_LABEL: name, names.GROUP_LABEL: group_name}
+    metadata = {
+        "name": f"{name}-{group_name}{'' if owned else '-stray'}",
+        "labels": fixed | {names.NODE_TYPE_LABEL: node_type} | (labels or {}),
+        "ownerReferences": [owner] if owned else [],
+    }
+    variables = [{"name": key, "value": value} for key, value in dict(env).items()]
+    containers = [{"name": "ray", "image": "ray:test", "env": variables}]
+    containers += ({"name": sidecar, "image": "ray:test"} for sidecar in sidecars)
+    api.create(kinds.POD, {"metadata": metadata, "spec": {"containers": containers, **spec}})
+
+
+def reader_of_clusters(api, folder):
+    """A kubeconfig whose second context may list one namespace's RayClusters and nothing else."""
+    api.kubectl("create", "role", "reader", "--verb=list", "--resource=rayclusters.ray.io")
+    account = f"{api.namespace}:default"
+    api.kubectl("create", "rolebinding", "reader", "--role=reader", f"--serviceaccount={account}")
+    config = yaml.safe_load(Path(api.env["KUBECONFIG"]).read_text())
+    token = api.kubectl("create", "token", "default").strip()
+    config["users"].append({"name": "reader", "user": {"token": token}})
+    context = config["contexts"][0]["context"] | {"user": "reader"}
+    config["contexts"].append({"name": "reader", "context": context})
+    (path := folder / "kubeconfig").write_text(yaml.safe_dump(config))
+    return path
+
+
+def test_a_plain_cluster_keeps_its_auth_and_changes_autoscaler_at_the_next_restart(api):
+    cluster = api.create(kinds.RAY_CLUSTER, manifest(group(), autoscaled=True))
+    usage = {"RAY_USAGE_STATS_EXTRA_TAGS": "x"}
+    add_pod(api, cluster, "headgroup", sidecars=["autoscaler"], env=usage)
+    add_pod(api, cluster, "gpu")
+
+    (found,) = report(api)["clusters"]
+    shown = run(api, "-n", api.namespace)
+
+    assert (found["autoscalerNow"], found["autoscalerNext"]) == ("Ray", "Raytide")
+    assert (found["authMode"], found["findings"]) == ("unset", [])
+    assert "autoscaler: Ray now, Raytide after the next head restart" in shown.stdout
+    assert shown.exit_code == 0
+
+
+def test_it_names_what_new_pods_would_lack_and_no_values(api):
+    body = manifest(group(), metadata={"labels": {"volcano.sh/queue-name": "q"}}, newerField=1)
+    cluster = api.create(kinds.RAY_CLUSTER, body)
+    env = {"PROXY": "hunter2", "FQ_RAY_IP": "head.other.domain"}
+    add_pod(api, cluster, "gpu", env=env, sidecars=["logs"], labels={"a": "b"}, schedulerName="v")
+    add_pod(api, cluster, "removed")
+    add_pod(api, cluster, "gpu", owned=False)
+
+    ignored, unknown, stray, lacking, address, removed = messages(report(api)["clusters"][0])
+
+    assert ignored.startswith("metadata.labels[volcano.sh/queue-name]")
+    assert unknown.startswith("spec.newerField")
+    assert stray.endswith("demo-gpu-stray")
+    assert lacking.endswith(": container logs, label a, schedulerName v, variable PROXY")
+    assert address.endswith("check clusterDomain")
+    assert removed == "group removed is not in the spec: its 1 Pod(s) will be deleted"
+
+
+def test_a_batch_scheduler_is_kept_by_a_setting(api):
+    cluster = api.create(kinds.RAY_CLUSTER, manifest())
+    add_pod(api, cluster, "headgroup", schedulerName="yunikorn")
+
+    assert "batchScheduler to yunikorn" in run(api, "-n", api.namespace).stdout
+    assert "changes:" not in run(api, "-n", api.namespace, "--batch-scheduler=yunikorn").stdout
+
+
+@pytest.mark.parametrize(
+    ("body", "field"),
+    [
+        (manifest(tlsOptions={"enabled": True}), "spec.tlsOptions"),
+        (manifest(group(), group()), "spec.workerGroupSpecs[0].groupName"),
+    ],
+)
+def test_a_cluster_that_we_would_not_run_blocks_the_move(api, body, field):
+    api.create(kinds.RAY_CLUSTER, body)
+
+    shown = run(api, "-n", api.namespace)
+
+    assert shown.exit_code == 1
+    assert f"blocks: {field}: " in shown.stdout
+
+
+def test_namespaces_with_kuberays_other_kinds_stay_and_their_clusters_block_nothing(api):
+    jobs, serving = api.new_namespace("jobs"), api.new_namespace("serving")
+    api.create(kinds.RAY_CLUSTER, manifest())
+    jobs.create(RAY_JOB, {"metadata": {"name": "nightly"}})
+    jobs.create(kinds.RAY_CLUSTER, manifest(tlsOptions={"enabled": True}))
+    made = {"labels": {names.ORIGIN_KIND_LABEL: "RayService"}}
+    serving.create(kinds.RAY_CLUSTER, manifest(metadata=made))
+
+    everywhere = json.loads(run(api, "-o", "json").stdout)
+
+    staying = {jobs.namespace: {"RayJob": 1}, serving.namespace: {"RayService": 1}}
+    assert everywhere["kubeRayNamespaces"] == staying
+    assert api.namespace in everywhere["watchNamespaces"]
+    assert not staying.keys() & set(everywhere["watchNamespaces"])
+    assert not report(jobs)["blocked"]
+    assert "watchNamespaces" not in report(jobs)
+
+
+def test_with_few_rights_it_says_what_it_could_not_see(api, tmp_path):
+    api.create(kinds.RAY_CLUSTER, manifest())
+    kubeconfig = reader_of_clusters(api, tmp_path)
+
+    def as_reader(*arguments):
+        return run(api, "--context=reader", "-o", "json", *arguments, kubeconfig=kubeconfig)
+
+    found = json.loads(until("the Role", lambda: as_reader("-n", api.namespace).stdout))
+    everywhere = as_reader()
+
+    assert found["crd"]["installed"] == found["clusters"][0]["authMode"] == "unknown"
+    assert any("may not read rayjobs" in note for note in found["notes"])
+    assert everywhere.exit_code == 2
+    assert "Name a namespace with -n" in everywhere.stderr
+
+
+@pytest.mark.parametrize("content", [None, "", "just text", "a: [", "- a"])
+def test_an_unusable_kubeconfig_is_an_error(api, tmp_path, content):
+    path = tmp_path / "kubeconfig"
+    if content is not None:
+        path.write_text(content)
+
+    shown = run(api, kubeconfig=path)
+
+    assert (shown.exit_code, shown.stdout) == (2, "")
+    assert "error: " in shown.stderr
+
+
+def test_it_follows_the_replacement_of_the_crd(api):
+    """Last in the file, as it changes the CRD for good."""
+    before = report(api)["crd"]
+
+    name, ours = crd.definition()["metadata"]["name"], crd.definition()
+    api.within(None).patch(CRD, name, {"status": {"storedVersions": ["v1"]}}, part="status")
+    api.kubectl("replace", "--filename=-", stdin=json.dumps(ours))
+
+    assert (before["installed"], before["storesV1alpha1"]) == ("KubeRay", True)
+    assert "rollingUpdate" in before["featuresOff"]
+    assert report(api)["crd"] == {
+        "installed": "Raytide",
+        "featuresOff": [],
+        "storesV1alpha1": False,
+    }
