@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import random
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 from http import HTTPStatus
@@ -10,6 +11,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 import aiohttp
+import yaml
 from kubernetes.aio import config
 from kubernetes.aio.client.api_client import ApiClient
 from kubernetes.aio.client.configuration import Configuration
@@ -18,7 +20,7 @@ from raytide.api.base import Json
 from raytide.kube.kinds import Kind
 
 _REQUEST_TIMEOUT = aiohttp.ClientTimeout(total=20, sock_connect=5)
-# The server sends a bookmark every minute, so a longer silence means a dead connection.
+# The server is asked to end each watch within a minute, so a longer silence is a dead connection.
 _WATCH_TIMEOUT = aiohttp.ClientTimeout(total=None, sock_connect=5, sock_read=75)
 _THROTTLED_ATTEMPTS = 4
 _LONGEST_RETRY_AFTER = 10.0
@@ -96,7 +98,13 @@ class Kube:
         self, kind: Kind, namespace: str | None, query: Mapping[str, str], *, slim: bool = False
     ) -> AsyncGenerator[Json]:
         headers = {"Accept": _METADATA_ONLY.format("PartialObjectMetadata")} if slim else {}
-        query = {**query, "watch": "true", "allowWatchBookmarks": "true"}
+        lifetime = str(random.randint(45, 60))
+        query = {
+            **query,
+            "watch": "true",
+            "allowWatchBookmarks": "true",
+            "timeoutSeconds": lifetime,
+        }
         path = kind.path(namespace)
         async with self._open("GET", path, query, None, headers, _WATCH_TIMEOUT) as response:
             async for line in response.content:
@@ -162,19 +170,28 @@ class Kube:
 
 @asynccontextmanager
 async def connect(
-    program: str, on_response: Callable[[str, int], None] = lambda method, status: None
+    program: str,
+    on_response: Callable[[str, int], None] = lambda method, status: None,
+    *,
+    kubeconfig: str | None = None,
+    context: str | None = None,
 ) -> AsyncIterator[Kube]:
-    """Logs in from KUBECONFIG if it is set, else as the Pod, else from ~/.kube/config."""
+    """Logs in from `kubeconfig` or KUBECONFIG, else as the Pod, else from ~/.kube/config."""
     configuration = Configuration()
+    kubeconfig = kubeconfig or os.environ.get("KUBECONFIG") or None
     try:
-        if "KUBERNETES_SERVICE_HOST" in os.environ and not os.environ.get("KUBECONFIG"):
+        if "KUBERNETES_SERVICE_HOST" in os.environ and not (kubeconfig or context):
             config.load_incluster_config(configuration)  # type: ignore[no-untyped-call]
         else:
             await config.load_kube_config(  # type: ignore[no-untyped-call]
-                os.environ.get("KUBECONFIG") or None, client_configuration=configuration
+                kubeconfig, context, client_configuration=configuration
             )
     except config.ConfigException as error:
         raise LoginError(f"no Kubernetes credentials; set KUBECONFIG ({error})") from None
+    except (yaml.YAMLError, OSError, ValueError, TypeError, AttributeError) as error:
+        # The loader checks little. A parser's own message would quote the file, tokens included.
+        cause = error.strerror if isinstance(error, OSError) else "it is not a valid kubeconfig"
+        raise LoginError(f"cannot read {kubeconfig or '~/.kube/config'}: {cause}") from None
     # Looking for proxy settings on every call doubles its cost; a kubeconfig's proxy still holds.
     configuration.client_session_kwargs = {"trust_env": False}
     configuration.connection_pool_maxsize = _CONNECTIONS
