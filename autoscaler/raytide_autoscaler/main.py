@@ -9,6 +9,7 @@ from raytide.process import logs
 from raytide.process.endpoints import serving
 from raytide_autoscaler import settings as settings_module
 from raytide_autoscaler.gcs.client import connect_gcs
+from raytide_autoscaler.runtime.lookouts import Lookouts
 from raytide_autoscaler.runtime.loop import Autoscaler
 from raytide_autoscaler.runtime.metrics import Metrics
 from raytide_autoscaler.runtime.reporter import Reporter
@@ -30,9 +31,12 @@ def main() -> None:
 
 async def run(settings: Settings) -> None:
     async with connect("raytide-autoscaler") as kube, connect_gcs(settings) as gcs:
-        view, reporter, metrics = View(kube, settings), Reporter(kube, settings), Metrics()
-        autoscaler = Autoscaler(gcs, view, reporter, metrics)
+        view, metrics = View(kube, settings), Metrics()
+        lookouts = Lookouts(kube, gcs, settings.namespace)
+        reporter = Reporter(kube, settings, lookouts)
+        autoscaler = Autoscaler(gcs, view, lookouts, reporter, metrics)
         checks = {"alive": autoscaler.stuck, "ready": autoscaler.gcs_problem}
         async with serving(None, settings.port, metrics.registry, **checks):
             watches = (informer.run() for informer in view.informers)
-            await asyncio.gather(autoscaler.run(), reporter.run(), *watches)
+            errands = (reporter.run(), lookouts.watch_for_nodes(), lookouts.watch_actors())
+            await asyncio.gather(autoscaler.run(), *errands, *watches)

@@ -103,6 +103,21 @@ def cancel(*names: str) -> None:
         ray.get(gate.forget.remote(name))
 
 
+def placement_group(bundles: list[dict[str, float]], strategy: str) -> Any:
+    group = ray.util.placement_group(bundles, strategy)
+    ray.get(group.ready(), timeout=_PATIENCE)
+    return group
+
+
+def inside(group: Any) -> Any:
+    return ray.util.scheduling_strategies.PlacementGroupSchedulingStrategy(group)
+
+
+def big_object() -> bytes:
+    """Too large to be sent to its owner, so it stays in its worker's store."""
+    return bytes(2**20)
+
+
 def actor(**options: Any) -> Any:
     return ray.remote(Resident).options(**options).remote()
 

@@ -1,5 +1,7 @@
 """The optional parts of the spec, each from being set to being dropped."""
 
+import json
+
 import pytest
 
 from e2e.harness.waiting import until
@@ -171,3 +173,35 @@ def test_a_manifest_that_asks_for_rays_autoscaler_gets_it_with_the_rights_it_nee
     assert cluster.pods()[cluster.head()]["spec"]["containers"][1]["image"] == "ray:other"
     rules = tenant.api.get(kinds.ROLE, cluster.name)["rules"]
     assert {"delete"} in [set(rule["verbs"]) for rule in rules] and "pods/resize" in str(rules)
+
+
+def test_the_head_and_busy_workers_are_protected_from_consolidation_and_idle_ones_are_not(tenant):
+    options = {"protectFromConsolidation": True}
+    cluster = tenant.create(group(replicas=2), autoscaled=True, autoscalerOptions=options)
+    cluster.run_all(2)
+    idle, busy = cluster.workers()
+
+    def protected():
+        keys = {
+            "karpenter.sh/do-not-disrupt": "true",
+            "cluster-autoscaler.kubernetes.io/safe-to-evict": "false",
+        }
+        pods = cluster.pods().items()
+        return {
+            name for name, pod in pods if keys.items() <= pod["metadata"]["annotations"].items()
+        }
+
+    def report(*workers):
+        entries = [
+            {"pod": n, "group": "gpu", "reason": "", "message": "", "idle": "long"} for n in workers
+        ]
+        data = {"data": {"report.json": json.dumps({"workers": entries})}}
+        tenant.api.patch(kinds.CONFIG_MAP, f"{cluster.name}-autoscaler-report", data)
+
+    assert protected() == {cluster.head(), idle, busy}
+    report(idle)
+    until("the idle one to lose its protection", lambda: protected() == {cluster.head(), busy})
+    report()
+    until("it to be protected again", lambda: idle in protected())
+    cluster.edit({"autoscalerOptions": {}})
+    until("all to lose it", lambda: not protected())

@@ -92,7 +92,11 @@ def test_with_the_sidecar_an_idle_worker_goes_first_and_only_when_drained(tenant
     cluster.run_all(3)
     known = set(cluster.workers())
     idle = sorted(known)[1]
-    report = {"workers": [{"pod": idle, "group": "gpu", "reason": "MinReplicas", "message": ""}]}
+    report = {
+        "workers": [
+            {"pod": idle, "group": "gpu", "reason": "MinReplicas", "message": "", "idle": "now"}
+        ]
+    }
     data = {"data": {"report.json": json.dumps(report)}}
     tenant.api.patch(kinds.CONFIG_MAP, f"{cluster.name}-autoscaler-report", data)
     cluster.edit_group(template=EDITED)

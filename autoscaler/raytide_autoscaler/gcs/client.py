@@ -8,6 +8,8 @@ import grpc
 
 from raytide_autoscaler.gcs import decode, encode
 from raytide_autoscaler.gcs.schema import (
+    ACTOR_ALIVE,
+    ACTOR_SERVICE,
     DRAIN_ANYWAY,
     DRAIN_IF_IDLE,
     JOB_SERVICE,
@@ -21,6 +23,8 @@ from raytide_autoscaler.plan.retirements import Eviction
 from raytide_autoscaler.settings import Settings
 
 _TIMEOUT_SECONDS = 10
+# Each comes with its runtime environment. Workers with only later actors are reported as busy.
+_ACTORS_READ = 2000
 _CHANNEL_OPTIONS = (
     ("grpc.max_receive_message_length", -1),
     ("grpc.enable_http_proxy", 0),
@@ -68,6 +72,17 @@ class Gcs:
         if reply.status.code:
             raise GcsError(grpc.StatusCode.UNKNOWN, reply.status.message)
         return decode.drivers(reply.job_info_list)
+
+    async def actors(self) -> dict[bytes, list[str]]:
+        """The classes of the live actors on each node."""
+        alive = messages.Filters(state=ACTOR_ALIVE)
+        reply = await self._call(
+            "GetAllActorInfo", ACTOR_SERVICE, limit=_ACTORS_READ, filters=alive
+        )
+        classes: dict[bytes, list[str]] = {}
+        for actor in reply.actor_table_data:
+            classes.setdefault(actor.node_id, []).append(actor.class_name)
+        return classes
 
     async def publish(self, plan: Plan, stored_version: int) -> None:
         """Tells the GCS what has changed, or everything if it does not hold our last report."""

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
+from raytide.packing.demand import Gang, LabelRule, Selector, Shape, to_units
 from raytide_autoscaler.gcs.schema import INTERNAL_NAMESPACE_PREFIX, LABEL_NOT_IN
-from raytide_autoscaler.plan.demand import Gang, LabelRule, Selector, Shape, to_units
 from raytide_autoscaler.plan.disuse import Drivers
 from raytide_autoscaler.plan.ray_state import Node, NodeStatus, RayState
 

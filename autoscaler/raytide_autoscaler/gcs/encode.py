@@ -3,11 +3,11 @@
 from typing import Any
 
 from raytide.api.base import INT32_MAX
+from raytide.packing.demand import UNIT, Shape
+from raytide.packing.result import NO_GROUP_FITS, TASK
 from raytide_autoscaler.gcs.schema import LABEL_IN, LABEL_NOT_IN, messages
 from raytide_autoscaler.plan.decide import Plan
-from raytide_autoscaler.plan.demand import UNIT, Shape
 from raytide_autoscaler.plan.fleet import Phase
-from raytide_autoscaler.plan.launches import NO_GROUP_FITS, TASK
 
 _UNLIMITED = -1
 
@@ -40,7 +40,9 @@ def cluster_config(plan: Plan) -> Any:
         unlimited = spec.max_replicas == INT32_MAX and not spec.suspend
         config.node_group_configs.add(
             name=group.name,
-            resources={name: units // UNIT for name, units in group.resources.items() if units},
+            resources={
+                name: units // UNIT for name, units in group.offer.resources.items() if units
+            },
             min_count=spec.floor * spec.hosts,
             max_count=_UNLIMITED if unlimited else spec.ceiling * spec.hosts,
         )

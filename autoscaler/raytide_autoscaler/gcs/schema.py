@@ -5,6 +5,7 @@ from typing import Any
 from raytide_autoscaler.gcs.descriptors import build_messages
 
 SERVICE = "ray.rpc.autoscaler.AutoscalerStateService"
+ACTOR_SERVICE = "ray.rpc.ActorInfoGcsService"
 JOB_SERVICE = "ray.rpc.JobInfoGcsService"
 
 # Enums travel as int32. `*` marks a repeated field, and `{}` a map from strings.
@@ -86,11 +87,16 @@ MESSAGES: dict[str, dict[str, tuple[int, str]]] = {
     "GetAllJobInfoReply": {"status": (1, "GcsStatus"), "job_info_list": (2, "*JobTableData")},
     "GcsStatus": {"code": (1, "int32"), "message": (2, "string")},
     "JobTableData": {"is_dead": (2, "bool"), "config": (6, "JobConfig"), "end_time": (8, "uint64")},
+    "GetAllActorInfoRequest": {"limit": (2, "int64"), "filters": (3, "Filters")},
+    "Filters": {"state": (3, "int32")},
+    "GetAllActorInfoReply": {"actor_table_data": (2, "*ActorTableData")},
+    "ActorTableData": {"class_name": (23, "string"), "node_id": (29, "bytes")},
     "JobConfig": {"ray_namespace": (5, "string")},
 }
 
 LABEL_IN, LABEL_NOT_IN = 1, 2
 DRAIN_IF_IDLE, DRAIN_ANYWAY = 1, 2
+ACTOR_ALIVE = 2
 INTERNAL_NAMESPACE_PREFIX = "_ray_internal_"
 
 messages: Any = build_messages("raytide.gcs", MESSAGES)

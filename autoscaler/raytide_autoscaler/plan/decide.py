@@ -5,7 +5,11 @@ from dataclasses import dataclass, replace
 
 from raytide.api.cluster import RayCluster
 from raytide.api.pods import Pod
+from raytide.packing import result, supply
+from raytide.packing.demand import Demand
+from raytide.packing.policy import tariffs
 from raytide_autoscaler.plan.disuse import Disuse, Drivers, track_disuse
+from raytide_autoscaler.plan.fallback import Stall, track_stalls
 from raytide_autoscaler.plan.fleet import (
     Group,
     Phase,
@@ -14,8 +18,8 @@ from raytide_autoscaler.plan.fleet import (
     still_cancelled,
     survey,
 )
-from raytide_autoscaler.plan.launches import PLACING, WORKERS_STARTING, Need, find_need
 from raytide_autoscaler.plan.memory import Memory, propose, since
+from raytide_autoscaler.plan.need import find_need, running_node, supply_of
 from raytide_autoscaler.plan.orders import Orders
 from raytide_autoscaler.plan.ray_state import Node, RayState
 from raytide_autoscaler.plan.releases import Release, count_unneeded, plan_release
@@ -28,6 +32,8 @@ _LOST_SECONDS = 30.0
 _PRESUMED_LOST_SECONDS = 120.0
 # A head and its first workers are created in one pass, in any order.
 _SAME_PASS_SECONDS = 5.0
+# Work that seems to fit a busy node and waits this long is taken not to fit it.
+_DOUBT_SECONDS = 3.0
 # An annotation is limited in size. The rest is listed as these Pods go.
 _DRAINED_AT_ONCE = 500
 
@@ -40,6 +46,8 @@ class Snapshot:
     now: float
     # Looked at only now and then, and only for idleTerminationOptions.
     drivers: Drivers | None = None
+    # The Pods for which a node autoscaler is adding a node.
+    getting_nodes: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,14 +55,21 @@ class Plan:
     orders: Orders
     steps: Sequence[Step]
     groups: Sequence[Group]
-    need: Need
+    need: result.Plan
     releases: Mapping[str, Release]
     retirements: Retirements
     memory: Memory
 
     @property
     def drains(self) -> list[Worker]:
-        return [worker for release in self.releases.values() for worker in release.drains]
+        """The costliest first."""
+        prices = tariffs([replace(group.offer, priority=0) for group in self.groups])
+        groups = sorted(self.groups, key=lambda g: -prices[g.name].cost * g.spec.hosts)
+        return [worker for group in groups for worker in self.releases[group.name].drains]
+
+    @property
+    def backed_off(self) -> frozenset[str]:
+        return _backed_off(self.memory.stalls)
 
 
 def decide(snapshot: Snapshot, memory: Memory) -> Plan:
@@ -68,11 +83,18 @@ def decide(snapshot: Snapshot, memory: Memory) -> Plan:
     unknown = since(memory.unknown_to_ray, patience, now)
     lost = {name for name, start in unknown.items() if now - start >= patience[name]}
     groups = survey(cluster, pods, node_of, lost)
+    stalls = track_stalls(
+        memory.stalls, groups, snapshot.getting_nodes, cluster.fallback_seconds, now
+    )
+    backed_off = _backed_off(stalls)
 
-    worker_pods = {pod.name for pod in pods if not pod.is_head}
-    other_nodes = [node for node in ray.nodes if node.takes_work and node.pod not in worker_pods]
-    conservative = cluster.autoscaler_options.upscaling_mode == "Conservative"
-    need = find_need(groups, other_nodes, ray, conservative=conservative)
+    offered = supply_of(groups, _other_nodes(snapshot), backed_off, cluster.autoscaler_options)
+    distrusted = frozenset(d for d, start in memory.doubts.items() if now - start >= _DOUBT_SECONDS)
+    demand = Demand(
+        tasks=ray.tasks, gangs=ray.gangs, requested=ray.requested, distrusted=distrusted
+    )
+    found = find_need(memory.need, offered, demand)
+    need = found.answer
     proposal = propose(memory.proposal, need.launches, now)
     launches = need.launches if proposal and now >= proposal.due else {}
 
@@ -81,9 +103,10 @@ def decide(snapshot: Snapshot, memory: Memory) -> Plan:
     releases = {
         group.name: plan_release(
             group,
-            need.workers,
+            need,
             [now - unneeded[key] for key in clocks[group.name]],
             cluster.idle_timeout(group.spec),
+            backed_off=group.name in backed_off,
         )
         for group in groups
     }
@@ -106,8 +129,33 @@ def decide(snapshot: Snapshot, memory: Memory) -> Plan:
         need=need,
         releases=releases,
         retirements=retirements,
-        memory=Memory(unneeded=unneeded, unknown_to_ray=unknown, proposal=proposal, disuse=disuse),
+        memory=Memory(
+            unneeded=unneeded,
+            unknown_to_ray=unknown,
+            proposal=proposal,
+            disuse=disuse,
+            doubts=since(memory.doubts, need.doubtful, now),
+            stalls=stalls,
+            need=found,
+        ),
     )
+
+
+def _backed_off(stalls: Mapping[str, Stall]) -> frozenset[str]:
+    return frozenset(name for name, stall in stalls.items() if stall.until)
+
+
+def _other_nodes(snapshot: Snapshot) -> list[supply.Node]:
+    """The head and nodes from outside take work. Retiring workers only count against the cap."""
+    workers = {pod.name: pod for pod in snapshot.pods if not pod.is_head}
+    nodes = []
+    for node in snapshot.ray.nodes:
+        pod = workers.get(node.pod)
+        if pod is None and node.takes_work:
+            nodes.append(running_node(node, supply.State.BUSY))
+        elif pod and pod.retiring and node.total:
+            nodes.append(running_node(node, supply.State.DRAINING, pod.replica, pod.group))
+    return nodes
 
 
 def _strangers(pods: Sequence[Pod], node_of: Mapping[str, Node]) -> dict[str, float]:
@@ -121,8 +169,8 @@ def _strangers(pods: Sequence[Pod], node_of: Mapping[str, Node]) -> dict[str, fl
     }
 
 
-def _is_working(groups: Sequence[Group], need: Need, retirements: Retirements) -> bool:
-    served = any(entry.cause.reason in (PLACING, WORKERS_STARTING) for entry in need.waiting)
+def _is_working(groups: Sequence[Group], need: result.Plan, retirements: Retirements) -> bool:
+    served = any(entry.cause.reason in result.SERVED for entry in need.waiting)
     busy = any(group.in_phase(Phase.BUSY, Phase.DRAINING) for group in groups)
     return served or busy or bool(retirements.working)
 

@@ -8,7 +8,9 @@ from enum import Enum
 from raytide.api.cluster import RayCluster
 from raytide.api.groups import WorkerGroupSpec
 from raytide.api.pods import Pod, replicas_of
-from raytide_autoscaler.plan.new_node import expected_node
+from raytide.packing.offers import offers_of
+from raytide.packing.supply import Offer
+from raytide_autoscaler.plan.new_node import with_detected
 from raytide_autoscaler.plan.ray_state import Node, NodeStatus
 
 
@@ -39,6 +41,11 @@ class Worker:
         return any(pod.superseded for pod in self.pods)
 
     @property
+    def is_held_up(self) -> bool:
+        """Whether something keeps it from starting. One that is merely slow is not held up."""
+        return any(pod.trouble or not pod.scheduled for pod in self.pods)
+
+    @property
     def can_be_cancelled(self) -> bool:
         return not (self.nodes or self.superseded) and all(pod.shows_no_ray for pod in self.pods)
 
@@ -50,9 +57,8 @@ class Worker:
 @dataclass(frozen=True, kw_only=True)
 class Group:
     spec: WorkerGroupSpec
-    # The resources and labels that a new node of the group will have.
-    resources: Mapping[str, int]
-    labels: Mapping[str, str]
+    # With the resources and labels that a new node of the group will have.
+    offer: Offer
     # Without those that are already on their way out.
     workers: tuple[Worker, ...]
     # Replicas that are ordered and have no Pods yet.
@@ -83,19 +89,21 @@ def survey(
     for pod in pods:
         pods_of[pod.group].append(pod)
     groups, cancelled = [], still_cancelled(cluster, pods, node_of)
-    for spec in cluster.workers:
+    for spec, declared in zip(cluster.workers, offers_of(cluster), strict=True):
         named = frozenset(spec.scale_strategy.workers_to_delete)
         workers = tuple(
             _worker(replica, node_of, lost)
             for replica in replicas_of(pods_of[spec.name])
             if not spec.suspend and _stays(replica, named, cancelled)
         )
-        resources, labels = expected_node(spec, pods_of[spec.name], node_of)
+        offer = with_detected(declared, spec, pods_of[spec.name], node_of)
         unborn = max(0, spec.desired_replicas - sum(not worker.superseded for worker in workers))
-        groups.append(
-            Group(spec=spec, resources=resources, labels=labels, workers=workers, unborn=unborn)
-        )
+        groups.append(Group(spec=spec, offer=offer, workers=workers, unborn=unborn))
     return groups
+
+
+def unborn_name(group: Group, number: int) -> str:
+    return f"{group.name}/unborn/{number:05}"
 
 
 def nodes_by_pod(nodes: Sequence[Node]) -> dict[str, Node]:

@@ -7,7 +7,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+from raytide.packing.demand import Doubt
 from raytide_autoscaler.plan.disuse import Disuse
+from raytide_autoscaler.plan.fallback import Stall
+from raytide_autoscaler.plan.need import Need
 
 Key = TypeVar("Key")
 
@@ -51,3 +54,6 @@ class Memory:
     unknown_to_ray: Mapping[str, float] = field(default_factory=dict)
     proposal: Proposal | None = None
     disuse: Disuse | None = None
+    doubts: Mapping[Doubt, float] = field(default_factory=dict)
+    stalls: Mapping[str, Stall] = field(default_factory=dict)
+    need: Need | None = None

@@ -1,21 +1,22 @@
 """The resources and labels that a group's next node will have."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from raytide.api.groups import WorkerGroupSpec
 from raytide.api.hashes import template_hash
 from raytide.api.pods import Pod
-from raytide.api.resources import CPU, ray_resources
-from raytide_autoscaler.plan.demand import UNIT, to_units
+from raytide.packing.offers import ASSUMED
+from raytide.packing.supply import Offer
 from raytide_autoscaler.plan.ray_state import Node
 
 _SAMPLES = 8
 
 
-def expected_node(
-    spec: WorkerGroupSpec, pods: Sequence[Pod], node_of: Mapping[str, Node]
-) -> tuple[dict[str, int], dict[str, str]]:
-    """What the spec declares, and what Ray has found for itself on every recent node like it.
+def with_detected(
+    declared: Offer, spec: WorkerGroupSpec, pods: Sequence[Pod], node_of: Mapping[str, Node]
+) -> Offer:
+    """Adds to what the spec declares what Ray has found for itself on every recent node like it.
 
     Counting on what only some nodes have would launch worker after worker that lacks it.
     """
@@ -33,7 +34,8 @@ def expected_node(
         for key, value in (samples[0].labels if samples else {}).items()
         if key != "ray.io/node-id" and all(node.labels.get(key) == value for node in samples)
     }
-    return (
-        {CPU: UNIT} | resources | to_units(ray_resources(spec).totals()),
-        labels | {"ray.io/node-group": spec.name} | spec.labels,
+    return replace(
+        declared,
+        resources={**ASSUMED, **resources, **declared.resources},
+        labels={**labels, **declared.labels},
     )

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum
 
-from raytide_autoscaler.plan.demand import Gang, Shape
+from raytide.packing.demand import Gang, Shape
 
 
 class NodeStatus(Enum):

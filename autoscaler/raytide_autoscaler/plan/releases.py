@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from raytide.api.pods import Cause
-from raytide_autoscaler.plan.fleet import Group, Phase, Worker
-from raytide_autoscaler.plan.layout import unborn_name
+from raytide.packing import result
+from raytide_autoscaler.plan.fleet import Group, Phase, Worker, unborn_name
 from raytide_autoscaler.plan.ray_state import NodeStatus
 
 # An order gets at least this long, so that a short idle timeout does not undo each launch.
 _LEAST_PATIENCE = 5.0
+# Long enough for the launches that replace them to be ordered first.
+_BACKED_OFF_PATIENCE = 1.0
 # A container that runs and shows no fault may be installing packages before it starts Ray.
 _PATIENCE_WHILE_RUNNING = 120.0
 # Time for the operator to see a successor ready and to retire the worker that it replaces.
@@ -36,50 +38,59 @@ def count_unneeded(group: Group, needed: frozenset[str]) -> int:
 
 
 def plan_release(
-    group: Group, needed: frozenset[str], unneeded_for: Sequence[float], idle_timeout: float
+    group: Group,
+    need: result.Plan,
+    unneeded_for: Sequence[float],
+    idle_timeout: float,
+    *,
+    backed_off: bool,
 ) -> Release:
     """`unneeded_for` says how long there has been one unneeded replica, two, and so on.
 
     Those clocks are not tied to Pods, which come and go in a group whose workers keep failing.
     """
-    release = Release()
-    _review_unjoined(group, needed, list(unneeded_for), max(idle_timeout, _LEAST_PATIENCE), release)
-    _review_idle(group, needed, idle_timeout, release)
-    _review_working(group, release)
-    return release
-
-
-def _review_unjoined(
-    group: Group, needed: frozenset[str], ages: list[float], patience: float, release: Release
-) -> None:
-    spec, size = group.spec, group.size
-    unborn = sum(unborn_name(group, number) not in needed for number in range(group.unborn))
-    while release.unborn_dropped < unborn and size > spec.floor and ages and ages[0] >= patience:
-        ages.pop(0)
+    release, spec, size, ages = Release(), group.spec, group.size, list(unneeded_for)
+    # What waits for a place goes soon, or it would start as the idle workers leave.
+    unplaced_wait = _BACKED_OFF_PATIENCE if backed_off else _LEAST_PATIENCE
+    unborn = sum(unborn_name(group, number) not in need.workers for number in range(group.unborn))
+    while (
+        release.unborn_dropped < unborn and size > spec.floor and _has_waited(ages, unplaced_wait)
+    ):
+        del ages[0]
         release.unborn_dropped += 1
         size -= 1
     youngest_first = group.in_phase(Phase.STARTING)[::-1]
-    for worker in sorted(youngest_first, key=_seems_on_its_way):
-        wait = max(patience, _PATIENCE_WHILE_RUNNING) if _seems_on_its_way(worker) else patience
-        stale = worker.name not in needed and size > spec.floor and ages and ages[0] >= wait
+    for worker in sorted(youngest_first, key=lambda worker: not worker.is_held_up):
+        wait = unplaced_wait if worker.is_held_up else _patience(worker, idle_timeout)
+        stale = worker.name not in need.workers and size > spec.floor and _has_waited(ages, wait)
         if (stale or size > spec.ceiling) and worker.can_be_cancelled:
             del ages[:1]
             release.cancels.append(worker)
             size -= 1
         else:
             release.kept.append((worker, _starting(worker)))
+    _review_idle(group, need, idle_timeout, release)
+    _review_draining(group, release)
+    return release
 
 
-def _review_idle(
-    group: Group, needed: frozenset[str], idle_timeout: float, release: Release
-) -> None:
+def _has_waited(ages: Sequence[float], seconds: float) -> bool:
+    return bool(ages) and ages[0] >= seconds
+
+
+def _patience(worker: Worker, idle_timeout: float) -> float:
+    running = all(pod.ray.ever_ran for pod in worker.pods)
+    return max(idle_timeout, _PATIENCE_WHILE_RUNNING if running else _LEAST_PATIENCE)
+
+
+def _review_idle(group: Group, need: result.Plan, idle_timeout: float, release: Release) -> None:
     # A worker that may never start must not stand in for a running one in the minimum.
     running, spec = len(group.in_phase(Phase.BUSY, Phase.IDLE)), group.spec
     superseded = sum(worker.superseded for worker in group.workers)
     if group.awaits_successors:
         idle_timeout = max(idle_timeout, _SUCCESSOR_SECONDS)
     for worker in sorted(group.in_phase(Phase.IDLE), key=lambda w: -w.idle_seconds):
-        cause = _keeps_idle(worker, needed, idle_timeout, at_minimum=running <= spec.floor)
+        cause = _keeps_idle(worker, need, idle_timeout, at_minimum=running <= spec.floor)
         if cause and running - superseded <= spec.ceiling:
             release.kept.append((worker, cause))
         else:
@@ -87,10 +98,7 @@ def _review_idle(
             running -= 1
 
 
-def _review_working(group: Group, release: Release) -> None:
-    for worker in group.in_phase(Phase.BUSY):
-        activity = sorted({entry for node in worker.nodes for entry in node.activity})
-        release.kept.append((worker, Cause("Busy", " ".join(activity) or "Ray has work on it")))
+def _review_draining(group: Group, release: Release) -> None:
     for worker in group.in_phase(Phase.DRAINING):
         if all(node.status == NodeStatus.IDLE for node in worker.nodes):
             release.drains.append(worker)
@@ -99,9 +107,11 @@ def _review_working(group: Group, release: Release) -> None:
 
 
 def _keeps_idle(
-    worker: Worker, needed: frozenset[str], idle_timeout: float, *, at_minimum: bool
+    worker: Worker, need: result.Plan, idle_timeout: float, *, at_minimum: bool
 ) -> Cause | None:
-    if worker.name in needed:
+    if worker.name in need.spares:
+        return Cause("Spare", "spareReplicas keeps it ready for new work")
+    if worker.name in need.workers:
         return Cause("Needed", "pending work or request_resources() is counting on it")
     if at_minimum:
         return Cause("MinReplicas", "its group is at minReplicas")
@@ -113,7 +123,3 @@ def _keeps_idle(
 def _starting(worker: Worker) -> Cause:
     troubles = (pod.trouble for pod in worker.pods if pod.trouble)
     return next(troubles, Cause("Starting", "Ray has not joined from it yet"))
-
-
-def _seems_on_its_way(worker: Worker) -> bool:
-    return all(pod.ray.ever_ran and not pod.trouble for pod in worker.pods)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from raytide.api.pods import Pod
+from raytide_autoscaler.plan.fallback import Stall
 from raytide_autoscaler.plan.fleet import Group, Phase, Worker
 from raytide_autoscaler.plan.orders import GroupOrder, Orders
 from raytide_autoscaler.plan.releases import Release
@@ -47,6 +48,16 @@ def group_orders(
         )
         steps += _steps(group, order, launched, called_off, dead)
     return Orders(orders, frozenset(cancelled)), steps
+
+
+def fallback_steps(
+    before: Mapping[str, Stall], after: Mapping[str, Stall], timeout: int
+) -> Iterator[Step]:
+    for group, stall in after.items():
+        if stall.until and not (group in before and before[group].until):
+            yield Step(
+                group, "fallback", f"its Pods have not come in {timeout} s: other groups go first"
+            )
 
 
 def _steps(

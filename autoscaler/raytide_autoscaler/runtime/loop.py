@@ -14,6 +14,8 @@ from raytide_autoscaler.plan.disuse import Drivers
 from raytide_autoscaler.plan.fleet import Worker
 from raytide_autoscaler.plan.memory import Memory
 from raytide_autoscaler.plan.orders import patch_for
+from raytide_autoscaler.plan.steps import Step, fallback_steps
+from raytide_autoscaler.runtime.lookouts import Lookouts
 from raytide_autoscaler.runtime.metrics import Metrics
 from raytide_autoscaler.runtime.reporter import Reporter
 from raytide_autoscaler.runtime.view import CannotActError, View
@@ -33,7 +35,10 @@ _STUCK_SECONDS = 120.0
 
 
 class Autoscaler:
-    def __init__(self, gcs: Gcs, view: View, reporter: Reporter, metrics: Metrics) -> None:
+    def __init__(
+        self, gcs: Gcs, view: View, lookouts: Lookouts, reporter: Reporter, metrics: Metrics
+    ) -> None:
+        self._lookouts = lookouts
         self._gcs, self._view, self._reporter, self._metrics = gcs, view, reporter, metrics
         self._memory = Memory()
         self._drains_paused_until = self._drivers_due = 0.0
@@ -68,9 +73,15 @@ class Autoscaler:
         self._gcs_problem = None
         drivers = await self._drivers(self._view.current()[0])
         cluster, pods = self._view.current()
-        plan = decide(Snapshot(cluster, pods, ray, time.monotonic(), drivers), self._memory)
+        getting_nodes = self._lookouts.getting_nodes
+        snapshot = Snapshot(cluster, pods, ray, time.monotonic(), drivers, getting_nodes)
+        plan = decide(snapshot, self._memory)
+        for step in fallback_steps(
+            self._memory.stalls, plan.memory.stalls, cluster.fallback_seconds
+        ):
+            self._record(step)
         self._memory = plan.memory
-        self._metrics.plan = plan
+        self._metrics.plan = self._lookouts.plan = plan
         rest = min(_REST_PER_WORK * (time.process_time() - cpu_before), _LONGEST_REST)
         try:
             ordered = await self._order(cluster, plan)
@@ -120,18 +131,22 @@ class Autoscaler:
         if any(step.action == "launch" for step in plan.steps):
             self._memory = replace(self._memory, proposal=None)
         for step in plan.steps:
-            self._metrics.decisions.labels(step.action).inc()
-            self._reporter.decided(step)
+            self._record(step)
         return True
 
+    def _record(self, step: Step) -> None:
+        self._metrics.decisions.labels(step.action).inc()
+        self._reporter.decided(step)
+
     async def _drain(self, cluster: RayCluster, plan: Plan) -> bool:
-        if not plan.drains or time.monotonic() < self._drains_paused_until:
+        drains = plan.drains
+        if not drains or time.monotonic() < self._drains_paused_until:
             return False
         # A drain cannot be undone: the spec must be current, and the API server there to hear.
         await self._view.refresh()
         if self._view.current()[0].metadata.generation != cluster.metadata.generation:
             return False
-        return any(await asyncio.gather(*map(self._drain_worker, plan.drains[:_DRAINS_AT_ONCE])))
+        return any(await asyncio.gather(*map(self._drain_worker, drains[:_DRAINS_AT_ONCE])))
 
     async def _drain_worker(self, worker: Worker) -> bool:
         for node in worker.nodes:
@@ -154,6 +169,6 @@ class Autoscaler:
         else:
             # We were not looking, so we cannot say that anything has held all the while.
             self._memory = Memory()
-        self._metrics.plan = None
+        self._metrics.plan = self._lookouts.plan = None
         self._reporter.stalled(str(error))
         return min(_PAUSE_AFTER_ERROR * 1.5**self._api_failures, _LONGEST_PAUSE_AFTER_REFUSAL)

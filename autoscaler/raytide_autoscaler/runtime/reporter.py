@@ -12,11 +12,12 @@ from raytide.api.report import REPORT_KEY, Decision, Report
 from raytide.api.status import timestamp
 from raytide.kube import kinds
 from raytide.kube.client import ApiError, Kube
+from raytide.packing.demand import Shape
 from raytide_autoscaler.plan.decide import Plan
-from raytide_autoscaler.plan.demand import Shape
 from raytide_autoscaler.plan.memory import since
 from raytide_autoscaler.plan.report import report_of
 from raytide_autoscaler.plan.steps import Step
+from raytide_autoscaler.runtime.lookouts import Lookouts
 from raytide_autoscaler.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -28,8 +29,8 @@ _DECISIONS_KEPT = 20
 
 
 class Reporter:
-    def __init__(self, kube: Kube, settings: Settings) -> None:
-        self._kube = kube
+    def __init__(self, kube: Kube, settings: Settings, lookouts: Lookouts) -> None:
+        self._kube, self._lookouts = kube, lookouts
         self._where = (settings.namespace, names.report_config_map(settings.cluster))
         self._plan: Plan | None = None
         self._has_planned = False
@@ -75,7 +76,9 @@ class Reporter:
             await self._read()
         decisions = list(self._decisions)
         report = (
-            report_of(self._plan, self._waiting_since, decisions, time.time())
+            report_of(
+                self._plan, self._waiting_since, decisions, self._lookouts.actors, time.time()
+            )
             if self._plan
             else Report(problem=self._problem, decisions=decisions)
         )

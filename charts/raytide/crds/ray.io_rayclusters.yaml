@@ -128,6 +128,16 @@ spec:
                     additionalProperties:
                       type: string
                     type: object
+                  gpu:
+                    description: The cards behind the group's GPUs.
+                    type: object
+                    properties:
+                      cardMemory:
+                        description: 'The memory of one whole card of the group''s nodes, in MiB. It gives
+                          a whole card its gpu_memory, and a slice its cost. Default: 15360.'
+                        format: int32
+                        minimum: 1
+                        type: integer
                   serviceType:
                     description: 'The type of the head Service. Default: ClusterIP, headless.'
                     type: string
@@ -221,6 +231,16 @@ spec:
                       additionalProperties:
                         type: string
                       type: object
+                    gpu:
+                      description: The cards behind the group's GPUs.
+                      type: object
+                      properties:
+                        cardMemory:
+                          description: 'The memory of one whole card of the group''s nodes, in MiB. It
+                            gives a whole card its gpu_memory, and a slice its cost. Default: 15360.'
+                          format: int32
+                          minimum: 1
+                          type: integer
                     groupName:
                       description: The group's identity, unique in the cluster.
                       maxLength: 63
@@ -264,6 +284,20 @@ spec:
                       description: Among groups that fit pending work, the highest is started.
                       default: 0
                       format: int32
+                      type: integer
+                    cost:
+                      description: 'What one Pod costs, such as 2 or "0.4". Among groups of one priority,
+                        the cheapest plan wins. Default: its GPUs, each as its share of a card.'
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      x-kubernetes-int-or-string: true
+                    spareReplicas:
+                      description: Idle replicas to keep ready for new work, within maxReplicas.
+                      default: 0
+                      format: int32
+                      maximum: 10000
+                      minimum: 0
                       type: integer
                     suspend:
                       description: Delete the group's Pods.
@@ -333,6 +367,21 @@ spec:
                     - Aggressive
                     - Conservative
                     type: string
+                  maxGPUs:
+                    description: The most GPUs that the autoscaler launches up to, on all workers together.
+                    format: int32
+                    minimum: 0
+                    type: integer
+                  fallbackAfterSeconds:
+                    description: 'How long a group''s Pods may fail to be created, scheduled or started
+                      before their work goes to the next group. Default: 30.'
+                    format: int32
+                    minimum: 1
+                    type: integer
+                  protectFromConsolidation:
+                    description: Annotate the head and every worker that is not idle, so that Cluster
+                      Autoscaler and Karpenter do not evict them.
+                    type: boolean
                   implementation:
                     description: 'Whose autoscaler runs. Default: Ray''s own if image, command, args or
                       version v1 is set, and otherwise Raytide''s.'

@@ -25,6 +25,7 @@ MAX_WORKER_GROUPS = 256
 MAX_NAME_LENGTH = 53
 NAME_PATTERN = r"^[a-z]([-a-z0-9]*[a-z0-9])?$"
 DEFAULT_IDLE_TIMEOUT_SECONDS = 60
+DEFAULT_FALLBACK_SECONDS = 30
 
 
 class RayClusterSpec(ApiModel):
@@ -142,6 +143,14 @@ class RayCluster(ApiModel):
     def turns_off_autoscaler_v2(self) -> bool:
         value = self.head.ray_env.get("RAY_enable_autoscaler_v2", {}).get("value")
         return str(value).lower() in ("0", "false")
+
+    @property
+    def protects_from_consolidation(self) -> bool:
+        return self.autoscaled and bool(self.autoscaler_options.protect_from_consolidation)
+
+    @property
+    def fallback_seconds(self) -> int:
+        return self.autoscaler_options.fallback_after_seconds or DEFAULT_FALLBACK_SECONDS
 
     @property
     def recreates(self) -> bool:

@@ -2,10 +2,10 @@
 
 from typing import Annotated, Literal
 
-from pydantic import ConfigDict, Field, WithJsonSchema
+from pydantic import AfterValidator, ConfigDict, Field, WithJsonSchema
 
-from raytide.api import names
-from raytide.api.base import INT32_MAX, ApiModel, Int32, Json, Passthrough, cel, rules
+from raytide.api import names, quantity
+from raytide.api.base import INT32_MAX, ApiModel, Int32, Json, Passthrough, Quantity, cel, rules
 from raytide.api.rollout import RollingUpdate
 
 MAX_PODS_PER_GROUP = 10_000
@@ -39,6 +39,15 @@ PodTemplate = Annotated[
 ]
 
 
+class GpuSpec(ApiModel):
+    card_memory: Int32 | None = Field(
+        default=None,
+        ge=1,
+        description="The memory of one whole card of the group's nodes, in MiB. It gives a whole "
+        "card its gpu_memory, and a slice its cost. Default: 15360.",
+    )
+
+
 class GroupSpec(ApiModel):
     template: PodTemplate = Field(description="The group's Pods. The first container runs Ray.")
     ray_start_params: dict[str, str] = Field(
@@ -54,10 +63,15 @@ class GroupSpec(ApiModel):
     labels: dict[str, str] = Field(
         default_factory=dict, description="Ray node labels. The Pods carry them too."
     )
+    gpu: GpuSpec | None = Field(default=None, description="The cards behind the group's GPUs.")
 
     @property
     def name(self) -> str:
         raise NotImplementedError
+
+    @property
+    def card_memory(self) -> int | None:
+        return self.gpu.card_memory if self.gpu else None
 
     @property
     def pod_spec(self) -> Json:
@@ -111,6 +125,11 @@ class HeadGroupSpec(GroupSpec):
     @property
     def name(self) -> str:
         return names.HEAD_GROUP
+
+
+def _an_amount(value: int | str) -> int | str:
+    quantity.parse(value)
+    return value
 
 
 class ScaleStrategy(ApiModel):
@@ -167,6 +186,17 @@ class WorkerGroupSpec(GroupSpec):
     )
     priority: Int32 = Field(
         default=0, description="Among groups that fit pending work, the highest is started."
+    )
+    cost: Annotated[Quantity, AfterValidator(_an_amount)] | None = Field(
+        default=None,
+        description='What one Pod costs, such as 2 or "0.4". Among groups of one priority, the '
+        "cheapest plan wins. Default: its GPUs, each as its share of a card.",
+    )
+    spare_replicas: Int32 = Field(
+        default=0,
+        ge=0,
+        le=MAX_PODS_PER_GROUP,
+        description="Idle replicas to keep ready for new work, within maxReplicas.",
     )
     suspend: bool | None = Field(default=None, description="Delete the group's Pods.")
     rolling_update: RollingUpdate | None = Field(

@@ -17,13 +17,21 @@ from raytide.api.groups import GroupSpec
 _NOT_OURS = ("tolerations", "schedulingGates")
 _QUANTITY_MAPS = ("limits", "requests")
 # The sidecar reads these as it runs.
-_LIVE_OPTIONS = {"idle_timeout_seconds", "upscaling_mode"}
+_LIVE_OPTIONS = {
+    "idle_timeout_seconds",
+    "upscaling_mode",
+    "max_gpus",
+    "fallback_after_seconds",
+    "protect_from_consolidation",
+}
 
 
 def template_hash(group: GroupSpec) -> str:
     spec = {key: value for key, value in group.pod_spec.items() if key not in _NOT_OURS}
     template = group.template | {"spec": spec}
-    return _digest([_plain(template), group.ray_start_params, group.resources, group.labels])
+    parts = [_plain(template), group.ray_start_params, group.resources, group.labels]
+    gpu = group.gpu.to_json() if group.gpu else None
+    return _digest([*parts, gpu] if gpu else parts)
 
 
 def spec_hash(cluster: RayCluster) -> str:

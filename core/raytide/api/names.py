@@ -58,6 +58,8 @@ SPEC_HASH_ANNOTATION = "raytide.io/spec-hash"
 SUPERSEDED_ANNOTATION = "raytide.io/superseded"
 # On a Pod: it is to take no new work, and to finish what it has by this time.
 RETIRE_BY_ANNOTATION = "raytide.io/retire-by"
+# On a Pod: whether node autoscalers are asked to leave it alone.
+PROTECTED_ANNOTATION = "raytide.io/protected"
 # On a Pod: how many Pods its replica had when it was made.
 HOSTS_ANNOTATION = "raytide.io/hosts"
 # On a head Pod: Ray is not to restart in place, although the sidecar may.

@@ -17,6 +17,23 @@ class AutoscalerOptions(ApiModel):
         default=None,
         description="Conservative starts at most as many workers at once as are running.",
     )
+    max_gpus: Int32 | None = Field(
+        default=None,
+        alias="maxGPUs",
+        ge=0,
+        description="The most GPUs that the autoscaler launches up to, on all workers together.",
+    )
+    fallback_after_seconds: Int32 | None = Field(
+        default=None,
+        ge=1,
+        description="How long a group's Pods may fail to be created, scheduled or started before "
+        "their work goes to the next group. Default: 30.",
+    )
+    protect_from_consolidation: bool | None = Field(
+        default=None,
+        description="Annotate the head and every worker that is not idle, so that Cluster "
+        "Autoscaler and Karpenter do not evict them.",
+    )
     implementation: Literal["Raytide", "Ray"] | None = Field(
         default=None,
         description="Whose autoscaler runs. Default: Ray's own if image, command, args or "

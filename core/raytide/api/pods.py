@@ -59,6 +59,7 @@ class Pod:
     # Both are missing on a Pod that another operator made, until it is adopted.
     template_hash: str | None = None
     spec_hash: str | None = None
+    protected: bool | None = None
     superseded: bool = False
     retire_by: float | None = None
 
@@ -134,6 +135,7 @@ def read_pod(body: Json) -> Pod:
         auth_mode=_auth_mode(main),
         template_hash=annotations.get(names.TEMPLATE_HASH_ANNOTATION),
         spec_hash=annotations.get(names.SPEC_HASH_ANNOTATION),
+        protected={"true": True, "false": False}.get(annotations.get(names.PROTECTED_ANNOTATION)),
         superseded=names.SUPERSEDED_ANNOTATION in annotations,
         retire_by=_seconds(annotations.get(names.RETIRE_BY_ANNOTATION)),
     )

@@ -1,5 +1,7 @@
 """The autoscaler's report, kept as JSON in a ConfigMap beside its RayCluster."""
 
+from typing import Literal
+
 from pydantic import Field
 
 from raytide.api.base import ApiModel
@@ -21,6 +23,8 @@ class KeptWorker(ApiModel):
     group: str
     reason: str
     message: str
+    # "now" while Ray calls it idle, and "long" once it has for some seconds.
+    idle: Literal["now", "long"] | None = None
 
 
 class Decision(ApiModel):
@@ -38,4 +42,6 @@ class Report(ApiModel):
     waiting_omitted: int = 0
     workers: list[KeptWorker] = Field(default_factory=list)
     workers_omitted: int = 0
+    # The groups that get only the work that no other group can serve.
+    backed_off: list[str] = Field(default_factory=list)
     decisions: list[Decision] = Field(default_factory=list)

@@ -7,12 +7,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 
-from raytide.api import quantity, shell
+from raytide.api import quantity, shell, slices
 from raytide.api.base import Json
 from raytide.api.errors import SpecError
 from raytide.api.groups import GroupSpec
 
 CPU, GPU, MEMORY = "CPU", "GPU", "memory"
+GPU_MEMORY = "gpu_memory"
 FLAGS = {CPU: "num-cpus", GPU: "num-gpus", MEMORY: "memory"}
 
 _GPU_COUNT = re.compile(r"gpu$|^nvidia\.com/mig-\d+g\.\d+gb$|/vgpu-number$|/gpu\.shared$")
@@ -37,6 +38,8 @@ def ray_resources(group: GroupSpec) -> RayResources:
     Raises SpecError with a field relative to the group.
     """
     amounts = _of_container(group) | _of_params(group.ray_start_params) | _of_group(group)
+    if gpus := math.ceil(amounts.get(GPU, 0)):
+        amounts.setdefault(GPU_MEMORY, Decimal(gpus * gpu_device(group).memory))
     return RayResources(
         standard={name: math.ceil(amounts[name]) for name in FLAGS if name in amounts},
         custom={
@@ -45,6 +48,10 @@ def ray_resources(group: GroupSpec) -> RayResources:
             if name not in FLAGS
         },
     )
+
+
+def gpu_device(group: GroupSpec) -> slices.Device:
+    return slices.device_of(_nonzero(group.ray_container, "limits"), group.card_memory)
 
 
 def counts_gpus(resource: str) -> bool:
@@ -82,15 +89,13 @@ def pod_requests(group: GroupSpec) -> dict[str, Decimal]:
     return totals
 
 
+def _nonzero(container: Json, section: str) -> dict[str, Decimal]:
+    written = container_amounts(container, section).items()
+    return {name: amount for name, value in written if (amount := quantity.parse(value))}
+
+
 def _of_container(group: GroupSpec) -> dict[str, Decimal]:
-    limits, requests = (
-        {
-            name: amount
-            for name, written in container_amounts(group.ray_container, section).items()
-            if (amount := quantity.parse(written))
-        }
-        for section in ("limits", "requests")
-    )
+    limits, requests = (_nonzero(group.ray_container, part) for part in ("limits", "requests"))
     amounts = {ray: limits[name] for name, ray in _ACCELERATORS.items() if name in limits}
     if cpu := limits.get("cpu") or requests.get("cpu"):
         amounts[CPU] = cpu

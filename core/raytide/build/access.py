@@ -67,6 +67,8 @@ def _account(cluster: RayCluster) -> str:
 def _rules(cluster: RayCluster) -> list[Json]:
     return [
         {"apiGroups": [""], "resources": ["pods"], "verbs": ["get", "list", "watch"]},
+        # A node autoscaler says in Events that it is adding a node for a Pod.
+        {"apiGroups": [""], "resources": ["events"], "verbs": ["list"]},
         _on_own_cluster(cluster, ["get", "list", "watch", "patch"]),
         {
             "apiGroups": [""],

@@ -5,7 +5,7 @@ import json
 from raytide.api import names, shell
 from raytide.api.groups import GroupSpec, HeadGroupSpec
 from raytide.api.ports import ports_of
-from raytide.api.resources import FLAGS, ray_resources
+from raytide.api.resources import FLAGS, GPU_MEMORY, ray_resources
 from raytide.build.blueprint import Blueprint
 from raytide.build.fault_tolerance import head_params
 
@@ -22,7 +22,7 @@ def ray_start(blueprint: Blueprint, group: GroupSpec) -> str:
     if is_head and blueprint.cluster.autoscaled:
         params["no-monitor"] = "true"
     flags = {name: _flag(name, value) for name, value in params.items() if name != "head"}
-    flags |= {name: f"--{name}={word}" for name, word in _derived_words(group).items()}
+    flags |= {name: f"--{name}={word}" for name, word in _derived_words(blueprint, group).items()}
     ordered = filter(None, (flags[name] for name in sorted(flags)))
     return " ".join(("ray start --head" if is_head else "ray start", *ordered))
 
@@ -33,6 +33,18 @@ def keeps_own_command(blueprint: Blueprint, group: GroupSpec) -> bool:
         blueprint.cluster.annotated(annotation)
         or group.pod_annotations.get(annotation, "").lower() == "true"
         or "ray start" in _users_command(group)
+    )
+
+
+def resources_outside_flags(blueprint: Blueprint, group: GroupSpec) -> dict[str, float]:
+    """What has to reach Ray by a variable, since the user's own words would lose or garble it.
+
+    A command of the user's that expands $KUBERAY_GEN_RAY_START_CMD keeps the quotes of JSON.
+    """
+    memory = ray_resources(group).custom.get(GPU_MEMORY)
+    opaque = shell.expands(group.ray_start_params.get("resources", ""))
+    return (
+        {GPU_MEMORY: memory} if memory and (opaque or keeps_own_command(blueprint, group)) else {}
     )
 
 
@@ -77,11 +89,13 @@ def _default_params(blueprint: Blueprint, group: GroupSpec) -> dict[str, str]:
     return params | {"address": f"{blueprint.head_host}:{ports_of(blueprint.cluster.head).gcs}"}
 
 
-def _derived_words(group: GroupSpec) -> dict[str, str]:
+def _derived_words(blueprint: Blueprint, group: GroupSpec) -> dict[str, str]:
     resources = ray_resources(group)
+    apart = resources_outside_flags(blueprint, group)
+    custom = {name: amount for name, amount in resources.custom.items() if name not in apart}
     words = {FLAGS[name]: str(amount) for name, amount in resources.standard.items()}
-    if resources.custom:
-        words["resources"] = shell.quote(json.dumps(resources.custom, separators=(",", ":")))
+    if custom:
+        words["resources"] = shell.quote(json.dumps(custom, separators=(",", ":")))
     if group.labels:
         words["labels"] = ",".join(f"{key}={value}" for key, value in sorted(group.labels.items()))
     params = group.ray_start_params

@@ -1,5 +1,7 @@
 """The environment of a Ray container."""
 
+import json
+
 from raytide.api import names
 from raytide.api.base import Json
 from raytide.api.cluster import RayCluster
@@ -53,6 +55,8 @@ def _defaults(blueprint: Blueprint, group: GroupSpec) -> list[Json]:
     if asks_for_no_gpu(group) and not ray_resources(group).standard.get(GPU):
         # A CUDA image otherwise shows every card of the node to a Pod that asked for none.
         env.append(plain("NVIDIA_VISIBLE_DEVICES", "none"))
+    if resources := command.resources_outside_flags(blueprint, group):
+        env.append(plain("RAY_OVERRIDE_RESOURCES", json.dumps(resources)))
     grace = group.pod_spec.get("terminationGracePeriodSeconds")
     if grace is not None and not is_head:
         drain = max(0, grace - _SHUTDOWN_SECONDS)

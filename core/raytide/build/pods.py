@@ -18,6 +18,7 @@ from raytide.build import (
 from raytide.build.blueprint import Blueprint, copied
 from raytide.build.collector import add_collector
 from raytide.build.probes import add_probes
+from raytide.build.protection import protection_annotations
 from raytide.build.sidecar import add_sidecar
 from raytide.kube import kinds
 
@@ -107,6 +108,8 @@ def _pod(blueprint: Blueprint, group: GroupSpec, name: str) -> Json:
     if blueprint.cluster.annotated(names.OVERWRITE_COMMAND_ANNOTATION):
         metadata["annotations"][names.OVERWRITE_COMMAND_ANNOTATION] = "true"
     pod = blueprint.child(kinds.POD, name, metadata=metadata, spec=spec)
+    if blueprint.cluster.protects_from_consolidation:
+        pod["metadata"]["annotations"] |= protection_annotations(group, protected=True)
     scheduling.assign_queue(pod, blueprint)
     scheduling.assign_gang(pod, blueprint, group)
     return pod

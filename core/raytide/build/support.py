@@ -38,8 +38,17 @@ def ignored_fields(blueprint: Blueprint) -> list[str]:
             "spec.autoscalerOptions.command": ours and bool(options.command),
             "spec.autoscalerOptions.args": ours and bool(options.args),
             "spec.autoscalerOptions.version": ours and options.version == "v1",
+            "spec.autoscalerOptions.maxGPUs": not ours and options.max_gpus is not None,
+            "spec.autoscalerOptions.fallbackAfterSeconds": not ours
+            and bool(options.fallback_after_seconds),
             "spec.autoscalerOptions.sidecarImage": not ours and bool(options.sidecar_image),
         }
+    for index, group in enumerate(cluster.workers):
+        unplanned = not (cluster.autoscaled and ours)
+        unused[f"spec.workerGroupSpecs[{index}].spareReplicas"] = (
+            unplanned and group.spare_replicas > 0
+        )
+        unused[f"spec.workerGroupSpecs[{index}].cost"] = unplanned and group.cost is not None
     return [path for path, is_unused in unused.items() if is_unused]
 
 

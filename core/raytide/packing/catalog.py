@@ -78,7 +78,8 @@ class Catalog:
         ]
         for item in self.items:
             holders = [o for o, room, mask in hosts if mask & item.bit and room.holds(item, 1)]
-            starts = self.starts[item] = policy.may_start(item.shape, holders)
+            able = [o for o in holders if policy.has_devices_for(o, item.parts)]
+            starts = self.starts[item] = policy.may_start(item.shape, able)
             item.rider = bool(starts) and not any(offer.gpus for offer in starts)
             if item.gpus and len(starts) < len(holders):
                 for name in {offer.name for offer in holders} - {offer.name for offer in starts}:

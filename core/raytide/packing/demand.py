@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 UNIT = 10_000
-GPU_MEMORY = "gpu_memory"
 STRICT_PACK, STRICT_SPREAD = "STRICT_PACK", "STRICT_SPREAD"
 
 

@@ -1,11 +1,11 @@
 """Which groups a piece of work may start, and what a launch costs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from raytide.api.resources import CPU, GPU, MEMORY
-from raytide.packing.demand import GPU_MEMORY, UNIT, Shape
+from raytide.api.resources import CPU, GPU, GPU_MEMORY, MEMORY
+from raytide.packing.demand import UNIT, Shape
 from raytide.packing.supply import Offer
 
 # A cost is one integer with a field for each aim, so wide that no sum spills into the next.
@@ -40,6 +40,14 @@ def _tariff(offer: Offer, level: int) -> Tariff:
 
 def _cards(offer: Offer) -> Fraction:
     return offer.gpus * offer.card_share if offer.cost is None else offer.cost
+
+
+def has_devices_for(offer: Offer, parts: Iterable[Shape]) -> bool:
+    """A host's gpu_memory is the sum over its GPUs, and work can use only the GPUs it asks for."""
+    per_gpu = offer.resources.get(GPU_MEMORY, 0) // max(1, offer.gpus)
+    return all(
+        part.amount(GPU_MEMORY) <= per_gpu * max(1, part.amount(GPU) // UNIT) for part in parts
+    )
 
 
 def may_start(shape: Shape, holders: Sequence[Offer]) -> Sequence[Offer]:

@@ -29,6 +29,8 @@ class MarkPod:
     # None removes an annotation.
     annotations: Mapping[str, str | None]
     cause: Cause
+    # Too frequent to be worth an Event.
+    quiet: bool = False
 
 
 @dataclass
@@ -55,9 +57,14 @@ class PodPlan:
         self.deletes += (DeletePod(pod, cause, only_if_unchanged) for pod in _writable(pods))
 
     def mark(
-        self, pods: Iterable[Pod], annotations: Mapping[str, str | None], cause: Cause
+        self,
+        pods: Iterable[Pod],
+        annotations: Mapping[str, str | None],
+        cause: Cause,
+        *,
+        quiet: bool = False,
     ) -> None:
-        self.marks += (MarkPod(pod, annotations, cause) for pod in _writable(pods))
+        self.marks += (MarkPod(pod, annotations, cause, quiet) for pod in _writable(pods))
 
 
 def worth(replica: Replica) -> tuple[bool, bool, bool, float, int]:

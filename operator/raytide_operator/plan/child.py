@@ -28,6 +28,8 @@ class Child:
     # Set if someone has changed a field of ours. It holds the selectors as they now are.
     drift: Json | None = None
     created: float = 0.0
+    # Kept for the report alone, whose changes the operator may have to follow.
+    version: str = ""
     auth_mode: str | None = None
     cluster_ip: str = ""
     endpoints: Mapping[str, str] = field(default_factory=dict)
@@ -44,6 +46,7 @@ def read_child(kind: str, body: Json) -> Child:
         owner_uid=controller_uid(metadata),
         terminating="deletionTimestamp" in metadata,
         applied=applied,
+        version=metadata["resourceVersion"] if kind == "ConfigMap" else "",
         drift=_drift(last_applied(applied), body),
         created=datetime.fromisoformat(metadata["creationTimestamp"]).timestamp(),
         auth_mode=annotations.get(names.AUTH_MODE_ANNOTATION),

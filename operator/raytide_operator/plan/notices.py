@@ -11,7 +11,7 @@ from raytide_operator.plan.verdict import Verdict
 
 _OFF_WITH_ANOTHER_CRD = (
     "the installed RayCluster CRD is not Raytide's, so these are off: rollingUpdate, idleSuspend, "
-    "idleTerminationOptions, autoscalerOptions.implementation and .sidecarImage, "
+    "idleTerminationOptions, spareReplicas, cost, gpu, the autoscalerOptions that KubeRay lacks, "
     "status.workerGroups, validation at apply time and server-side apply by group. "
     "Run kubectl replace -f crds/"
 )

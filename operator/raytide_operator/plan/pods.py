@@ -10,6 +10,7 @@ from raytide.api.rollout import DEFAULT_DRAIN_SECONDS
 from raytide.build.pods import stamps
 from raytide_operator.plan import rolling
 from raytide_operator.plan.actions import CreateReplica, PodPlan, Replica, worth
+from raytide_operator.plan.protection import plan_protection
 from raytide_operator.plan.snapshot import Snapshot
 
 # After this long past its grace period, a head's node is taken to be lost.
@@ -28,6 +29,7 @@ def plan_pods(snapshot: Snapshot) -> PodPlan:
     for group in snapshot.cluster.workers:
         _plan_group(snapshot, group, plan)
     _plan_strays(snapshot, plan)
+    plan_protection(snapshot, plan)
     return plan
 
 

@@ -17,12 +17,13 @@ from raytide_operator.plan.child import Child
 
 @dataclass(frozen=True, kw_only=True)
 class Clearance:
-    """What was found out for a rollout, just before it is planned."""
+    """What is fetched just before a plan, and only for a rollout or for protection."""
 
     # For each group whose next Pod was tried in a dry run: why it was refused, or None.
     dry_runs: Mapping[str, Cause | None] = field(default_factory=dict)
-    # The workers that the autoscaler reports as idle.
+    # The workers that the autoscaler reports as idle, and as idle for some seconds.
     idle: frozenset[str] = frozenset()
+    long_idle: frozenset[str] = frozenset()
 
     def accepted(self, group: str) -> bool:
         return group in self.dry_runs and self.dry_runs[group] is None

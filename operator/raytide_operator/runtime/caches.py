@@ -1,6 +1,7 @@
 """The operator's view of the API server. Every change in it queues the cluster concerned."""
 
 import asyncio
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -82,7 +83,14 @@ class Caches:
 
     def _child_changed(self, old: Child | None, new: Child | None) -> None:
         self.children.observe(old, new)
-        self._queue_owners(old, new)
+        only_the_report = old and new and replace(old, version=new.version) == new
+        if not (new and only_the_report) or self._follows_report(new.owner_uid):
+            self._queue_owners(old, new)
+
+    def _follows_report(self, uid: str) -> bool:
+        key = self.clusters.key_of(uid)
+        tracked = self.clusters.get(key) if key else None
+        return tracked is not None and tracked.follows_report
 
     def _queue_owners(self, *records: Pod | Child | None) -> None:
         for record in records:

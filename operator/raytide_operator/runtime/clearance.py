@@ -15,21 +15,23 @@ from raytide_operator.runtime.pod_writer import PodWriter
 
 async def obtain_clearance(kube: Kube, pods: PodWriter, snapshot: Snapshot) -> Clearance:
     groups = groups_to_try(snapshot)
-    if not groups:
-        return Clearance()
     refusals = await asyncio.gather(*(pods.try_out(snapshot.blueprint, name) for name in groups))
-    idle = await _idle_workers(kube, snapshot) if snapshot.has_our_sidecar else frozenset()
-    return Clearance(dry_runs=dict(zip(groups, refusals, strict=True)), idle=idle)
+    wanted = groups or snapshot.cluster.protects_from_consolidation
+    report = await _report(kube, snapshot) if wanted and snapshot.has_our_sidecar else Report()
+    return Clearance(
+        dry_runs=dict(zip(groups, refusals, strict=True)),
+        idle=frozenset(worker.pod for worker in report.workers if worker.idle),
+        long_idle=frozenset(worker.pod for worker in report.workers if worker.idle == "long"),
+    )
 
 
-async def _idle_workers(kube: Kube, snapshot: Snapshot) -> frozenset[str]:
-    """This only orders the Pods, so a report that is missing or a second old does no harm."""
+async def _report(kube: Kube, snapshot: Snapshot) -> Report:
+    """No Pod is deleted on its word, so one that is missing or a second old does no harm."""
     cluster = snapshot.cluster
     body = await kube.get(
         kinds.CONFIG_MAP, cluster.namespace, names.report_config_map(cluster.name)
     )
     try:
-        report = Report.model_validate_json((body or {}).get("data", {}).get(REPORT_KEY, "{}"))
+        return Report.model_validate_json((body or {}).get("data", {}).get(REPORT_KEY, "{}"))
     except ValidationError:
-        return frozenset()
-    return frozenset(worker.pod for worker in report.workers if worker.reason != "Busy")
+        return Report()

@@ -56,6 +56,7 @@ class ClusterPass:
         pods = self._caches.pods.of(tracked.uid)
         tracked.backoffs = backoff.review(tracked.backoffs, self._blueprint, pods, time.time())
         tracked.write_failure = None
+        tracked.follows_report = self._blueprint.cluster.protects_from_consolidation
         snapshot = self._snapshot()
         child_actions = plan_children(snapshot)
         has_work = child_actions or plan_pods(snapshot) or groups_to_try(snapshot)
@@ -63,7 +64,7 @@ class ClusterPass:
         if (has_work or crd_may_have_changed) and not await self._is_current():
             return 0
         await self._write_children(child_actions)
-        if has_work:
+        if has_work or snapshot.cluster.protects_from_consolidation:
             means = self._means
             self._clearance = await obtain_clearance(means.kube, means.pods, self._snapshot())
             await self._write_pods(plan_pods(self._snapshot()))

@@ -90,9 +90,9 @@ class PodWriter:
             for action, error in zip(batch, errors, strict=True):
                 verb = "Delete" if isinstance(action, DeletePod) else "Update"
                 role = "Head" if action.pod.is_head else "Worker"
-                if error is None:
+                if error is None and not (isinstance(action, MarkPod) and action.quiet):
                     done[verb, role, action.cause].append(action.pod.name)
-                elif error.status not in (HTTPStatus.CONFLICT, HTTPStatus.NOT_FOUND):
+                elif error and error.status not in (HTTPStatus.CONFLICT, HTTPStatus.NOT_FOUND):
                     failures.append(Cause(f"Failed{verb}{role}Pod", f"{action.pod.name}: {error}"))
                     self._events.warning(tracked, f"FailedTo{verb}{role}Pod", failures[-1].message)
         for (verb, role, cause), pods in done.items():

@@ -3,12 +3,17 @@
 import pytest
 
 from raytide.api.resources import ray_resources
+from raytide.packing.offers import offers_of
 from tests.factories import cluster, group, template
 
 
-def totals(pod_template=None, **fields):
+def everything(pod_template=None, **fields):
     (worker,) = cluster(group(template=pod_template or template(), **fields)).workers
     return ray_resources(worker).totals()
+
+
+def totals(pod_template=None, **fields):
+    return {k: v for k, v in everything(pod_template, **fields).items() if k != "gpu_memory"}
 
 
 @pytest.mark.parametrize(
@@ -58,3 +63,23 @@ def test_params_and_group_resources_win_over_the_container():
 @pytest.mark.parametrize("written", ['{"a": 2}', """'{"a": 2}'""", r'"{\"a\": 2}"', ' {"a":"2"}\n'])
 def test_custom_resources_however_they_are_quoted(written):
     assert totals(rayStartParams={"resources": written}) == {"GPU": 0, "a": 2}
+
+
+@pytest.mark.parametrize(
+    ("limits", "fields", "memory", "share"),
+    [
+        ({"hami.io/gpu": 1}, {}, 15360, 1),
+        ({"hami.io/gpu": 8}, {"gpu": {"cardMemory": 81920}}, 8 * 81920, 1),
+        ({"hami.io/gpu": 2, "nvidia.com/gpumem": 4000}, {"gpu": {"cardMemory": 16000}}, 8000, 0.25),
+        ({"hami.io/gpu": 1, "nvidia.com/gpumem": "40k"}, {}, 40000, 0.5),
+        ({"hami.io/gpu": 1, "nvidia.com/gpumem-percentage": 25}, {}, 3840, 0.25),
+        ({"hami.io/gpu": 1, "nvidia.com/gpumem": 1000, "nvidia.com/gpucores": 50}, {}, 1000, 0.5),
+        ({"nvidia.com/mig-1g.5gb": 1}, {"gpu": {"cardMemory": 38000}}, 4750, 0.125),
+        ({"hami.io/gpu": 1}, {"resources": {"gpu_memory": "7"}}, 7, 1),
+        ({"cpu": 1}, {}, None, 1),
+    ],
+)
+def test_gpu_memory_and_the_share_of_a_card(limits, fields, memory, share):
+    assert everything(template(limits), **fields).get("gpu_memory") == memory
+    (offer,) = offers_of(cluster(group(template=template(limits), **fields)))
+    assert offer.card_share == share

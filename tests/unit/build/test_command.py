@@ -48,6 +48,7 @@ def test_a_gpu_worker(run):
         "--metrics-export-port=8080",
         "--num-cpus=1",
         "--num-gpus=1",
+        '--resources={"gpu_memory":15360}',
     ]
 
 
@@ -76,7 +77,7 @@ def test_a_value_arrives_as_one_word(run, written, received):
 
 def test_a_resources_name_stays_text(run):
     name = """it's "$(touch x)" `id`"""
-    (flag,) = (word for word in run(worker(resources={name: "2"})) if "--resources" in word)
+    (flag,) = (word for word in run(worker(gpus=0, resources={name: "2"})) if "--resources" in word)
     assert json.loads(flag.removeprefix("--resources=")) == {name: 2}
 
 
@@ -107,3 +108,11 @@ def test_a_command_of_the_users_own_is_kept_and_waits_in_an_init_container(own):
     assert spec["containers"][0]["command"] == own["spec"]["containers"][0]["command"]
     assert [c["name"] for c in spec["initContainers"]] == ["wait-gcs-ready"]
     assert "ray " not in spec["initContainers"][0]["args"][0]
+
+
+def test_a_command_that_expands_the_generated_one_gets_no_quotes_to_trip_on():
+    annotations = {"annotations": {"ray.io/overwrite-container-cmd": "true"}}
+    own = template({"hami.io/gpu": 1}, args=["$KUBERAY_GEN_RAY_START_CMD"], metadata=annotations)
+    env = {v["name"]: v.get("value") for v in worker(template=own)["spec"]["containers"][0]["env"]}
+    assert "'" not in env["KUBERAY_GEN_RAY_START_CMD"]
+    assert json.loads(env["RAY_OVERRIDE_RESOURCES"]) == {"gpu_memory": 15360}

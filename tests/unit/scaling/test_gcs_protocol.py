@@ -6,8 +6,8 @@ from ray._raylet import RAY_INTERNAL_NAMESPACE_PREFIX
 from ray.core.generated import autoscaler_pb2 as theirs
 from ray.core.generated import common_pb2, gcs_pb2, gcs_service_pb2
 
+from raytide.packing.demand import LabelRule, Shape
 from raytide_autoscaler.gcs import decode, encode, schema
-from raytide_autoscaler.plan.demand import LabelRule, Shape
 from raytide_autoscaler.plan.ray_state import NodeStatus
 from tests.factories import cluster, group, pending_pod
 from tests.unit.scaling.world import GPU_TASK, plan
@@ -26,7 +26,8 @@ def wire_form(field):
 def test_each_of_our_fields_is_rays(name):
     ours = getattr(schema.messages, name).DESCRIPTOR.fields
     modules = (theirs, common_pb2, gcs_pb2, gcs_service_pb2)
-    rays = next(getattr(m, name) for m in modules if hasattr(m, name)).DESCRIPTOR.fields_by_name
+    homes = (*modules, gcs_service_pb2.GetAllActorInfoRequest)
+    rays = next(getattr(m, name) for m in homes if hasattr(m, name)).DESCRIPTOR.fields_by_name
     assert [wire_form(field) for field in ours] == [wire_form(rays[field.name]) for field in ours]
 
 
@@ -41,6 +42,7 @@ def test_the_service_and_enums_are_rays():
         == schema.JOB_SERVICE
     )
     assert schema.INTERNAL_NAMESPACE_PREFIX == RAY_INTERNAL_NAMESPACE_PREFIX
+    assert schema.ACTOR_ALIVE == gcs_pb2.ActorTableData.ALIVE
     assert schema.LABEL_IN == common_pb2.LABEL_OPERATOR_IN
     assert schema.LABEL_NOT_IN == common_pb2.LABEL_OPERATOR_NOT_IN
 

@@ -1,13 +1,15 @@
 from collections import defaultdict
 
-from raytide_autoscaler.plan.demand import Shape
+import pytest
+
+from raytide.packing.demand import Shape
 from raytide_autoscaler.plan.report import MAX_ENTRIES, report_of
 from tests.factories import cluster, group, pod
 from tests.unit.scaling.world import GPU_TASK, busy, idle, plan
 
 
-def report(result, now=0):
-    return report_of(result, defaultdict(float), [], now)
+def report(result, now=0, actors=None):
+    return report_of(result, defaultdict(float), [], actors or {}, now)
 
 
 def test_it_says_what_keeps_each_worker():
@@ -30,3 +32,23 @@ def test_it_fits_a_config_map_whatever_users_ask_for():
     result = report(plan(cluster(group(replicas=250)), pods, nodes, tasks=tasks))
     assert result.waiting_omitted == result.workers_omitted == 250 - MAX_ENTRIES
     assert len(result.model_dump_json(indent=1)) < 2**20
+
+
+@pytest.mark.parametrize(
+    ("node", "actors", "reason"),
+    [
+        (busy("a", activity=("Busy workers on node.",), gangs=frozenset({"g"})), [], "Busy"),
+        (busy("a", activity=("Busy workers on node.",)), ["Trainer"], "Actor"),
+        (
+            busy("a", activity=("Resource: GPU currently in use.",), gangs=frozenset({"g"})),
+            [],
+            "PlacementGroup",
+        ),
+        (busy("a", activity=("Resource: object_store_memory currently in use.",)), [], "Object"),
+    ],
+)
+def test_it_says_what_pins_a_worker(node, actors, reason):
+    result = plan(cluster(group(replicas=1)), [pod("a")], [node])
+    assert [worker.reason for worker in report(result, actors={node.id: actors}).workers] == [
+        reason
+    ]

@@ -3,6 +3,7 @@
 import pytest
 
 from raytide.api.pods import Cause, Container
+from raytide.packing.demand import Gang
 from raytide_autoscaler.plan.decide import Snapshot, decide
 from raytide_autoscaler.plan.memory import Memory
 from raytide_autoscaler.plan.orders import GroupOrder
@@ -75,11 +76,14 @@ def test_a_lowered_maximum_sheds_pending_and_idle_workers_and_no_busy_one():
     assert result.orders.groups["gpu"] == GroupOrder(1)
 
 
-def test_what_never_started_is_called_off_once_unneeded_for_the_timeout():
-    spec, pods = cluster(group(replicas=4)), [pod("slow"), pending_pod("a"), pending_pod("b")]
-    assert replicas(plan_after(59, spec, pods)) == {"gpu": 4}
-    result = plan_after(60, spec, pods, tasks={GPU_TASK: 2})
-    assert (replicas(result), result.orders.cancelled) == ({"gpu": 2}, {"b"})
+def test_pods_that_wait_for_a_place_go_soon_after_their_demand_and_slow_ones_later():
+    pods = [pending_pod("pulling", scheduled=True), pending_pod("a"), pending_pod("b")]
+    spec = cluster(group(replicas=4), autoscalerOptions={"fallbackAfterSeconds": 999})
+    assert replicas(plan_after(4, spec, pods)) == {"gpu": 4}
+    result = plan_after(5, spec, pods)
+    assert (replicas(result), result.orders.cancelled) == ({"gpu": 1}, {"a", "b"})
+    assert plan_after(60, spec, pods).orders.cancelled == {"a", "b", "pulling"}
+    assert replicas(plan_after(600, spec, pods, tasks={GPU_TASK: 4})) == {"gpu": 4}
 
 
 def test_a_cancelled_worker_that_started_anyway_is_counted_again():
@@ -125,3 +129,24 @@ def test_a_worker_with_its_own_probes_that_outlived_its_head_is_replaced():
     spec, pods = cluster(group(minReplicas=1)), [pod("old", created=0), head(created=500)]
     assert plan_after(119, spec, pods).orders.groups["gpu"] == GroupOrder(1)
     assert plan_after(120, spec, pods).orders.groups["gpu"] == GroupOrder(1, frozenset({"old"}))
+
+
+def test_the_costliest_idle_worker_goes_first():
+    spec = cluster(group("small", replicas=1, priority=-5), group("big", gpus=8, replicas=1))
+    pods = [pod("s", "small"), pod("b", "big")]
+    assert drained(plan(spec, pods, [idle("s", 999), idle("b", 99, {"GPU": 8})])) == ["b", "s"]
+
+
+def test_a_spare_worker_is_kept_and_replaced_when_work_takes_it():
+    spec = cluster(group(replicas=1, spareReplicas=1))
+    assert drained(plan(spec, [pod("a")], [idle("a", 999)])) == []
+    assert replicas(plan(spec, [pod("a")], [busy("a")])) == {"gpu": 2}
+
+
+def test_workers_that_came_early_for_a_placement_group_wait_for_the_rest():
+    pods = [pod("a"), pod("b"), pending_pod("c", scheduled=True), pending_pod("d", scheduled=True)]
+    gangs = (Gang("id", "PACK", (GPU_TASK,) * 4),)
+    result = plan_after(
+        999, cluster(group(replicas=4)), pods, [idle("a", 999), idle("b", 99)], gangs=gangs
+    )
+    assert (drained(result), result.orders.cancelled, replicas(result)) == ([], set(), {"gpu": 4})

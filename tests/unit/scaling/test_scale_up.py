@@ -2,12 +2,12 @@
 
 import pytest
 
+from raytide.packing.demand import Gang, Shape
 from raytide_autoscaler.plan.decide import Snapshot, decide
-from raytide_autoscaler.plan.demand import Gang, Shape
 from raytide_autoscaler.plan.memory import Memory
 from raytide_autoscaler.plan.orders import patch_for
 from raytide_autoscaler.plan.ray_state import RayState
-from tests.factories import cluster, group, head, pending_pod, pod
+from tests.factories import cluster, group, head, pending_pod, pod, template
 from tests.unit.scaling.world import CPU_TASK, GPU_TASK, busy, idle, plan, replicas, waits
 
 
@@ -100,3 +100,49 @@ def test_what_running_nodes_have_is_expected_only_if_all_current_ones_have_it(ha
     tasks = {Shape.of({"GPU": 1, "accelerator_type:A100": 0.001}): 1}
     result = plan(cluster(group(replicas=len(pods))), pods, nodes, tasks=tasks)
     assert replicas(result) == {"gpu": len(pods) + launched}
+
+
+def slice_of(name, memory):
+    return group(name, template=template({"cpu": 1, "hami.io/gpu": 1, "nvidia.com/gpumem": memory}))
+
+
+@pytest.mark.parametrize(
+    ("asked", "started"),
+    [
+        ({"gpu_memory": 3000}, "4g"),
+        ({"gpu_memory": 10000}, "16g"),
+        ({"GPU": 1, "gpu_memory": 20000}, "card"),
+        ({"GPU": 1}, "card"),
+        ({"GPU": 2, "gpu_memory": 30000}, "pair"),
+        ({"GPU": 1, "gpu_memory": 30000}, None),
+    ],
+)
+def test_slices_beside_whole_cards(asked, started):
+    size = {"gpu": {"cardMemory": 24000}}
+    groups = (
+        slice_of("4g", 4000),
+        slice_of("16g", 16000),
+        group("card", **size),
+        group("pair", gpus=2, **size),
+    )
+    launched = replicas(plan(cluster(*groups), tasks={Shape.of(asked): 1}))
+    assert [name for name, count in launched.items() if count] == ([started] if started else [])
+
+
+def test_a_stated_cost_and_the_gpu_cap():
+    spec = cluster(group("a"), group("b", cost="0.5"), autoscalerOptions={"maxGPUs": 3})
+    result = plan(spec, tasks={GPU_TASK: 5})
+    assert replicas(result) == {"a": 0, "b": 3} and waits(result)["GpuCap"] == 2
+
+
+def test_a_fit_that_stays_pending_is_planned_again_once():
+    shape, two = Shape.of({"GPU": 0.6}), {"GPU": 2, "CPU": 1}
+    pods, nodes = [pod("a")], [busy("a", two, {"GPU": 0.8})]
+    spec, memory, seen = cluster(group(gpus=2, replicas=1)), Memory(), []
+    for second in range(12):
+        result = decide(
+            Snapshot(spec, pods, RayState(nodes=nodes, tasks={shape: 1}), second), memory
+        )
+        memory, spec = result.memory, cluster(group(gpus=2, replicas=replicas(result)["gpu"]))
+        seen.append(replicas(result)["gpu"])
+    assert seen == [1] * 4 + [2] * 8

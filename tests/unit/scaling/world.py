@@ -1,7 +1,7 @@
 """Values for the autoscaler's tests."""
 
+from raytide.packing.demand import Shape, to_units
 from raytide_autoscaler.plan.decide import Snapshot, decide
-from raytide_autoscaler.plan.demand import Shape, to_units
 from raytide_autoscaler.plan.memory import Memory
 from raytide_autoscaler.plan.ray_state import Node, NodeStatus, RayState
 

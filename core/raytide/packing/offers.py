@@ -1,0 +1,35 @@
+"""A RayCluster's worker groups as the planner's offers, before any worker exists."""
+
+from fractions import Fraction
+
+from raytide.api import quantity, slices
+from raytide.api.cluster import RayCluster
+from raytide.api.resources import gpu_device, ray_resources
+from raytide.packing.demand import UNIT, to_units
+from raytide.packing.supply import Offer
+
+GROUP_LABEL = "ray.io/node-group"
+# What a container with no CPU request or limit is taken to have, until Ray has counted its own.
+ASSUMED = {"CPU": UNIT}
+
+
+def offers_of(cluster: RayCluster) -> list[Offer]:
+    """Their resources are those that the spec declares, without `ASSUMED`."""
+    devices = [gpu_device(group) for group in cluster.workers]
+    # A card of unknown size is taken to hold two of the largest slice, so that each stays a slice.
+    guess = max([slices.DEFAULT_CARD_MIB, *(2 * d.memory for d in devices if d.sized)])
+    return [
+        Offer(
+            name=group.name,
+            resources=to_units(ray_resources(group).totals()),
+            labels={GROUP_LABEL: group.name} | group.labels,
+            headroom=group.ceiling,
+            max_replicas=group.ceiling,
+            hosts=group.hosts,
+            priority=group.priority,
+            cost=None if group.cost is None else Fraction(quantity.parse(group.cost)),
+            card_share=slices.card_share(device, group.card_memory or guess),
+            spare=min(group.spare_replicas, group.ceiling),
+        )
+        for group, device in zip(cluster.workers, devices, strict=True)
+    ]

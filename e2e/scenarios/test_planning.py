@@ -1,0 +1,218 @@
+"""Each kind of demand really runs on the planned workers, and no Pod more is created.
+
+One head serves all of it, and each test gives it the groups that it is about.
+"""
+
+import contextlib
+from datetime import UTC, datetime
+
+import pytest
+
+from e2e.harness.driver import Driver
+from e2e.harness.history import History
+from e2e.harness.ray_cluster import use_image
+from e2e.harness.waiting import until
+from e2e.scenarios.manifests import group, pod_template, ray_cluster
+from raytide.kube import kinds
+
+
+@pytest.fixture(scope="module")
+def shared(deployed, ray_image):
+    with deployed(ray_cluster(ray_image)) as cluster, Driver(cluster) as driver:
+        yield cluster, driver
+
+
+@pytest.fixture
+def cluster(shared):
+    return shared[0]
+
+
+@pytest.fixture
+def driver(shared):
+    return shared[1]
+
+
+@pytest.fixture
+def with_groups(cluster, driver, ray_image):
+    """Returns a function that lists the group of each Pod created since."""
+
+    def set_groups(*groups, **options):
+        spec = use_image(ray_cluster(ray_image, *groups, autoscalerOptions=options), ray_image)[
+            "spec"
+        ]
+        pods = History(cluster.api, kinds.POD)
+        cluster.edit({field: spec[field] for field in ("workerGroupSpecs", "autoscalerOptions")})
+        return lambda: sorted(
+            c.body["metadata"]["labels"]["ray.io/group"] for c in pods.changes if c.type == "ADDED"
+        )
+
+    yield set_groups
+    driver("cancel()")
+    cluster.edit({"workerGroupSpecs": []})
+    for name in cluster.workers(terminating=True):
+        cluster.api.delete(kinds.POD, name, grace=1)
+    until("its workers to be gone", lambda: not cluster.workers(terminating=True))
+    until(
+        "Ray to know",
+        lambda: list(driver("nodes()").values()).count("DEAD") == len(driver("nodes()")) - 1,
+    )
+
+
+def reasons(cluster):
+    return sorted(worker["reason"] for worker in cluster.report()["workers"])
+
+
+def test_fractions_are_packed_by_device_also_when_the_last_comes_late(with_groups, driver):
+    created = with_groups(group("pair", gpus=2))
+    driver("(actors := [actor(num_gpus=0.6) for _ in range(2)]) and [where_is(a) for a in actors]")
+    assert created() == ["pair"]
+    # The GCS now shows 0.8 of a GPU free, in two pieces.
+    driver("actors.append(actor(num_gpus=0.6)) or where_is(actors[2])")
+    assert created() == ["pair"] * 2
+    driver("[ray.kill(a) for a in actors]")
+
+
+def test_each_strategy_gets_the_workers_that_it_needs(with_groups, cluster, driver):
+    created = with_groups(group("one", maxReplicas=2), group("pair", gpus=2, maxReplicas=1))
+    bundles = "[{'GPU': 0.6}] * 2"
+
+    driver(f"(packed := placement_group({bundles}, 'STRICT_PACK')) and None")
+    assert created() == ["pair"]
+    until("the report to name the pin", lambda: reasons(cluster) == ["PlacementGroup"])
+
+    driver(
+        "(loose := placement_group([{'GPU': 0.4}, {'GPU': 0.4}, {'GPU': 0.5}], 'PACK')) and None"
+    )
+    assert created() == ["one", "pair"]
+
+    driver("(spread := placement_group([{'GPU': 0.5}] * 3, 'SPREAD')) and None")
+    assert created() == ["one", "one", "pair"]
+    driver("[ray.util.remove_placement_group(g) for g in (packed, loose, spread)]")
+
+
+def test_a_strict_spread_forms_from_staggered_workers_and_regains_only_what_it_lost(
+    with_groups, cluster, driver
+):
+    gated = pod_template({"hami.io/gpu": 2}, spec={"schedulingGates": [{"name": "test/hold"}]})
+    created = with_groups(group("pair", template=gated), idleTimeoutSeconds=1)
+
+    def let_one_start():
+        held = until(
+            "a Pod",
+            lambda: [n for n, p in cluster.workers().items() if p["spec"].get("schedulingGates")],
+        )
+        cluster.api.patch(kinds.POD, held[0], {"spec": {"schedulingGates": None}})
+        driver(f"wait_for_joined([{held[0]!r}])")
+        return held[0]
+
+    driver("(gang := ray.util.placement_group([{'GPU': 1}] * 3, 'STRICT_SPREAD')) and None")
+    # Each takes longer to start than the one before may be idle.
+    first, *_ = (let_one_start() for _ in range(3))
+    assert driver("gang.wait(60)") and created() == ["pair"] * 3
+
+    cluster.api.delete(kinds.POD, first, grace=1)
+    until("Ray to miss it", lambda: driver("nodes()")[first] == "DEAD")
+    let_one_start()
+
+    until(
+        "the group to be whole",
+        lambda: driver("ray.util.placement_group_table(gang)['state']") == "CREATED",
+    )
+    assert created() == ["pair"] * 4
+    driver("ray.util.remove_placement_group(gang)")
+
+
+def test_two_large_bundles_run_sixteen_tasks_at_once(with_groups, driver):
+    # Logical GPUs, since the cluster has only eight devices.
+    amounts = {"GPU": "8", "CPU": "8", "gpu_type": "8"}
+    created = with_groups(group("eight", resources=amounts), group("one"))
+    driver("(big := placement_group([{'GPU': 8, 'CPU': 8, 'gpu_type': 8}] * 2, 'PACK')) and None")
+    each = "num_gpus=1, num_cpus=1, resources={'gpu_type': 1}, scheduling_strategy=inside(big)"
+    tasks = driver(f"submit(*map(str, range(16)), {each}) and wait_for_running(16)")
+    assert len({task["pod"] for task in tasks.values()}) == 2 and created() == ["eight"] * 2
+    driver("finish(), ray.util.remove_placement_group(big)")
+
+
+def test_a_selector_a_slice_and_a_whole_card_each_find_their_group(with_groups, cluster, driver):
+    def sliced(memory):
+        return group(f"slice{memory}", limits={"hami.io/gpumem": memory})
+
+    with advertised(cluster.api.within(None), "hami.io/gpumem", 64000):
+        east = group("east", labels={"zone": "east"}, cost=2)
+        created = with_groups(sliced(4000), sliced(12000), group("card"), east)
+        driver("submit('plain', num_gpus=1), wait_for_running(1)")
+        driver("submit('sized', num_gpus=1, resources={'gpu_memory': 10000}), wait_for_running(2)")
+        tasks = driver(
+            "submit('picky', num_gpus=1, label_selector={'zone': 'east'}) and wait_for_running(3)"
+        )
+        groups = {name: task["pod"].split("-")[1] for name, task in tasks.items()}
+        assert groups == {"plain": "card", "sized": "slice12000", "picky": "east"}
+        assert created() == sorted(groups.values())
+        driver("finish()")
+
+
+@contextlib.contextmanager
+def advertised(api, resource, amount):
+    """HAMi's scheduler keeps account of memory itself. The default one needs it on the nodes."""
+    node = kinds.Kind("v1", "Node", "nodes")
+
+    def offer(value):
+        for name in (item["metadata"]["name"] for item in api.list(node)):
+            status = {field: {resource: value} for field in ("capacity", "allocatable")}
+            api.patch(node, name, {"status": status}, "status")
+
+    offer(str(amount))
+    try:
+        yield
+    finally:
+        offer(None)
+
+
+def test_fallback_waits_while_a_node_is_being_added_and_then_moves_on(with_groups, cluster, driver):
+    nowhere = pod_template({"hami.io/gpu": 1}, spec={"nodeSelector": {"no": "such-node"}})
+    groups = group("first", template=nowhere, priority=1), group("second")
+    created = with_groups(*groups, fallbackAfterSeconds=5)
+
+    def node_autoscaler_says(reason, pod):
+        about = {"kind": "Pod", "name": pod, "namespace": cluster.api.namespace}
+        now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        event = {"involvedObject": about, "reason": reason, "lastTimestamp": now}
+        cluster.api.create(kinds.CORE_EVENT, {"metadata": {"generateName": "event-"}, **event})
+
+    driver("submit('a', num_gpus=1)")
+    (stuck,) = cluster.wait_for_workers(1)
+    node_autoscaler_says("TriggeredScaleUp", stuck)
+    born = datetime.fromisoformat(cluster.workers()[stuck]["metadata"]["creationTimestamp"])
+    until("the timeout to be well past", lambda: (datetime.now(UTC) - born).total_seconds() > 8)
+    assert created() == ["first"]
+
+    node_autoscaler_says("FailedScaleUp", stuck)
+
+    assert "-second-" in driver("wait_for_running(1)")["a"]["pod"]
+    until("the stuck Pod to go", lambda: not cluster.workers("first"))
+    assert created() == ["first", "second"] and cluster.report()["backedOff"] == ["first"]
+    driver("finish()")
+
+
+def test_a_spare_takes_new_work_and_what_pins_a_worker_is_named(with_groups, cluster, driver):
+    created = with_groups(group(spareReplicas=1))
+    until("the spare", lambda: reasons(cluster) == ["Spare"])
+    (spare,) = cluster.workers()
+
+    assert (
+        driver("where_is(quiet := actor(num_cpus=0, label_selector={'ray.io/node-group': 'gpu'}))")[
+            "pod"
+        ]
+        == spare
+    )
+
+    until("another spare", lambda: reasons(cluster) == ["Actor", "Spare"])
+    cluster.edit_group(spareReplicas=0)
+    assert list(cluster.wait_for_workers(1)) == [spare]
+    driver(
+        "ray.wait([kept := ray.remote(big_object).remote()], fetch_local=False), ray.kill(quiet)"
+    )
+    until("the object to be named", lambda: reasons(cluster) == ["Object"])
+    driver("(kept := None)")
+    cluster.wait_for_workers(0)
+    assert created() == ["gpu"] * 2

@@ -1,0 +1,78 @@
+"""A group whose Pods do not come gives way to the next, on virtual time."""
+
+import pytest
+
+from raytide.api.pods import Cause
+from raytide.api.status import timestamp
+from raytide_autoscaler.plan.decide import Snapshot, decide
+from raytide_autoscaler.plan.memory import Memory
+from raytide_autoscaler.plan.node_events import pods_getting_nodes
+from raytide_autoscaler.plan.ray_state import RayState
+from tests.factories import cluster, group, pending_pod
+from tests.unit.scaling.world import GPU_TASK, replicas
+
+STUCK = {
+    "unschedulable": [pending_pod("p", "first", trouble=Cause("Unschedulable"))],
+    "gated": [pending_pod("p", "first", trouble=Cause("SchedulingGated"))],
+    "refused by quota": [],
+    "image missing": [pending_pod("p", "first", scheduled=True, trouble=Cause("ErrImagePull"))],
+}
+
+
+def changes(pods, *, seconds=100, second_max=1, getting_nodes=lambda now: (), **options):
+    """Each new pair of replicas, by the second at which it was ordered. No Pod ever starts."""
+    counts, memory, seen = (1, 0), Memory(), {}
+    for now in range(seconds):
+        first = group("first", priority=1, replicas=counts[0])
+        second = group("second", replicas=counts[1], maxReplicas=second_max)
+        spec = cluster(first, second, autoscalerOptions=options)
+        coming = [pending_pod("q", "second", scheduled=True)] * counts[1]
+        ray = RayState(tasks={GPU_TASK: 1})
+        snapshot = Snapshot(
+            spec, pods[: counts[0]] + coming, ray, now, None, frozenset(getting_nodes(now))
+        )
+        result = decide(snapshot, memory)
+        memory, ordered = result.memory, tuple(replicas(result).values())
+        if ordered != counts:
+            counts = seen[now] = ordered
+    return seen
+
+
+@pytest.mark.parametrize("pods", STUCK.values(), ids=STUCK)
+def test_the_next_group_takes_over_after_the_timeout_and_keeps_the_work(pods):
+    assert changes(pods, seconds=400) == {31: (0, 1)}
+
+
+def test_a_pod_that_is_merely_slow_is_kept():
+    assert changes([pending_pod("p", "first", scheduled=True)], seconds=400) == {}
+
+
+def test_with_no_other_group_a_pending_pod_keeps_its_place():
+    assert changes(STUCK["gated"], seconds=400, second_max=0) == {}
+
+
+def test_the_clock_stands_still_while_a_node_is_being_added():
+    seen = changes(STUCK["unschedulable"], getting_nodes=lambda now: "p" if 10 < now <= 50 else "")
+    assert seen == {71: (0, 1)}
+
+
+def test_at_the_gpu_cap_the_stalled_pod_goes_first():
+    seen = changes(STUCK["unschedulable"], maxGPUs=1, fallbackAfterSeconds=5)
+    assert list(seen.values()) == [(0, 0), (0, 1)]
+
+
+def test_the_latest_word_on_each_pod_counts_and_an_old_one_does_not():
+    def event(pod, reason, age):
+        return {
+            "involvedObject": {"name": pod},
+            "reason": reason,
+            "lastTimestamp": timestamp(9999 - age),
+        }
+
+    events = [
+        event("failed", "FailedScaleUp", 5),
+        event("failed", "TriggeredScaleUp", 60),
+        event("nominated", "Nominated", 60),
+        event("forgotten", "TriggeredScaleUp", 901),
+    ]
+    assert pods_getting_nodes(events, 9999) == {"nominated"}
