@@ -15,6 +15,7 @@ def pytest_addoption(parser):
         action="store_true",
         help="fail a tier that cannot run, unless this processor has no Kubernetes builds",
     )
+    parser.addoption("--soak", action="store_true", help="repeat the races many times over")
 
 
 @pytest.fixture(scope="session")
@@ -33,6 +34,11 @@ def tier(pytestconfig):
             pytest.skip(f"the {name} tier cannot run: {reason}")
 
     return guard
+
+
+@pytest.fixture(scope="session")
+def repeats(pytestconfig):
+    return lambda *, usually, soak: soak if pytestconfig.getoption("soak") else usually
 
 
 def pytest_terminal_summary(terminalreporter, config):

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from raytide_cli.commands.plan import plan
 from raytide_cli.commands.preflight import preflight
 from raytide_cli.commands.render import render
 
@@ -18,6 +19,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command()(render)
+app.command()(plan)
 app.command()(preflight)
 
 

@@ -1,6 +1,7 @@
 """Printing lines for people. Colour is dropped in a pipe and under NO_COLOR."""
 
 import os
+from collections.abc import Iterable, Sequence
 
 import typer
 
@@ -14,6 +15,14 @@ def say(text: str = "", *, bold: bool = False) -> None:
 def say_labelled(label: str, text: str, *, indent: int = 0, err: bool = False) -> None:
     styled = typer.style(f"{label}:", fg=_COLOURS.get(label))
     _echo(f"{' ' * indent}{styled} {_inert(text)}", err=err)
+
+
+def table(titles: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """Columns as kubectl prints them. The last one is never padded or wrapped."""
+    lines = [list(titles), *([_inert(cell) for cell in row] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for number, line in enumerate(lines):
+        say("   ".join(map(str.ljust, line, widths)).rstrip(), bold=number == 0)
 
 
 def _echo(line: str, *, err: bool) -> None:

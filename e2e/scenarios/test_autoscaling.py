@@ -77,13 +77,16 @@ def test_actors_get_workers_and_a_busy_one_outlasts_the_idle_timeout(cluster, dr
     driver("ray.kill(kept)")
 
 
-def test_no_task_is_lost_around_the_idle_deadline(cluster, driver):
-    driver("submit('long', num_gpus=1), wait_for_running(1)")
-    busy = driver("running()['long']['pod']")
+@pytest.mark.timeout(900)
+def test_no_task_is_lost_around_the_idle_deadline(cluster, driver, repeats):
+    busy = driver("submit('long', num_gpus=1) and wait_for_running(1)")["long"]["pod"]
     quick = "ray.remote(where).options(num_gpus=1, max_retries=0).remote()"
-    # The pause is the input under test: it aims each task at the instant of the drain.
-    for pause in (IDLE_SECONDS + step * 0.05 for step in range(3)):
-        assert driver(f"time.sleep({pause}) or ray.get({quick}, timeout=100)")["pod"] != busy
+    pause, last = IDLE_SECONDS, None
+    for _ in range(1 + repeats(usually=3, soak=50)):
+        ran_on = driver(f"time.sleep({pause}) or ray.get({quick}, timeout=100)")["pod"]
+        assert ran_on != busy
+        # The pause is the input under test. It homes in on the instant of the drain.
+        pause, last = pause + (0.02 if ran_on == last else -0.06), ran_on
     assert driver("finish()")["long"]["pod"] == busy
 
 

@@ -3,6 +3,7 @@
 import contextlib
 import copy
 import itertools
+import random
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -24,7 +25,7 @@ BINDING = kinds.Kind(ADMISSION, f"{POLICY.name}Binding", "validatingadmissionpol
 def shared(deployed, ray_image):
     # Shared, so that the test can signal the sidecar from Ray's container.
     head = pod_template(spec={"shareProcessNamespace": True})
-    manifest = ray_cluster(ray_image, group(replicas=0), template=head)
+    manifest = ray_cluster(ray_image, group(replicas=0, maxReplicas=5), template=head)
     with deployed(manifest) as cluster, Driver(cluster) as driver:
         yield cluster, driver
 
@@ -191,3 +192,30 @@ def test_constant_reapplies_cause_no_churn_on_the_way_up_or_down(cluster, driver
     until("replicas to match the Pods", lambda: cluster.group()["replicas"] == 1)
     assert driver("finish()")["c"]["pod"] == tasks["c"]["pod"]
     assert len(pods.names("ADDED")) == 3
+
+
+@pytest.mark.timeout(1500)
+def test_every_cycle_ends_at_zero_wherever_a_program_is_restarted(
+    cluster, driver, release, repeats
+):
+    rng, size = random.Random(7), repeats(usually=2, soak=5)
+    steps = (
+        lambda: driver(f"submit(*map(str, range({size})), num_gpus=1)"),
+        lambda: cluster.wait_for_workers(size),
+        lambda: driver(f"wait_for_running({size}), finish()"),
+        lambda: until("a drain", lambda: len(cluster.workers()) < size),
+    )
+    cycles = repeats(usually=1, soak=20)
+    # The kubelet waits twice as long after each kill of a container, so the sidecar gets few.
+    sidecar_turns = rng.sample(range(cycles), cycles // 10)
+    for cycle in range(cycles):
+        pods, victim = History(cluster.api, kinds.POD), rng.choice(steps)
+        for step in steps:
+            step()
+            if step is victim and cycle in sidecar_turns:
+                kill_sidecar(cluster)
+            elif step is victim:
+                release.api.delete(kinds.POD, release.pod(), grace=0)
+        until("the last worker to leave", lambda: not cluster.workers(terminating=True))
+        assert (cluster.group()["replicas"], len(pods.names("ADDED"))) == (0, size)
+        release.wait_until_ready()

@@ -73,6 +73,8 @@ KNOWN = (
     added("Sidecar's credential", f"{_HEAD}/spec/.*/autoscaler-credential[/@].*"),
     added("Sidecar's credential", f"{_HEAD}/spec/automountServiceAccountToken", "False"),
     Difference("Sidecar's Role", "Role/[^/]+/rules/(configmaps|rayclusters):\\w+", ours="named"),
+    added("Sidecar's Role", "Role/[^/]+/rules/events:list"),
+    added("GPU memory", f"{_RAY}/flags/--resources", ".*gpu_memory.*"),
     dropped("Sidecar's Role", "Role/[^/]+/rules/pods(/resize)?:patch"),
     Difference("Restart policy", f"{_HEAD}/spec/restartPolicy", "Never", "OnFailure"),
     Difference("Restart policy", "Pod/worker[^/]+/spec/restartPolicy", "Always", "Never"),

@@ -71,18 +71,27 @@ class Reading:
 
 def read_clusters(file: str, *, namespace: str = "default") -> Reading:
     """Never raises for bad input. `namespace` is for manifests that name none."""
-    source, reading = "<stdin>" if file == STANDARD_INPUT else file, Reading()
+    source, reading = source_name(file), Reading()
     try:
-        documents = documents_in(_content(file))
-        if not documents:
-            raise UnreadableError("is empty")
-        for document in _clusters_among(documents):
+        for document in _clusters_among(read_documents(file)):
             _read_cluster(Origin(source, document), namespace, reading)
     except UnreadableError as error:
         reading.problems.append(Problem("error", source, error.line, str(error)))
     if not (reading.manifests or reading.problems):
         reading.problems.append(Problem("warning", source, None, f"holds no {names.KIND}"))
     return reading
+
+
+def source_name(file: str) -> str:
+    return "<stdin>" if file == STANDARD_INPUT else file
+
+
+def read_documents(file: str) -> list[Document]:
+    """At least one, or raises UnreadableError."""
+    documents = documents_in(_content(file))
+    if not documents:
+        raise UnreadableError("is empty")
+    return documents
 
 
 def _content(file: str) -> bytes:

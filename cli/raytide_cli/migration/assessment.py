@@ -7,21 +7,12 @@ from raytide.api import names
 from raytide.api.base import Json
 from raytide.api.pods import controller_uid
 from raytide.build.options import BuildOptions
+from raytide.build.support import OFF_WITH_KUBERAYS_CRD
 from raytide.kube import kinds
 from raytide_cli.migration.clusters import LiveCluster, assess
 from raytide_cli.migration.report import ClusterReport, CrdReport, Report
 from raytide_cli.migration.survey import CRD, KUBERAY_KINDS, Survey
 
-_OFF_WITH_KUBERAYS_CRD = (
-    "rollingUpdate",
-    "idleSuspend",
-    "idleTerminationOptions",
-    "autoscalerOptions.implementation",
-    "autoscalerOptions.sidecarImage",
-    "status.workerGroups",
-    "validation at apply time",
-    "server-side apply by group",
-)
 _UNSEEN = {
     CRD: "whose CRD is installed is unknown",
     kinds.POD: "running Pods were not compared",
@@ -96,7 +87,7 @@ def _crd(survey: Survey) -> CrdReport:
     ours = any("crdRevision" in status.get("properties", {}) for status in statuses)
     return CrdReport(
         installed="Raytide" if ours else "KubeRay",
-        features_off=[] if ours else list(_OFF_WITH_KUBERAYS_CRD),
+        features_off=[] if ours else list(OFF_WITH_KUBERAYS_CRD),
         stores_v1alpha1="v1alpha1" in survey.crd["status"].get("storedVersions", ()),
     )
 

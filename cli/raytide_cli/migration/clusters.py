@@ -39,8 +39,9 @@ def assess(live: LiveCluster, options: BuildOptions) -> ClusterReport:
     except SpecError as error:
         faults = [Finding(severity="blocks", message=str(fault)) for fault in error.faults]
         return ClusterReport(**identity, findings=faults)
-    pods = sorted(map(read_pod, live.pods or ()), key=lambda pod: not pod.is_head)
-    established = _established_auth(pods, live.services)
+    pods = list(map(read_pod, live.pods or ()))
+    marks = (service["metadata"].get("annotations", {}) for service in live.services)
+    established = auth.established_mode(pods, [m.get(names.AUTH_MODE_ANNOTATION) for m in marks])
     chosen = auth.choose_auth(cluster, default=options.default_auth_mode, established=established)
     blueprint = Blueprint(cluster, options, chosen)
     findings = [Finding(severity="changes", message=text) for text in _changes(live, blueprint)]
@@ -56,13 +57,6 @@ def assess(live: LiveCluster, options: BuildOptions) -> ClusterReport:
         auth_mode=UNKNOWN if live.pods is None and not stated else chosen.mode,
         findings=findings,
     )
-
-
-def _established_auth(pods: Sequence[Pod], services: Sequence[Json]) -> str | None:
-    """As the operator finds it. The head is the first of the Pods."""
-    marks = (s["metadata"].get("annotations", {}).get(names.AUTH_MODE_ANNOTATION) for s in services)
-    running = pods[0].auth_mode if pods else None
-    return next(filter(None, marks), None) or running or (auth.UNSET if pods or services else None)
 
 
 def _running_autoscaler(pods: Sequence[Pod]) -> str:

@@ -28,14 +28,14 @@ def parse_cluster(body: Json) -> RayCluster:
     try:
         cluster = RayCluster.model_validate(body, by_name=False)
     except ValidationError as error:
-        raise SpecError(_schema_faults("", error)) from None
+        raise SpecError(schema_faults("", error)) from None
     # Later checks read the templates, so those must have the right shape first.
     if faults := list(_shape_faults(cluster)) or list(_meaning_faults(cluster)):
         raise SpecError(faults)
     return cluster
 
 
-def _schema_faults(parent: str, error: ValidationError) -> Iterator[Fault]:
+def schema_faults(parent: str, error: ValidationError) -> Iterator[Fault]:
     for detail in error.errors():
         path = "".join(f"[{p}]" if isinstance(p, int) else f".{p}" for p in detail["loc"])
         cause = detail["msg"].removeprefix("Value error, ")
@@ -70,7 +70,7 @@ def _shape_faults(cluster: RayCluster) -> Iterator[Fault]:
         try:
             shape.model_validate(value, by_name=False)
         except ValidationError as error:
-            yield from _schema_faults(field, error)
+            yield from schema_faults(field, error)
 
 
 def _meaning_faults(cluster: RayCluster) -> Iterator[Fault]:

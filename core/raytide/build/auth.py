@@ -1,5 +1,6 @@
 """Which way a cluster authenticates, and how its containers are told."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
@@ -7,6 +8,7 @@ from raytide.api import names
 from raytide.api.base import Json
 from raytide.api.cluster import RayCluster
 from raytide.api.options import AuthOptions
+from raytide.api.pods import Pod
 from raytide.build.variables import add_missing, enforce, from_secret, plain
 from raytide.build.volumes import ensure_mount
 
@@ -60,6 +62,16 @@ def choose_auth(
     generated = None if options.secret_name else existing_secret or cluster.name
     token = from_secret("RAY_AUTH_TOKEN", generated or str(options.secret_name), names.TOKEN_KEY)
     return Auth(TOKEN, (*env, token), generated)
+
+
+def established_mode(pods: Iterable[Pod], recorded: Sequence[str | None]) -> str | None:
+    """The mode that a cluster already has, or None for a new one.
+
+    `recorded` holds the auth annotation of each of its Services.
+    """
+    seen = sorted((pod for pod in pods if pod.uid), key=lambda pod: not pod.is_head)
+    running = seen[0].auth_mode if seen else None
+    return next(filter(None, recorded), None) or running or (UNSET if seen or recorded else None)
 
 
 def configure(spec: Json, auth: Auth) -> None:

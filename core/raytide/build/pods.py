@@ -117,9 +117,12 @@ def _pod(blueprint: Blueprint, group: GroupSpec, name: str) -> Json:
 
 def _set_command(spec: Json, blueprint: Blueprint, group: GroupSpec) -> None:
     ray = spec["containers"][0]
-    if not command.keeps_own_command(blueprint, group):
+    own_command = command.keeps_own_command(blueprint, group)
+    if not own_command:
         ray["command"], ray["args"] = list(command.SHELL), [command.script(blueprint, group)]
-    elif wait := command.wait_for_head(blueprint, group):
+    # A liveness probe with no startup probe would kill a container that waits for long.
+    impatient = "livenessProbe" in ray and "startupProbe" not in ray
+    if (own_command or impatient) and (wait := command.wait_for_head(blueprint, group)):
         shared = {k: ray[k] for k in ("image", "imagePullPolicy", "securityContext") if k in ray}
         spec.setdefault("initContainers", []).append(
             {

@@ -5,6 +5,22 @@ from raytide.api.pods import Cause
 from raytide.build.blueprint import Blueprint
 from raytide.build.scheduling import GANG_LABEL, QUEUE_LABELS
 
+OFF_WITH_KUBERAYS_CRD = (
+    "rollingUpdate",
+    "spareReplicas",
+    "cost",
+    "gpu",
+    "idleSuspend",
+    "idleTerminationOptions",
+    "autoscalerOptions.implementation",
+    "autoscalerOptions.sidecarImage",
+    "autoscalerOptions.maxGPUs",
+    "autoscalerOptions.fallbackAfterSeconds",
+    "autoscalerOptions.protectFromConsolidation",
+    "status.workerGroups",
+    "validation at apply time",
+    "server-side apply by group",
+)
 _SCHEDULER_LABELS = (
     GANG_LABEL,
     *(label for labels in QUEUE_LABELS.values() for label in labels),

@@ -1,13 +1,10 @@
 """Deciding what to write so that a cluster's Services, Secrets and Roles match its spec."""
 
 import json
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from raytide.api import names
 from raytide.api.base import Json
-from raytide.api.pods import Pod
-from raytide.build import auth
 from raytide.build.children import children_of
 from raytide_operator.plan.child import Child, last_applied
 from raytide_operator.plan.snapshot import Snapshot
@@ -52,15 +49,6 @@ def plan_children(snapshot: Snapshot) -> list[ChildAction]:
         *(DeleteChild(child, "the spec no longer asks for it") for child in leftovers),
         *actions,
     ]
-
-
-def established_auth(all_pods: Iterable[Pod], children: Sequence[Child]) -> str | None:
-    """The auth mode that the cluster already has, or None for a new one."""
-    services = [child for child in children if child.kind == "Service"]
-    pods = sorted((pod for pod in all_pods if pod.uid), key=lambda pod: not pod.is_head)
-    recorded = next((child.auth_mode for child in services if child.auth_mode), None)
-    running = pods[0].auth_mode if pods else None
-    return recorded or running or (auth.UNSET if pods or services else None)
 
 
 def _can_go(child: Child, snapshot: Snapshot) -> bool:

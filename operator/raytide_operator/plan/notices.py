@@ -10,10 +10,8 @@ from raytide_operator.plan.snapshot import Snapshot
 from raytide_operator.plan.verdict import Verdict
 
 _OFF_WITH_ANOTHER_CRD = (
-    "the installed RayCluster CRD is not Raytide's, so these are off: rollingUpdate, idleSuspend, "
-    "idleTerminationOptions, spareReplicas, cost, gpu, the autoscalerOptions that KubeRay lacks, "
-    "status.workerGroups, validation at apply time and server-side apply by group. "
-    "Run kubectl replace -f crds/"
+    "the installed RayCluster CRD is not Raytide's, so these are off: "
+    f"{', '.join(support.OFF_WITH_KUBERAYS_CRD)}. Run kubectl replace -f crds/"
 )
 
 

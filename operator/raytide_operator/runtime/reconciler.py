@@ -7,13 +7,12 @@ from raytide.api import names
 from raytide.api.cluster import RayCluster
 from raytide.api.errors import SpecError
 from raytide.api.validation import parse_cluster
-from raytide.build.auth import choose_auth
+from raytide.build.auth import choose_auth, established_mode
 from raytide.build.blueprint import Blueprint
 from raytide.build.options import BuildOptions
 from raytide.kube import kinds
 from raytide.kube.client import Kube
 from raytide_operator.plan import conditions
-from raytide_operator.plan.children import established_auth
 from raytide_operator.plan.status import read_status, status_of_invalid
 from raytide_operator.runtime.caches import Caches
 from raytide_operator.runtime.child_writer import ChildWriter
@@ -88,11 +87,12 @@ class Reconciler:
 
     def _blueprint(self, tracked: Tracked, cluster: RayCluster) -> Blueprint:
         pods, children = self._caches.pods.of(tracked.uid), self._caches.children.of(tracked.uid)
+        recorded = [child.auth_mode for child in children if child.kind == kinds.SERVICE.name]
         from_kuberay = (kinds.SECRET.name, names.as_kuberay_cuts(cluster.name))
         auth = choose_auth(
             cluster,
             default=self._options.default_auth_mode,
-            established=established_auth(pods, children),
+            established=established_mode(pods, recorded),
             existing_secret=next(
                 (c.name for c in children if (c.kind, c.name) == from_kuberay), None
             ),

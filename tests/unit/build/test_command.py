@@ -116,3 +116,10 @@ def test_a_command_that_expands_the_generated_one_gets_no_quotes_to_trip_on():
     env = {v["name"]: v.get("value") for v in worker(template=own)["spec"]["containers"][0]["env"]}
     assert "'" not in env["KUBERAY_GEN_RAY_START_CMD"]
     assert json.loads(env["RAY_OVERRIDE_RESOURCES"]) == {"gpu_memory": 15360}
+
+
+def test_a_users_liveness_probe_does_not_run_while_the_head_is_awaited():
+    probed = template(livenessProbe={"tcpSocket": {"port": 1}})
+    assert [c["name"] for c in worker(template=probed)["spec"]["initContainers"]] == [
+        "wait-gcs-ready"
+    ]

@@ -62,6 +62,12 @@ def test_the_minimum_is_kept_in_running_workers():
     assert drained(plan(cluster(group(replicas=3, minReplicas=1)), pods, nodes)) == ["b"]
 
 
+def test_workers_at_the_minimum_are_never_drained():
+    nodes = [idle(name, 9999) for name in "abc"]
+    result = plan_after(9999, cluster(group(replicas=3, minReplicas=3)), PODS, nodes)
+    assert drained(result) == [] and result.orders.groups["gpu"] == GroupOrder(3)
+
+
 def test_a_worker_that_pending_work_needs_stays():
     nodes = [idle(name, 99) for name in "abc"]
     assert len(drained(plan(cluster(group(replicas=3)), PODS, nodes, tasks={GPU_TASK: 2}))) == 1

@@ -1,0 +1,112 @@
+"""`raytide plan`: the autoscaler's planner, with no cluster."""
+
+from collections.abc import Iterable, Iterator
+from typing import Annotated, Literal
+
+import typer
+from pydantic import ValidationError
+
+from raytide.api.cluster import RayCluster
+from raytide.api.errors import Fault
+from raytide.api.validation import schema_faults
+from raytide.packing import result
+from raytide.packing.demand import Demand
+from raytide_cli import terminal
+from raytide_cli.manifests import reader
+from raytide_cli.manifests.documents import UnreadableError
+from raytide_cli.manifests.reader import Origin, Problem
+from raytide_cli.planning.demand_file import DemandFile
+from raytide_cli.planning.outcome import GroupOutcome, Outcome, Work, outcome_of
+
+_SHAPES_SHOWN = 4
+
+
+def plan(
+    cluster_file: Annotated[str, typer.Argument(metavar="CLUSTER", help="One RayCluster.")],
+    demand_file: Annotated[
+        str, typer.Argument(metavar="DEMAND", help="Tasks and placementGroups.")
+    ],
+    output: Annotated[Literal["table", "json"], typer.Option("--output", "-o")] = "table",
+) -> None:
+    """Print the workers that the autoscaler would start for a demand, beginning with none.
+
+    Either file may be -, for standard input. The exit status is 1 after an error in a file, and
+    otherwise 0, also if some of the demand cannot be served.
+    """
+    problems: list[Problem] = []
+    cluster, demand = _cluster(cluster_file, problems), _demand(demand_file, problems)
+    for problem in problems:
+        terminal.say_labelled(problem.severity, str(problem), err=True)
+    if cluster is None or demand is None:
+        raise typer.Exit(1)
+    outcome = outcome_of(cluster, demand)
+    if output == "json":
+        typer.echo(outcome.model_dump_json(indent=2, exclude_none=True))
+    else:
+        _show(outcome)
+
+
+def _cluster(file: str, problems: list[Problem]) -> RayCluster | None:
+    reading = reader.read_clusters(file)
+    problems += reading.problems
+    if any(problem.severity == "error" for problem in reading.problems):
+        return None
+    if len(reading.manifests) != 1:
+        cause = f"holds {len(reading.manifests)} RayClusters, and a plan is for one"
+        problems.append(Problem("error", reader.source_name(file), None, cause))
+        return None
+    return reading.manifests[0].cluster
+
+
+def _demand(file: str, problems: list[Problem]) -> Demand | None:
+    source = reader.source_name(file)
+    try:
+        document, *others = reader.read_documents(file)
+        if others or not document.is_mapping:
+            raise UnreadableError("must be one mapping, with tasks and placementGroups")
+        return DemandFile.model_validate(document.value()).demand()
+    except UnreadableError as error:
+        problems.append(Problem("error", source, error.line, str(error)))
+    except ValidationError as error:
+        problems += Origin(source, document).problems("error", _reworded(error))
+    return None
+
+
+def _reworded(error: ValidationError) -> Iterator[Fault]:
+    for fault in schema_faults("", error):
+        yield Fault(
+            fault.field, fault.cause.replace("Extra inputs are not permitted", "unknown field")
+        )
+
+
+def _show(outcome: Outcome) -> None:
+    rows = [[g.name, str(g.replicas), str(g.pods), str(g.gpus), _why(g)] for g in outcome.groups]
+    if outcome.on_head:
+        rows.insert(0, ["(head)", "", "", "", _described(outcome.on_head)])
+    terminal.table(["GROUP", "REPLICAS", "PODS", "GPUS", "FOR"], rows)
+    terminal.say()
+    if not outcome.unserved:
+        terminal.say(f"All of the demand is served, with {outcome.gpus} GPUs.")
+        return
+    rows = [[_described([entry]), entry.reason, entry.message] for entry in outcome.unserved]
+    terminal.table(["NOT SERVED", "REASON", "MEANING"], rows)
+
+
+def _why(group: GroupOutcome) -> str:
+    reasons = (
+        _described(group.runs),
+        group.minimum and f"minReplicas {group.minimum}",
+        group.spare and f"spareReplicas {group.spare}",
+    )
+    return "; ".join(str(reason) for reason in reasons if reason) or "-"
+
+
+def _described(work: Iterable[Work]) -> str:
+    parts = []
+    for entry in work:
+        needs = [f"{name} {amount:.15g}" for name, amount in entry.resources.items()]
+        needs += (f"{key}={test}" for key, test in (entry.label_selector or {}).items())
+        noun = "bundle" if entry.kind == result.GANG else "task"
+        parts.append(f"{entry.count} x {noun} ({', '.join(needs)})")
+    more = [f"{len(parts) - _SHAPES_SHOWN} more shapes"] if len(parts) > _SHAPES_SHOWN else []
+    return "; ".join([*parts[:_SHAPES_SHOWN], *more])

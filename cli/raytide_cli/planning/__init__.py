@@ -1,0 +1,1 @@
+"""Running the autoscaler's planner offline."""

@@ -1,0 +1,109 @@
+"""What the autoscaler would start for a demand, on a cluster with no workers yet."""
+
+from collections import Counter
+from dataclasses import replace
+
+from raytide.api.base import ApiModel
+from raytide.api.cluster import RayCluster
+from raytide.api.resources import GPU, ray_resources
+from raytide.packing import planner, result
+from raytide.packing.demand import UNIT, Demand, Selector, Shape, to_units
+from raytide.packing.offers import ASSUMED, offers_of
+from raytide.packing.supply import Node, Offer, State, Supply
+
+
+class Work(ApiModel):
+    kind: str
+    resources: dict[str, float]
+    label_selector: dict[str, str] | None = None
+    count: int
+
+
+class Unserved(Work):
+    reason: str
+    message: str
+
+
+class GroupOutcome(ApiModel):
+    name: str
+    replicas: int
+    pods: int
+    gpus: int
+    minimum: int
+    spare: int
+    runs: list[Work]
+
+
+class Outcome(ApiModel):
+    replicas: dict[str, int]
+    gpus: int
+    groups: list[GroupOutcome]
+    on_head: list[Work]
+    unserved: list[Unserved]
+
+
+def outcome_of(cluster: RayCluster, demand: Demand) -> Outcome:
+    offers = [replace(o, resources={**ASSUMED, **o.resources}) for o in offers_of(cluster)]
+    floors = {group.name: group.floor for group in cluster.workers}
+    on_head = {**ASSUMED, **to_units(ray_resources(cluster.head).totals())}
+    head = Node(state=State.BUSY, total=on_head, free=on_head, labels=cluster.head.labels)
+    minimum = (
+        n for o in offers for i in range(floors[o.name]) for n in o.replica(f"{o.name}/{i:05}")
+    )
+    supply = Supply(
+        offers=tuple(replace(o, headroom=o.headroom - floors[o.name]) for o in offers),
+        nodes=(head, *minimum),
+        gpu_cap=cluster.autoscaler_options.max_gpus,
+    )
+    plan = planner.plan(supply, demand)
+    groups = [_group(offer, floors[offer.name], plan) for offer in offers]
+    unserved = Counter[tuple[str, Shape, str, str]]()
+    for entry in plan.waiting:
+        if entry.cause.reason not in result.SERVED:
+            unserved[entry.kind, entry.shape, entry.cause.reason, entry.cause.message] += (
+                entry.count
+            )
+    return Outcome(
+        replicas={group.name: group.replicas for group in groups},
+        gpus=sum(group.gpus for group in groups),
+        groups=groups,
+        on_head=_work_on("", plan),
+        unserved=[
+            Unserved(**vars(_work(kind, shape, count)), reason=reason, message=message)
+            for (kind, shape, reason, message), count in unserved.items()
+        ],
+    )
+
+
+def _group(offer: Offer, floor: int, plan: result.Plan) -> GroupOutcome:
+    replicas = floor + plan.launches.get(offer.name, 0)
+    return GroupOutcome(
+        name=offer.name,
+        replicas=replicas,
+        pods=replicas * offer.hosts,
+        gpus=replicas * offer.hosts * (offer.resources.get(GPU, 0) // UNIT),
+        minimum=floor,
+        spare=offer.spare,
+        runs=_work_on(offer.name, plan),
+    )
+
+
+def _work_on(group: str, plan: result.Plan) -> list[Work]:
+    counts = Counter[tuple[str, Shape]]()
+    for placement in plan.placements:
+        for share in placement.shares if placement.node.group == group else ():
+            counts[result.GANG if share.gang else result.TASK, share.shape] += share.amount
+    return [_work(kind, shape, count) for (kind, shape), count in sorted(counts.items())]
+
+
+def _work(kind: str, shape: Shape, count: int) -> Work:
+    labels = _written(shape.selectors[0]) or None
+    return Work(kind=kind, resources=shape.resources(), label_selector=labels, count=count)
+
+
+def _written(selector: Selector) -> dict[str, str]:
+    return {
+        rule.key: "!" * rule.negated
+        + (rule.values[0] if len(rule.values) == 1 else f"in({','.join(rule.values)})")
+        for rule in selector
+    }
