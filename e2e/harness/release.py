@@ -18,13 +18,14 @@ class Release:
         self._image = environment.images.raytide
         self._attached = environment.attached
 
-    def install(self, *, upgrade_crd: bool = True) -> None:
-        values = {"image.repository": self._image.repository, "image.tag": self._image.tag}
-        if self._attached and upgrade_crd:
+    def install(self, *, keep_crd: bool = False) -> None:
+        image = {"image.repository": self._image.repository, "image.tag": self._image.tag}
+        options = [f"--set-string={key}={value}" for key, value in image.items()]
+        if self._attached and not keep_crd:
             # Helm never upgrades a CRD.
             self.api.kubectl("apply", "--filename", CHART / "crds")
-        settings = (f"--set-string={key}={value}" for key, value in values.items())
-        self.api.helm("upgrade", "--install", NAME, CHART, "--create-namespace", *settings)
+        options += ["--skip-crds"] * keep_crd
+        self.api.helm("upgrade", "--install", NAME, CHART, "--create-namespace", *options)
         self.wait_until_ready()
 
     def wait_until_ready(self) -> None:

@@ -98,7 +98,7 @@ def test_a_busy_cluster_moves_over_and_back_and_no_pod_restarts(
             busy = driver("submit('long', num_gpus=1) and wait_for_running(1)")["long"]["pod"]
             before = uids(cluster)
 
-        release.install(upgrade_crd=False)
+        release.install(keep_crd=True)
         cluster.wait_for("CRDOutdated")
         cluster.wait_for("AutoscalerReady", reason="RayAutoscalerRunning")
         scale_up_and_down(cluster, driver)

@@ -38,48 +38,48 @@ def test_without_autoscaling_each_pod_drains_within_its_grace_period(deployed, r
         roll_under_load(cluster, driver)
 
 
-class TestWithTheSidecar:
-    @pytest.fixture(scope="class")
-    def running(self, deployed, ray_image):
-        workers = group(minReplicas=2, maxReplicas=2, rollingUpdate={})
-        with deployed(ray_cluster(ray_image, workers)) as cluster, Driver(cluster) as driver:
-            yield cluster, driver
+@pytest.fixture(scope="module")
+def running(deployed, ray_image):
+    workers = group(minReplicas=2, maxReplicas=2, rollingUpdate={})
+    with deployed(ray_cluster(ray_image, workers)) as cluster, Driver(cluster) as driver:
+        yield cluster, driver
 
-    def test_no_task_fails(self, running):
-        roll_under_load(*running)
 
-    def test_the_idle_worker_goes_first_and_an_actor_moves_at_the_deadline(self, running):
-        cluster, driver = running
-        cluster.wait_for("Ready")
-        home = driver("where_is(resident := actor(num_gpus=1, max_restarts=1, max_task_retries=1))")
-        (idle,) = cluster.workers().keys() - {home["pod"]}
+def test_with_the_sidecar_no_task_fails(running):
+    roll_under_load(*running)
 
-        def reasons():
-            return {worker["pod"]: worker["reason"] for worker in cluster.report()["workers"]}
 
-        until("the report", lambda: reasons() == {home["pod"]: "Busy", idle: "MinReplicas"})
-        pods = History(cluster.api, kinds.POD)
-        update = {"drainTimeoutSeconds": 0, "onDrainTimeout": "Keep"}
-        # Short, since Ray gives an actor the whole grace period.
-        grace = "workerGroupSpecs/0/template/spec/terminationGracePeriodSeconds"
-        cluster.edit({"workerGroupSpecs/0/rollingUpdate": update, grace: 5})
+def test_the_idle_worker_goes_first_and_an_actor_moves_at_the_deadline(running):
+    cluster, driver = running
+    cluster.wait_for("Ready")
+    home = driver("where_is(resident := actor(num_gpus=1, max_restarts=1, max_task_retries=1))")
+    (idle,) = cluster.workers().keys() - {home["pod"]}
 
-        until("the drain", lambda: reasons().get(home["pod"]) == "Retiring")
-        assert home["pod"] in cluster.wait_for("PodsUpToDate", "False", "DrainTimedOut")["message"]
-        assert pods.names("DELETED") == [idle]
-        assert driver("where_is(resident)['pod']") == home["pod"]
+    def reasons():
+        return {worker["pod"]: worker["reason"] for worker in cluster.report()["workers"]}
 
-        cluster.edit({"workerGroupSpecs/0/rollingUpdate/onDrainTimeout": "Delete"})
+    until("the report", lambda: reasons() == {home["pod"]: "Busy", idle: "MinReplicas"})
+    pods = History(cluster.api, kinds.POD)
+    update = {"drainTimeoutSeconds": 0, "onDrainTimeout": "Keep"}
+    cluster.edit({"workerGroupSpecs/0/rollingUpdate": update, ENV: []})
 
-        until("its deletion", lambda: home["pod"] not in cluster.workers())
-        cluster.api.delete(kinds.POD, home["pod"], grace=1)
-        until("the actor to move", lambda: driver("where_is(resident)['pod']") in cluster.workers())
+    until("the drain", lambda: reasons().get(home["pod"]) == "Retiring")
+    assert home["pod"] in cluster.wait_for("PodsUpToDate", "False", "DrainTimedOut")["message"]
+    assert pods.names("DELETED") == [idle]
+    assert driver("where_is(resident)['pod']") == home["pod"]
 
-    def test_a_removed_group_finishes_its_work_and_leaves_no_pod(self, running):
-        cluster, driver = running
-        busy = driver("submit('a', num_gpus=1) and wait_for_running(1)")["a"]["pod"]
-        driver("ray.kill(resident)")
-        cluster.edit({"workerGroupSpecs": []})
-        assert list(cluster.wait_for_workers(1)) == [busy]
-        assert driver("finish()")["a"]["pod"] == busy
-        cluster.wait_for_workers(0)
+    cluster.edit({"workerGroupSpecs/0/rollingUpdate/onDrainTimeout": "Delete"})
+
+    until("its deletion", lambda: home["pod"] not in cluster.workers())
+    cluster.api.delete(kinds.POD, home["pod"], grace=1)  # or Ray gives the actor all 30 s
+    until("the actor to move", lambda: driver("where_is(resident)['pod']") in cluster.workers())
+
+
+def test_a_removed_group_finishes_its_work_and_leaves_no_pod(running):
+    cluster, driver = running
+    busy = driver("submit('a', num_gpus=1) and wait_for_running(1)")["a"]["pod"]
+    driver("ray.kill(resident)")
+    cluster.edit({"workerGroupSpecs": []})
+    assert list(cluster.wait_for_workers(1)) == [busy]
+    assert driver("finish()")["a"]["pod"] == busy
+    cluster.wait_for_workers(0)

@@ -85,17 +85,19 @@ def _patience(worker: Worker, idle_timeout: float) -> float:
 
 def _review_idle(group: Group, need: result.Plan, idle_timeout: float, release: Release) -> None:
     # A worker that may never start must not stand in for a running one in the minimum.
-    running, spec = len(group.in_phase(Phase.BUSY, Phase.IDLE)), group.spec
-    superseded = sum(worker.superseded for worker in group.workers)
+    running, spec = group.in_phase(Phase.BUSY, Phase.IDLE), group.spec
+    total, counted = len(running), sum(not worker.superseded for worker in running)
     if group.awaits_successors:
         idle_timeout = max(idle_timeout, _SUCCESSOR_SECONDS)
     for worker in sorted(group.in_phase(Phase.IDLE), key=lambda w: -w.idle_seconds):
-        cause = _keeps_idle(worker, need, idle_timeout, at_minimum=running <= spec.floor)
-        if cause and running - superseded <= spec.ceiling:
+        # Nor may one that is about to retire stand in for its successor.
+        at_minimum = (total if worker.superseded else counted) <= spec.floor
+        cause = _keeps_idle(worker, need, idle_timeout, at_minimum=at_minimum)
+        if cause and counted <= spec.ceiling:
             release.kept.append((worker, cause))
         else:
             release.drains.append(worker)
-            running -= 1
+            total, counted = total - 1, counted - (not worker.superseded)
 
 
 def _review_draining(group: Group, release: Release) -> None:

@@ -17,6 +17,12 @@ def test_a_superseded_worker_and_its_successor_are_one_replica_and_the_successor
     assert (result.orders.groups["gpu"], result.orders.cancelled) == (GroupOrder(1), set())
 
 
+def test_a_superseded_worker_does_not_count_towards_the_minimum():
+    pods = [pod("old", superseded=True), pod("new1"), pod("new2")]
+    nodes = [busy("old"), idle("new1", 999), idle("new2")]
+    assert plan(cluster(group(replicas=2, minReplicas=2)), pods, nodes).drains == []
+
+
 @pytest.mark.parametrize(("outcome", "deadline"), [("Delete", 77), ("Keep", None)])
 def test_a_retiring_worker_is_drained_once_and_listed_when_ray_has_left(outcome, deadline):
     spec = cluster(group(rollingUpdate={"onDrainTimeout": outcome}))
