@@ -3,24 +3,31 @@
 import argparse
 import logging
 import signal
-import threading
 from pathlib import Path
 
-from e2e.fake_gpu import api, devices, registration
+from e2e.fake_gpu import api, control, devices, kube, registration
+from e2e.fake_gpu.plugin import Plugin
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Advertises GPUs that do not exist.")
-    parser.add_argument("--node", required=True, help="the node's name, for the device ids")
+    parser.add_argument("--node", required=True, help="the node's name")
     parser.add_argument("--resource", required=True, help="the extended resource's name")
-    parser.add_argument("--count", required=True, type=int, help="devices on this node")
+    parser.add_argument(
+        "--count", required=True, type=int, help="whole cards, until told otherwise"
+    )
+    parser.add_argument("--address", required=True, help="where to listen for orders")
+    parser.add_argument("--port", required=True, type=int)
     args = parser.parse_args()
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
-    # Raising, unlike setting the event, cannot deadlock with a wait that the signal interrupted.
+    # Raising, unlike setting an event, cannot deadlock with a wait that the signal interrupted.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    cards = devices.WholeCards(args.node, args.count)
+    default = devices.Offer("whole", args.resource, args.count)
     try:
-        registration.maintain(Path(api.SOCKET_FOLDER), args.resource, cards, threading.Event())
+        with registration.registrar(Path(api.SOCKET_FOLDER)) as serve:
+            plugin = Plugin(kube.InClusterNode(args.node), serve)
+            plugin.offer(default)
+            control.server((args.address, args.port), plugin, default).serve_forever()
     except KeyboardInterrupt:
         logging.info("stopped")
 

@@ -1,29 +1,48 @@
-"""Keeps one resource registered with the kubelet, across the kubelet's restarts."""
+"""Keeps resources registered with the kubelet, across the kubelet's restarts."""
 
+import contextlib
 import logging
 import threading
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import grpc
 
 from e2e.fake_gpu import api, service
-from e2e.fake_gpu.devices import Devices
 
 logger = logging.getLogger(__name__)
 
 _POLL_SECONDS = 0.2
 
 
-def maintain(folder: Path, resource: str, devices: Devices, stop: threading.Event) -> None:
-    """Serves and registers until `stop` is set."""
-    socket = folder / f"fake-{resource.replace('/', '-')}.sock"
+@contextlib.contextmanager
+def registrar(folder: Path) -> Iterator[Callable[[service.Resource], None]]:
+    """Yields a function that has a resource served and registered until the context ends."""
+    stop = threading.Event()
+    threads: list[threading.Thread] = []
+
+    def add(resource: service.Resource) -> None:
+        thread = threading.Thread(target=_maintain, args=(folder, resource, stop))
+        thread.start()
+        threads.append(thread)
+
+    try:
+        yield add
+    finally:
+        stop.set()
+        for thread in threads:
+            thread.join()
+
+
+def _maintain(folder: Path, resource: service.Resource, stop: threading.Event) -> None:
+    socket = folder / f"fake-{resource.name.replace('/', '-')}.sock"
     kubelet = folder / api.KUBELET_SOCKET
     while not stop.is_set():
-        server = service.serve(socket, devices)
+        server = service.serve(socket, resource)
         try:
             registered_with = _identity(kubelet)
-            _register(kubelet, socket, resource)
-            logger.info("registered %d of %s", len(devices.ids()), resource)
+            _register(kubelet, socket, resource.name)
+            logger.info("registered %d of %s", len(resource.listing), resource.name)
             # A starting kubelet deletes the plugins' sockets and makes its own anew.
             while socket.exists() and _identity(kubelet) == registered_with:
                 if stop.wait(_POLL_SECONDS):

@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -10,30 +10,69 @@ from typing import Any
 import grpc
 
 from e2e.fake_gpu import api
-from e2e.fake_gpu.devices import Devices
+from e2e.fake_gpu.devices import Listing
+from e2e.fake_gpu.slots import AllocateError
 
 logger = logging.getLogger(__name__)
 
+_HEALTH = {True: "Healthy", False: "Unhealthy"}
 
-def serve(socket: Path, devices: Devices) -> grpc.Server:
+
+class Resource:
+    """An extended resource, whose devices may change while the kubelet watches."""
+
+    def __init__(
+        self, name: str, listing: Listing, allocate: Callable[[Sequence[str]], Mapping[str, str]]
+    ) -> None:
+        self.name, self.listing, self.allocate = name, listing, allocate
+        self._changed = threading.Condition()
+
+    def publish(self, listing: Listing) -> None:
+        with self._changed:
+            if listing != self.listing:
+                self.listing = listing
+                self._changed.notify_all()
+
+    def watch(self, on_hang_up: Callable[[Callable[[], None]], bool]) -> Iterator[Listing]:
+        """The devices now and after each change. `on_hang_up` is false if that has happened."""
+        ended = threading.Event()
+
+        def end() -> None:
+            with self._changed:
+                ended.set()
+                self._changed.notify_all()
+
+        if not on_hang_up(end):
+            return
+        while not ended.is_set():
+            sent = self.listing
+            yield sent
+            with self._changed:
+                while self.listing is sent and not ended.is_set():
+                    self._changed.wait()
+
+
+def serve(socket: Path, resource: Resource) -> grpc.Server:
     """Starts a server on the socket. The caller stops it."""
 
     def options(request: Any, context: grpc.ServicerContext) -> Any:
         return api.DevicePluginOptions()
 
     def list_and_watch(request: Any, context: grpc.ServicerContext) -> Iterator[Any]:
-        healthy = [{"ID": device, "health": "Healthy"} for device in devices.ids()]
-        yield api.ListAndWatchResponse(devices=healthy)
         # The kubelet takes the end of the stream for the loss of every device.
-        cancelled = threading.Event()
-        if context.add_callback(cancelled.set):
-            cancelled.wait()
+        for listing in resource.watch(context.add_callback):
+            listed = [{"ID": id_, "health": _HEALTH[healthy]} for id_, healthy in listing.items()]
+            yield api.ListAndWatchResponse(devices=listed)
 
     def allocate(request: Any, context: grpc.ServicerContext) -> Any:
         response = api.AllocateResponse()
         for container in request.container_requests:
-            env = devices.allocate(list(container.devices_ids))
-            logger.info("allocated %s", env)
+            try:
+                env = resource.allocate(list(container.devices_ids))
+            except (AllocateError, OSError) as error:
+                logger.info("refused %s: %s", resource.name, error)
+                context.abort(grpc.StatusCode.UNKNOWN, str(error))
+            logger.info("allocated %s: %s", resource.name, env)
             response.container_responses.add(envs=[{"key": k, "value": v} for k, v in env.items()])
         return response
 

@@ -1,0 +1,80 @@
+"""The objects that run the plugin on every node."""
+
+from typing import Any
+
+from e2e.fake_gpu import api
+
+NAMESPACE = "kube-system"
+NAME = "fake-gpu"
+PORT = 8080
+_LABEL = "app.kubernetes.io/name"
+SELECTOR = f"{_LABEL}%3D{NAME}"
+
+_RBAC = "rbac.authorization.k8s.io"
+
+
+def objects(image: str, resource: str, count: int) -> dict[str, Any]:
+    namespaced = {"name": NAME, "namespace": NAMESPACE}
+    items = [
+        {"apiVersion": "v1", "kind": "ServiceAccount", "metadata": namespaced},
+        {
+            "apiVersion": f"{_RBAC}/v1",
+            "kind": "ClusterRole",
+            "metadata": {"name": NAME},
+            "rules": [
+                {"apiGroups": [""], "resources": ["nodes"], "verbs": ["get", "patch"]},
+                {"apiGroups": [""], "resources": ["pods"], "verbs": ["list", "patch"]},
+            ],
+        },
+        {
+            "apiVersion": f"{_RBAC}/v1",
+            "kind": "ClusterRoleBinding",
+            "metadata": {"name": NAME},
+            "roleRef": {"apiGroup": _RBAC, "kind": "ClusterRole", "name": NAME},
+            "subjects": [{"kind": "ServiceAccount", **namespaced}],
+        },
+        {
+            "apiVersion": "apps/v1",
+            "kind": "DaemonSet",
+            "metadata": namespaced,
+            "spec": {
+                "selector": {"matchLabels": {_LABEL: NAME}},
+                "updateStrategy": {"rollingUpdate": {"maxUnavailable": "100%"}},
+                "template": {
+                    "metadata": {"labels": {_LABEL: NAME}},
+                    "spec": _pod(image, resource, count),
+                },
+            },
+        },
+    ]
+    return {"apiVersion": "v1", "kind": "List", "items": items}
+
+
+def _pod(image: str, resource: str, count: int) -> dict[str, Any]:
+    fields = {"NODE_NAME": "spec.nodeName", "POD_IP": "status.podIP"}
+    container = {
+        "name": "plugin",
+        "image": image,
+        "imagePullPolicy": "Never",
+        "args": [
+            "--node=$(NODE_NAME)",
+            f"--resource={resource}",
+            f"--count={count}",
+            "--address=$(POD_IP)",
+            f"--port={PORT}",
+        ],
+        "env": [
+            {"name": name, "valueFrom": {"fieldRef": {"fieldPath": path}}}
+            for name, path in fields.items()
+        ],
+        "volumeMounts": [{"name": "sockets", "mountPath": api.SOCKET_FOLDER}],
+    }
+    return {
+        "priorityClassName": "system-node-critical",
+        "serviceAccountName": NAME,
+        # A kubelet sets this label, so a Node that a test makes up gets no Pod.
+        "nodeSelector": {"kubernetes.io/os": "linux"},
+        "tolerations": [{"operator": "Exists"}],
+        "containers": [container],
+        "volumes": [{"name": "sockets", "hostPath": {"path": api.SOCKET_FOLDER}}],
+    }
