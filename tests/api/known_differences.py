@@ -87,6 +87,7 @@ KNOWN = (
         "(app.kubernetes.io/(name|created-by)|ray.io/cluster)",
     ),
     added("Head Service", "Service/[^/]+/spec/(ports/gcs-server/.*|publishNotReadyAddresses)"),
+    dropped("Head Service", "Service/[^/]+/spec/selector/(app.kubernetes.io/.*|ray.io/identifier)"),
     dropped("Volcano", "PodGroup/[^/]+"),
     dropped("Volcano", f"{_POD}/metadata/\\w+/(volcano.sh/.*|scheduling.k8s.io/group-name)"),
     Difference("Volcano", f"{_POD}/spec/schedulerName", "volcano", "default-scheduler"),

@@ -78,3 +78,17 @@ def test_nothing_restarts_and_the_token_and_the_address_are_kept(tenant):
     until(
         "an edit to reach adopted Pods too", lambda: not {"head", "worker"} & cluster.pods().keys()
     )
+
+
+def test_a_cluster_that_kuberay_would_not_clean_out_of_redis_keeps_its_keys(new_tenant):
+    tenant = new_tenant()
+    tenant.operator.terminate()
+    redis = {"gcsFaultToleranceOptions": {"redisAddress": "redis:6379"}}
+    cluster = tenant.create(group(replicas=1), name=NAME, **redis)
+    as_kuberay_left_it(cluster)
+    tenant.operator.start()
+    cluster.settle()
+    cluster.settle()
+    metadata = cluster.body()["metadata"]
+    assert metadata["annotations"] == {"raytide.io/keep-redis-data": "true"}
+    assert "finalizers" not in metadata

@@ -45,6 +45,8 @@ def test_a_late_watch_causes_no_second_create_or_delete(new_tenant):
     for replicas in (5, 5, 7, 7):
         cluster.edit_group(replicas=replicas)
         cluster.settle()
+        assert tenant.link.count("DELETE", "/pods") == 1
+        assert replicas == 7 or tenant.link.count("POST", "/pods") == 7
     tenant.link.hold_watch = lambda path: False
     cluster.run_all(7)
     assert (tenant.link.count("DELETE", "/pods"), tenant.link.count("POST", "/pods")) == (1, 7 + 2)

@@ -13,6 +13,7 @@ from raytide.build.blueprint import Blueprint
 from raytide.build.options import BuildOptions
 from raytide_cli import build_flags, terminal
 from raytide_cli.manifests import writer
+from raytide_cli.manifests.flags import misspelt_flags
 from raytide_cli.manifests.reader import Manifest, Problem, read_clusters
 from raytide_cli.objects import objects_of
 
@@ -85,6 +86,9 @@ def _caveats(blueprint: Blueprint) -> Iterator[Fault]:
     if names.ORIGIN_KIND_LABEL in cluster.metadata.labels:
         field = f"metadata.labels[{names.ORIGIN_KIND_LABEL}]"
         yield Fault(field, "the operator leaves a cluster with this label to KubeRay")
+    if advice := support.too_old_for_sidecar(cluster):
+        yield Fault("spec.rayVersion", advice)
+    yield from misspelt_flags(cluster)
     version = cluster.ray_version
     if blueprint.auth.mode == auth.TOKEN and version and version < auth.FIRST_RAY_WITH_TOKENS:
         yield Fault("spec.rayVersion", "this Ray accepts any client; tokens need 2.52 or later")

@@ -72,6 +72,8 @@ def _changes(live: LiveCluster, blueprint: Blueprint) -> Iterator[str]:
     for fault in unknown_fields({"spec": copied(live.body["spec"])}):
         if ".template." not in fault.field:
             yield f"{fault.field}: Raytide does not know this field"
+    if advice := support.too_old_for_sidecar(blueprint.cluster):
+        yield f"spec.rayVersion: {advice}"
     if live.strays:
         yield f"Pods with its label that it does not own stop counting: {', '.join(live.strays)}"
     successors = {_group(pod): pod for pod in pods_of(blueprint)}

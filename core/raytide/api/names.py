@@ -27,6 +27,8 @@ IS_RAY_NODE_LABEL = "ray.io/is-ray-node"
 REPLICA_INDEX_LABEL = "ray.io/worker-group-replica-index"
 REPLICA_NAME_LABEL = "ray.io/worker-group-replica-name"
 HOST_INDEX_LABEL = "ray.io/replica-host-index"
+# GKE's TPU webhook marks the hosts of one slice with it.
+TPU_SLICE_LABEL = "replicaIndex"
 ORIGIN_KIND_LABEL = "ray.io/originated-from-crd"
 ORIGIN_NAME_LABEL = "ray.io/originated-from-cr-name"
 APP_NAME_LABEL = "app.kubernetes.io/name"
@@ -62,6 +64,10 @@ RETIRE_BY_ANNOTATION = "raytide.io/retire-by"
 PROTECTED_ANNOTATION = "raytide.io/protected"
 # On a Pod: how many Pods its replica had when it was made.
 HOSTS_ANNOTATION = "raytide.io/hosts"
+# On an adopted Pod that has no replica label: the replica that it is counted in.
+REPLICA_ANNOTATION = "raytide.io/replica"
+# On a RayCluster: its keys stay in Redis when it is deleted.
+KEEP_REDIS_ANNOTATION = "raytide.io/keep-redis-data"
 # On a head Pod: Ray is not to restart in place, although the sidecar may.
 REPLACE_ON_EXIT_ANNOTATION = "raytide.io/replace-on-exit"
 # On a head Service: the auth mode that the cluster started with.

@@ -41,6 +41,8 @@ class Pod:
     replica: str
     replica_index: int | None = None
     hosts: int | None = None
+    # Set if the Pod has no replica label: its TPU slice, or else empty.
+    unlabelled_slice: str | None = None
     ip: str = ""
     scheduled: bool = False
     running: bool = False
@@ -110,6 +112,7 @@ def read_pod(body: Json) -> Pod:
     runs_once = (
         spec.get("restartPolicy") == "Never" or names.REPLACE_ON_EXIT_ANNOTATION in annotations
     )
+    replica = labels.get(names.REPLICA_NAME_LABEL) or annotations.get(names.REPLICA_ANNOTATION)
     return Pod(
         name=metadata["name"],
         group=names.HEAD_GROUP if is_head else labels.get(names.GROUP_LABEL, ""),
@@ -117,11 +120,12 @@ def read_pod(body: Json) -> Pod:
         owner_uid=controller_uid(metadata) if is_head or _is_worker(labels) else "",
         resource_version=metadata["resourceVersion"],
         created=_seconds(metadata["creationTimestamp"]) or 0.0,
-        replica=labels.get(names.REPLICA_NAME_LABEL) or metadata["name"],
+        replica=replica or metadata["name"],
         replica_index=_number(labels.get(names.REPLICA_INDEX_LABEL)),
-        hosts=_number(annotations.get(names.HOSTS_ANNOTATION))
+        hosts=_number(annotations.get(names.HOSTS_ANNOTATION)) if replica else 1,
+        unlabelled_slice=None
         if names.REPLICA_NAME_LABEL in labels
-        else 1,
+        else labels.get(names.TPU_SLICE_LABEL, ""),
         ip=status.get("podIP", ""),
         scheduled=bool(spec.get("nodeName")),
         running=status.get("phase") == "Running",

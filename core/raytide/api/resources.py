@@ -16,7 +16,9 @@ CPU, GPU, MEMORY = "CPU", "GPU", "memory"
 GPU_MEMORY = "gpu_memory"
 FLAGS = {CPU: "num-cpus", GPU: "num-gpus", MEMORY: "memory"}
 
-_GPU_COUNT = re.compile(r"gpu$|^nvidia\.com/mig-\d+g\.\d+gb$|/vgpu-number$|/gpu\.shared$")
+_GPU_COUNT = re.compile(r"gpu$|^nvidia\.com/mig-|/vgpu-number$|/gpu\.shared$")
+# A device plugin can be set to give its cards any name, such as nvidia.com/a100.
+_MAYBE_A_GPU = re.compile(r"gpu|^(nvidia|amd)\.com/")
 _ACCELERATORS = {"aws.amazon.com/neuroncore": "neuron_cores", "google.com/tpu": "TPU"}
 _KAI_GPU_ANNOTATIONS = ("gpu-fraction", "gpu-memory")
 
@@ -64,10 +66,11 @@ def asks_for_no_gpu(group: GroupSpec) -> bool:
     container = group.ray_container
     return not (
         any(
-            ("gpu" in name or counts_gpus(name)) and quantity.parse(amount)
+            _MAYBE_A_GPU.search(name) and quantity.parse(amount)
             for name, amount in container_amounts(container, "limits").items()
         )
         or (container.get("resources") or {}).get("claims")
+        or shell.expands(group.ray_start_params.get(FLAGS[GPU], ""))
         or any(key in group.pod_annotations for key in _KAI_GPU_ANNOTATIONS)
         or group.ray_env.get("NVIDIA_VISIBLE_DEVICES", {"value": "none"}).get("value")
         not in ("none", "void", "")

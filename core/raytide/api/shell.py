@@ -32,6 +32,8 @@ def literal(value: str) -> str:
 def word(value: str) -> str:
     """The value as one word of a command: as written if it expands, and quoted otherwise."""
     value = value.strip()
+    if expands(value) and value.startswith("{"):
+        return '"' + re.sub(r'(?<!\\)"', r'\\"', value) + '"'
     return value if expands(value) or value.startswith("~") else quote(literal(value))
 
 

@@ -12,7 +12,7 @@ DEFAULT_CARD_MIB = 15_360
 _MEMORY = re.compile(r"/(gpumem|vgpu-memory)$")
 _MEMORY_PERCENTAGE = re.compile(r"/(gpumem|vgpu-memory)-percentage$")
 _CORES_PERCENTAGE = re.compile(r"/(gpucores|vgpu-cores)$")
-_MIG = re.compile(r"nvidia\.com/mig-[0-9]+g\.([0-9]{1,4})gb")
+_MIG = re.compile(r"nvidia\.com/mig-(?:[0-9]+c\.)?[0-9]+g\.([0-9]{1,4})gb(?:[-.].*)?")
 # A MIG profile's name rounds its memory up: 1g.5gb has 4,864 MiB.
 _MIB_PER_MIG_GB = 950
 

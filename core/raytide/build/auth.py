@@ -23,6 +23,7 @@ UNSET = "unset"
 FIRST_RAY_WITH_TOKENS = (2, 52)
 
 _CREDENTIALS = ("RAY_AUTH_", "RAY_TLS_", "RAY_USE_TLS", names.KUBERNETES_AUTH_VARIABLE)
+_TOKEN_VARIABLES = ("RAY_AUTH_TOKEN", "RAY_AUTH_TOKEN_PATH")
 _TOKEN_SECONDS = 3600
 
 
@@ -59,6 +60,8 @@ def choose_auth(
         return Auth(DISABLED, env)
     if options.enable_k8s_token_auth:
         return Auth(KUBERNETES, (*env, plain(names.KUBERNETES_AUTH_VARIABLE, "true")))
+    if tokens := [entry for entry in own if entry["name"] in _TOKEN_VARIABLES]:
+        return Auth(TOKEN, (*env, *tokens))
     generated = None if options.secret_name else existing_secret or cluster.name
     token = from_secret("RAY_AUTH_TOKEN", generated or str(options.secret_name), names.TOKEN_KEY)
     return Auth(TOKEN, (*env, token), generated)
@@ -77,7 +80,10 @@ def established_mode(pods: Iterable[Pod], recorded: Sequence[str | None]) -> str
 def configure(spec: Json, auth: Auth) -> None:
     ray = spec["containers"][0]
     if auth.mode != OWN:
-        enforce(ray, auth.env)
+        enforce(ray, (entry for entry in auth.env if entry["name"] not in _TOKEN_VARIABLES))
+        # As under KubeRay, a token of the template's own stays.
+        if not any(entry["name"] in _TOKEN_VARIABLES for entry in ray["env"]):
+            add_missing(ray, auth.env)
     elif not any(entry["name"].startswith("RAY_AUTH_") for entry in ray.get("env", ())):
         # A worker that says nothing must still match its head.
         add_missing(ray, auth.env)

@@ -5,7 +5,7 @@ import json
 from raytide.api import names, shell
 from raytide.api.groups import GroupSpec, HeadGroupSpec
 from raytide.api.ports import ports_of
-from raytide.api.resources import FLAGS, GPU_MEMORY, ray_resources
+from raytide.api.resources import FLAGS, ray_resources
 from raytide.build.blueprint import Blueprint
 from raytide.build.fault_tolerance import head_params
 
@@ -22,6 +22,8 @@ def ray_start(blueprint: Blueprint, group: GroupSpec) -> str:
     if is_head and blueprint.cluster.autoscaled:
         params["no-monitor"] = "true"
     flags = {name: _flag(name, value) for name, value in params.items() if name != "head"}
+    if resources_outside_flags(blueprint, group) and not shell.expands(params.get("resources", "")):
+        flags.pop("resources", None)
     flags |= {name: f"--{name}={word}" for name, word in _derived_words(blueprint, group).items()}
     ordered = filter(None, (flags[name] for name in sorted(flags)))
     return " ".join(("ray start --head" if is_head else "ray start", *ordered))
@@ -41,11 +43,9 @@ def resources_outside_flags(blueprint: Blueprint, group: GroupSpec) -> dict[str,
 
     A command of the user's that expands $KUBERAY_GEN_RAY_START_CMD keeps the quotes of JSON.
     """
-    memory = ray_resources(group).custom.get(GPU_MEMORY)
     opaque = shell.expands(group.ray_start_params.get("resources", ""))
-    return (
-        {GPU_MEMORY: memory} if memory and (opaque or keeps_own_command(blueprint, group)) else {}
-    )
+    apart = opaque or keeps_own_command(blueprint, group)
+    return dict(ray_resources(group).custom) if apart else {}
 
 
 def script(blueprint: Blueprint, group: GroupSpec) -> str:

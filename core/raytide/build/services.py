@@ -7,7 +7,7 @@ from raytide.build.blueprint import Blueprint, copied
 from raytide.build.pods import pod_labels
 from raytide.kube import kinds
 
-_SELECTOR_KEYS = (
+_LABEL_KEYS = (
     names.CLUSTER_LABEL,
     names.NODE_TYPE_LABEL,
     names.IDENTIFIER_LABEL,
@@ -21,8 +21,8 @@ def head_service(blueprint: Blueprint) -> Json:
     given = copied(head.head_service or {})
     metadata, spec = given.get("metadata", {}), given.get("spec", {})
     labels = pod_labels(blueprint, head)
-    selector = {key: labels[key] for key in _SELECTOR_KEYS}
-    spec["selector"] = selector
+    # A template can change the other labels, and the running head would then drop out.
+    spec["selector"] = {names.CLUSTER_LABEL: cluster.name, names.NODE_TYPE_LABEL: "head"}
     spec["type"] = spec.get("type") or head.service_type or "ClusterIP"
     spec["ports"] = _merged(spec.get("ports", []), head_ports(head))
     if spec["type"] == "ClusterIP" and head.head_service is None:
@@ -30,7 +30,7 @@ def head_service(blueprint: Blueprint) -> Json:
     # Workers join before the head is ready, and a sidecar that cannot start must not lock them out.
     spec.setdefault("publishNotReadyAddresses", True)
     own_metadata = {
-        "labels": metadata.get("labels", {}) | selector,
+        "labels": metadata.get("labels", {}) | {key: labels[key] for key in _LABEL_KEYS},
         "annotations": metadata.get("annotations", {})
         | cluster.spec.head_service_annotations
         | {names.AUTH_MODE_ANNOTATION: blueprint.auth.mode},

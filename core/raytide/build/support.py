@@ -1,10 +1,12 @@
 """What a manifest can say that Raytide accepts and does not act on."""
 
 from raytide.api import names
+from raytide.api.cluster import RayCluster
 from raytide.api.pods import Cause
 from raytide.build.blueprint import Blueprint
 from raytide.build.scheduling import GANG_LABEL, QUEUE_LABELS
 
+OLDEST_RAY = (2, 46)
 OFF_WITH_KUBERAYS_CRD = (
     "rollingUpdate",
     "spareReplicas",
@@ -66,6 +68,18 @@ def ignored_fields(blueprint: Blueprint) -> list[str]:
         )
         unused[f"spec.workerGroupSpecs[{index}].cost"] = unplanned and group.cost is not None
     return [path for path, is_unused in unused.items() if is_unused]
+
+
+def too_old_for_sidecar(cluster: RayCluster) -> str | None:
+    """rayVersion selects no image and is often stale, so this is only a warning."""
+    ours = cluster.autoscaled and not cluster.uses_rays_autoscaler
+    if not ours or (cluster.ray_version or OLDEST_RAY) >= OLDEST_RAY:
+        return None
+    oldest = ".".join(map(str, OLDEST_RAY))
+    return (
+        f"Raytide's autoscaler is not made for Ray before {oldest}: upgrade Ray, "
+        "or set autoscalerOptions.implementation to Ray"
+    )
 
 
 def missing_protection(blueprint: Blueprint) -> Cause | None:

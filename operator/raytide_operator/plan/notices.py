@@ -25,6 +25,8 @@ def notices(snapshot: Snapshot) -> Iterator[Verdict]:
     if has_token and version and version < auth.FIRST_RAY_WITH_TOKENS:
         message = f"Ray {cluster.spec.ray_version} accepts any client; tokens need 2.52 or later"
         yield Verdict("TokenNotEnforced", True, Cause("RayTooOld", message), alarming=True)
+    if advice := support.too_old_for_sidecar(cluster):
+        yield Verdict("RayVersionUnsupported", True, Cause("RayTooOld", advice), alarming=True)
     if change := _auth_change(snapshot):
         message = f"{change}, so new workers cannot join it: delete the head Pod"
         yield Verdict("AuthOutdated", True, Cause("HeadRestartNeeded", message), alarming=True)

@@ -7,9 +7,9 @@ from raytide.api import names
 from raytide.api.groups import WorkerGroupSpec
 from raytide.api.pods import Cause, Pod, replicas_of
 from raytide.api.rollout import DEFAULT_DRAIN_SECONDS
-from raytide.build.pods import stamps
 from raytide_operator.plan import rolling
 from raytide_operator.plan.actions import CreateReplica, PodPlan, Replica, worth
+from raytide_operator.plan.adoption import plan_adoption
 from raytide_operator.plan.protection import plan_protection
 from raytide_operator.plan.snapshot import Snapshot
 
@@ -24,10 +24,11 @@ def plan_pods(snapshot: Snapshot) -> PodPlan:
         return plan
     if snapshot.cluster.recreates and _recreate(snapshot, plan):
         return plan
-    _adopt(snapshot, plan)
+    uncounted = plan_adoption(snapshot, plan)
     _plan_head(snapshot, plan)
     for group in snapshot.cluster.workers:
-        _plan_group(snapshot, group, plan)
+        if group.name not in uncounted:
+            _plan_group(snapshot, group, plan)
     _plan_strays(snapshot, plan)
     plan_protection(snapshot, plan)
     return plan
@@ -61,13 +62,6 @@ def _recreate(snapshot: Snapshot, plan: PodPlan) -> bool:
         return True
     # New workers would join the old head for as long as it answers.
     return any(pod.is_head and pod.terminating and _lingers(pod, snapshot.now) for pod in outdated)
-
-
-def _adopt(snapshot: Snapshot, plan: PodPlan) -> None:
-    for pod in snapshot.pods:
-        if pod.live and not pod.template_hash and pod.group in snapshot.blueprint.template_hashes:
-            cause = Cause("Adopted", "another operator made it, and it stays as it is")
-            plan.mark([pod], stamps(snapshot.blueprint, pod.group), cause)
 
 
 def _plan_head(snapshot: Snapshot, plan: PodPlan) -> None:

@@ -75,12 +75,13 @@ def review_retiring(
 
 
 def _may_advance(snapshot: Snapshot, group: WorkerGroupSpec, wanted: int) -> bool:
-    if not snapshot.clearance.accepted(group.name) or snapshot.head is None:
+    # Without a head, workers are unready through no fault of their template.
+    head = snapshot.head
+    if not (snapshot.clearance.accepted(group.name) and head and head.ray.ready):
         return False
-    sidecar = snapshot.head.sidecar
-    if sidecar and snapshot.has_our_sidecar:
-        return sidecar.ready and wanted == group.desired_replicas
-    return True
+    if head.sidecar and snapshot.has_our_sidecar and not head.sidecar.ready:
+        return False
+    return not snapshot.cluster.autoscaled or wanted == group.desired_replicas
 
 
 def _retire_some(
@@ -92,11 +93,12 @@ def _retire_some(
     plan: PodPlan,
 ) -> None:
     ready = sum(map(is_ready, (*counted, *superseded)))
+    # As in a Deployment, an unready old replica also holds its place until a successor is ready.
+    standing = len(superseded) + sum(is_ready(r) or snapshot.is_outdated(r[0]) for r in counted)
     for replica in _least_used_first(snapshot, superseded):
-        if is_ready(replica):
-            if ready <= least_ready:
-                continue
-            ready -= 1
+        if (ready if is_ready(replica) else standing) <= least_ready:
+            continue
+        ready, standing = ready - is_ready(replica), standing - 1
         retire(snapshot, replica, update.drain_timeout_seconds, _OUTDATED, plan)
 
 

@@ -29,10 +29,20 @@ class Finalizers:
     async def maintain(self, tracked: Tracked, cluster: RayCluster) -> None:
         """Holds a cluster that keeps state in Redis, before it has written any."""
         held = names.REDIS_FINALIZER in cluster.metadata.finalizers
-        if cluster.gcs_store == "redis" and not held:
-            await self._set(tracked, [*_finalizers(tracked), names.REDIS_FINALIZER])
-        elif cluster.gcs_store != "redis" and held:
+        wanted = cluster.gcs_store == "redis" and not cluster.annotated(names.KEEP_REDIS_ANNOTATION)
+        if held and not wanted:
             await self._release(tracked, names.REDIS_FINALIZER)
+        elif wanted and not held:
+            if self._came_without_cleanup(tracked, cluster):
+                await self._patch(tracked, annotations={names.KEEP_REDIS_ANNOTATION: "true"})
+            else:
+                finalizers = [*_finalizers(tracked), names.REDIS_FINALIZER]
+                await self._patch(tracked, finalizers=finalizers)
+
+    def _came_without_cleanup(self, tracked: Tracked, cluster: RayCluster) -> bool:
+        """KubeRay can be set to keep the keys, and its users then count on that."""
+        adopting = any(not pod.template_hash for pod in self._caches.pods.of(tracked.uid))
+        return adopting and names.KEEP_REDIS_ANNOTATION not in cluster.metadata.annotations
 
     async def finalize(self, tracked: Tracked, blueprint: Blueprint | None) -> float | None:
         """Takes the next step for a deleted cluster. Returns the seconds until the one after."""
@@ -90,11 +100,12 @@ class Finalizers:
         )
 
     async def _release(self, tracked: Tracked, finalizer: str) -> None:
-        await self._set(tracked, [name for name in _finalizers(tracked) if name != finalizer])
+        others = [name for name in _finalizers(tracked) if name != finalizer]
+        await self._patch(tracked, finalizers=others)
 
-    async def _set(self, tracked: Tracked, finalizers: list[str]) -> None:
+    async def _patch(self, tracked: Tracked, **metadata: object) -> None:
         version = tracked.body["metadata"]["resourceVersion"]
-        patch = {"metadata": {"resourceVersion": version, "finalizers": finalizers}}
+        patch = {"metadata": {"resourceVersion": version, **metadata}}
         await self._kube.patch(kinds.RAY_CLUSTER, *tracked.key, patch)
         await self._caches.refresh(tracked)
 

@@ -118,6 +118,19 @@ def test_a_command_that_expands_the_generated_one_gets_no_quotes_to_trip_on():
     assert json.loads(env["RAY_OVERRIDE_RESOURCES"]) == {"gpu_memory": 15360}
 
 
+def test_unquoted_json_with_a_variable_in_it_arrives_as_one_word(run):
+    pod = worker(gpus=0, rayStartParams={"resources": '{"a": $N, "b": 1}'})
+    assert '--resources={"a": 3, "b": 1}' in run(pod, N="3")
+
+
+def test_custom_resources_reach_a_command_of_the_users_own_by_a_variable():
+    own = template(args=["$KUBERAY_GEN_RAY_START_CMD # ray start"])
+    pod = worker(template=own, rayStartParams={"resources": '{"a":1}'})
+    env = {entry["name"]: entry.get("value") for entry in pod["spec"]["containers"][0]["env"]}
+    assert "--resources" not in env["KUBERAY_GEN_RAY_START_CMD"]
+    assert json.loads(env["RAY_OVERRIDE_RESOURCES"]) == {"a": 1}
+
+
 def test_a_users_liveness_probe_does_not_run_while_the_head_is_awaited():
     probed = template(livenessProbe={"tcpSocket": {"port": 1}})
     assert [c["name"] for c in worker(template=probed)["spec"]["initContainers"]] == [

@@ -120,3 +120,33 @@ def test_auth_mode(options, established, default, mode, generated):
 @pytest.mark.parametrize("head", [{}, {"serviceType": "NodePort"}, {"headService": {}}])
 def test_the_head_service_lists_a_head_that_is_not_ready(head):
     assert head_service(blueprint(head=head))["spec"]["publishNotReadyAddresses"] is True
+
+
+def test_the_head_service_still_selects_a_running_head_after_a_label_edit():
+    running = head_pod(blueprint(), "h")["metadata"]["labels"]
+    edited = template(metadata={"labels": {"app.kubernetes.io/name": "ml"}})
+    selector = head_service(blueprint(head={"template": edited}))["spec"]["selector"]
+    assert selector.items() <= running.items()
+
+
+def test_a_token_of_the_templates_own_wins_over_the_generated_one():
+    mine = {"name": "RAY_AUTH_TOKEN", "valueFrom": {"secretKeyRef": {"name": "mine", "key": "k"}}}
+    head = {"template": template(env=[mine])}
+    plan = blueprint(group(), head=head, authOptions={"mode": "token"})
+    for pod in (head_pod(plan, "h"), first_worker(plan)):
+        assert mine in pod["spec"]["containers"][0]["env"]
+    assert plan.auth.generated_secret is None
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"template": template({"nvidia.com/mig-1g.10gb.me": 1})},
+        {"template": template({"nvidia.com/mig-1c.3g.20gb": 1})},
+        {"template": template({"nvidia.com/a100": 1})},
+        {"gpus": 0, "rayStartParams": {"num-gpus": "$N"}},
+    ],
+)
+def test_a_gpu_under_an_unusual_name_is_not_hidden(fields):
+    ray = first_worker(blueprint(group(**fields)))["spec"]["containers"][0]
+    assert "NVIDIA_VISIBLE_DEVICES" not in env_of(ray) and "--num-gpus=0" not in ray["args"][0]

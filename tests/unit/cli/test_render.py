@@ -1,6 +1,7 @@
 """`raytide render`, from its arguments to its output."""
 
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -126,6 +127,13 @@ def test_a_warning_does_not_stop_the_output(body, warning):
 
     assert (result.exit_code, len(objects(result, "Service"))) == (0, 1)
     assert warning in result.stderr
+
+
+def test_a_near_miss_of_a_flag_and_a_ray_too_old_to_autoscale_are_warned_of():
+    params = {"num-gpu": "1", "num_cpus": "3", "dashboard-agent-grpc-port": "1", "node-name": "a"}
+    result = render(manifest(group(rayStartParams=params), autoscaled=True, rayVersion="2.9.0"))
+    assert result.exit_code == 0 and "not made for Ray before 2.46" in result.stderr
+    assert re.findall(r"did you mean (\S+)\?", result.stderr) == ["num-gpus", "num-cpus"]
 
 
 def test_a_field_of_a_newer_kubernetes_passes_through():

@@ -1,5 +1,9 @@
 """Which Pods the operator creates and deletes."""
 
+import dataclasses
+
+import pytest
+
 from raytide.api.pods import Cause
 from raytide_operator.plan import backoff
 from raytide_operator.plan.pods import plan_pods
@@ -44,7 +48,7 @@ def test_a_new_head_waits_for_the_old_one_but_not_for_a_lost_node():
 
 
 def test_editing_the_host_count_deletes_no_running_replica():
-    hosts = [pod(name, replica="r", hosts=2) for name in "ab"]
+    hosts = [pod(name, replica="r", hosts=2, template_hash="h") for name in "ab"]
     assert plan(cluster(group(replicas=1, numOfHosts=4)), head(), *hosts) == ([], {})
 
 
@@ -63,3 +67,29 @@ def test_pauses_double_from_the_second_failure_and_end_with_a_ready_pod_or_an_ed
     assert plan(spec, head(), backoffs=backoffs, now=59) == ([], {})
     assert review(spec, pending_pod("next")) == backoffs
     assert review(spec, pod("next")) == review(cluster(group(replicas=2, cpus=2))) == {}
+
+
+@pytest.mark.parametrize("landed", [0, 3, 8])
+def test_multi_host_pods_without_a_replica_label_are_counted_into_replicas_and_all_stay(landed):
+    spec = blueprint_of(cluster(group(replicas=2, numOfHosts=4)))
+    pods = {f"w{n}": pod(f"w{n}", unlabelled_slice=f"slice{n % 2}") for n in range(8)}
+
+    def one_pass(marks_that_land):
+        everyone = [head(template_hash="h"), *pods.values()]
+        result = plan_pods(Snapshot(blueprint=spec, pods=everyone))
+        assert not result.deletes and not result.creates
+        for mark in result.marks[:marks_that_land]:
+            replica, hosts = (mark.annotations[f"raytide.io/{k}"] for k in ("replica", "hosts"))
+            adopted = {"replica": replica, "hosts": int(hosts), "template_hash": "h"}
+            pods[mark.pod.name] = dataclasses.replace(mark.pod, **adopted)
+
+    for marks_that_land in (landed, 8, 8):
+        one_pass(marks_that_land)
+    assert [p.replica for p in pods.values()] == ["w0", "w1"] * 4
+
+
+def test_an_adopted_replica_keeps_its_host_count():
+    hosts = [pod(name, replica="r", hosts=None) for name in "ab"]
+    spec = blueprint_of(cluster(group(replicas=1, numOfHosts=2)))
+    marks = plan_pods(Snapshot(blueprint=spec, pods=hosts)).marks
+    assert [mark.annotations["raytide.io/hosts"] for mark in marks] == ["2", "2"]

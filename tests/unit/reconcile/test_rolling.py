@@ -77,3 +77,19 @@ def test_idle_workers_go_first():
     spec, pods = blueprint(group(replicas=3, rollingUpdate={})), {n: old(n) for n in "abc"}
     step(spec, pods, iter([]), dataclasses.replace(ACCEPTED, idle=frozenset("b")))
     assert [name for name, p in pods.items() if p.superseded] == ["b"]
+
+
+def test_an_apply_that_also_resets_replicas_costs_no_worker_under_rays_autoscaler():
+    spec = blueprint(group(replicas=0, rollingUpdate={}), autoscaled=True)
+    pods = {name: old(name) for name in "abcd"}
+    for _ in range(9):
+        step(spec, pods, iter([]))
+    assert list(pods) == list("abcd")
+
+
+def test_workers_that_are_all_unready_for_a_moment_are_not_deleted_ahead_of_a_successor():
+    spec = blueprint(group(replicas=4, rollingUpdate={}))
+    pods, names = {n: old(n, ready=False) for n in "abcd"}, (f"new{n}" for n in itertools.count())
+    for _ in range(9):
+        step(spec, pods, names)
+    assert list(pods) == [*"abcd", "new0"]
