@@ -206,7 +206,9 @@ def test_a_spare_takes_new_work_and_what_pins_a_worker_is_named(with_groups, clu
         == spare
     )
 
+    driver("submit('a', num_gpus=1), wait_for_running(1)")
     until("another spare", lambda: reasons(cluster) == ["Actor", "Spare"])
+    driver("finish()")
     cluster.edit_group(spareReplicas=0)
     assert list(cluster.wait_for_workers(1)) == [spare]
     driver(

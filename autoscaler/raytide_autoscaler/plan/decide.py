@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from raytide.api.cluster import RayCluster
 from raytide.api.pods import Pod
-from raytide.packing import result, supply
+from raytide.packing import result
 from raytide.packing.demand import Demand
 from raytide.packing.policy import tariffs
 from raytide_autoscaler.plan.disuse import Disuse, Drivers, track_disuse
@@ -19,12 +19,13 @@ from raytide_autoscaler.plan.fleet import (
     survey,
 )
 from raytide_autoscaler.plan.memory import Memory, propose, since
-from raytide_autoscaler.plan.need import find_need, running_node, supply_of
+from raytide_autoscaler.plan.need import find_need
 from raytide_autoscaler.plan.orders import Orders
 from raytide_autoscaler.plan.ray_state import Node, RayState
 from raytide_autoscaler.plan.releases import Release, count_unneeded, plan_release
 from raytide_autoscaler.plan.retirements import Retirements, plan_retirements
 from raytide_autoscaler.plan.steps import Step, group_orders
+from raytide_autoscaler.plan.supply import other_nodes, supply_of
 
 # A worker whose Ray has started and is still unknown to the GCS by then belongs to a dead head.
 _LOST_SECONDS = 30.0
@@ -88,12 +89,13 @@ def decide(snapshot: Snapshot, memory: Memory) -> Plan:
     )
     backed_off = _backed_off(stalls)
 
-    offered = supply_of(groups, _other_nodes(snapshot), backed_off, cluster.autoscaler_options)
+    offered = supply_of(groups, other_nodes(pods, ray.nodes), stalls, cluster.autoscaler_options)
     distrusted = frozenset(d for d, start in memory.doubts.items() if now - start >= _DOUBT_SECONDS)
     demand = Demand(
         tasks=ray.tasks, gangs=ray.gangs, requested=ray.requested, distrusted=distrusted
     )
-    found = find_need(memory.need, offered, demand)
+    unplaced = frozenset(pod.replica for pod in pods if not pod.scheduled)
+    found = find_need(memory.need, offered, demand, unplaced)
     need = found.answer
     proposal = propose(memory.proposal, need.launches, now)
     launches = need.launches if proposal and now >= proposal.due else {}
@@ -143,19 +145,6 @@ def decide(snapshot: Snapshot, memory: Memory) -> Plan:
 
 def _backed_off(stalls: Mapping[str, Stall]) -> frozenset[str]:
     return frozenset(name for name, stall in stalls.items() if stall.until)
-
-
-def _other_nodes(snapshot: Snapshot) -> list[supply.Node]:
-    """The head and nodes from outside take work. Retiring workers only count against the cap."""
-    workers = {pod.name: pod for pod in snapshot.pods if not pod.is_head}
-    nodes = []
-    for node in snapshot.ray.nodes:
-        pod = workers.get(node.pod)
-        if pod is None and node.takes_work:
-            nodes.append(running_node(node, supply.State.BUSY))
-        elif pod and pod.retiring and node.total:
-            nodes.append(running_node(node, supply.State.DRAINING, pod.replica, pod.group))
-    return nodes
 
 
 def _strangers(pods: Sequence[Pod], node_of: Mapping[str, Node]) -> dict[str, float]:

@@ -1,23 +1,26 @@
 """Backing off a group whose Pods do not come, so that its work goes to the next group."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 
-from raytide_autoscaler.plan.fleet import Group, Phase
+from raytide_autoscaler.plan.fleet import Group, Phase, Worker
 
 # A backed-off group is tried again after this many timeouts without Pods that wait.
 _REST_IN_TIMEOUTS = 4
 _LEAST_REST = 30.0
+# The key of the clock for replicas that have no Pod.
+_UNBORN = ""
 
 
 @dataclass(frozen=True)
 class Stall:
-    """`waited` leaves out the time in which a node was being added."""
-
-    waited: float
-    seen: float
+    # For each held-up worker. It leaves out the time in which a node was being added.
+    waited: Mapping[str, float] = field(default_factory=dict)
+    seen: float = 0.0
     # Until when the group is backed off, if it is.
     until: float | None = None
+    # The workers that work is not to count on.
+    workers: frozenset[str] = frozenset()
 
 
 def track_stalls(
@@ -28,21 +31,34 @@ def track_stalls(
     now: float,
 ) -> dict[str, Stall]:
     """`getting_nodes` names the Pods for which a node autoscaler is adding a node."""
-    tracked = {g.name: _track(before.get(g.name), g, getting_nodes, timeout, now) for g in groups}
-    return {name: stall for name, stall in tracked.items() if stall}
+    tracked = {
+        group.name: _track(before.get(group.name, Stall()), group, getting_nodes, timeout, now)
+        for group in groups
+    }
+    return {name: stall for name, stall in tracked.items() if stall.waited or stall.until}
 
 
 def _track(
-    stall: Stall | None, group: Group, getting_nodes: Collection[str], timeout: float, now: float
-) -> Stall | None:
-    held_up = [worker for worker in group.in_phase(Phase.STARTING) if worker.is_held_up]
-    if not (held_up or group.unborn):
-        resting = stall and stall.until and now < stall.until
-        return replace(stall, waited=0, seen=now) if stall and resting else None
-    stall = stall or Stall(0, now)
-    helped = (any(pod.name in getting_nodes for pod in worker.pods) for worker in held_up)
-    paused = bool(held_up) and all(helped)
-    waited = stall.waited + (0 if paused else now - stall.seen)
-    if waited >= timeout and not paused:
-        return Stall(waited, now, now + max(_REST_IN_TIMEOUTS * timeout, _LEAST_REST))
-    return Stall(waited, now, stall.until if stall.until and now < stall.until else None)
+    stall: Stall, group: Group, getting_nodes: Collection[str], timeout: float, now: float
+) -> Stall:
+    held_up = {w.name: w for w in group.in_phase(Phase.STARTING) if w.is_held_up}
+    helped = {name for name, w in held_up.items() if any(p.name in getting_nodes for p in w.pods)}
+    waited = {
+        name: stall.waited[name] + (name not in helped) * (now - stall.seen)
+        if name in stall.waited
+        else 0.0
+        for name in (*held_up, *[_UNBORN] * bool(group.unborn))
+    }
+    overdue = {name for name, seconds in waited.items() if seconds >= timeout} - helped
+    newest = max((w.pods[0].created for w in group.in_phase(Phase.BUSY, Phase.IDLE)), default=-1)
+    until = stall.until if stall.until and now < stall.until else None
+    if any(name == _UNBORN or _speaks_for_group(held_up[name], newest) for name in overdue):
+        until = now + max(_REST_IN_TIMEOUTS * timeout, _LEAST_REST)
+    stalled = held_up.keys() - helped if until else overdue
+    return Stall(waited, now, until, frozenset(stalled))
+
+
+def _speaks_for_group(worker: Worker, newest_running: float) -> bool:
+    """A Pod that fails on its node, while one no older runs, says nothing about the next."""
+    placed = all(pod.scheduled for pod in worker.pods)
+    return not placed or worker.pods[0].created > newest_running

@@ -1,82 +1,62 @@
-"""Putting the cluster to the packing planner, and keeping its answer while nothing changes."""
+"""Asking the packing planner, and keeping its answer while nothing changes."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
-from raytide.api.options import AutoscalerOptions
-from raytide.packing import planner, result, supply
+from raytide.packing import planner, result
 from raytide.packing.demand import Demand
-from raytide.packing.supply import Offer, State, Supply
-from raytide_autoscaler.plan.fleet import Group, Phase, Worker, unborn_name
-from raytide_autoscaler.plan.ray_state import Node
-
-_STATES = {Phase.BUSY: State.BUSY, Phase.IDLE: State.IDLE, Phase.DRAINING: State.DRAINING}
+from raytide.packing.supply import State, Supply
+from raytide_autoscaler.plan.supply import without
 
 
 @dataclass(frozen=True)
 class Need:
     supply: Supply
     demand: Demand
+    # The workers that no scheduler has placed.
+    unplaced: frozenset[str]
     answer: result.Plan
 
 
-def find_need(before: Need | None, offered: Supply, demand: Demand) -> Need:
-    if before and (before.supply, before.demand) == (offered, demand):
+def find_need(
+    before: Need | None, offered: Supply, demand: Demand, unplaced: frozenset[str]
+) -> Need:
+    if before and (before.supply, before.demand, before.unplaced) == (offered, demand, unplaced):
         return before
     answer = planner.plan(offered, demand)
-    return Need(offered, demand, _without_stalled_at_the_cap(offered, demand, answer) or answer)
-
-
-def supply_of(
-    groups: Sequence[Group],
-    others: Sequence[supply.Node],
-    backed_off: Collection[str],
-    options: AutoscalerOptions,
-) -> Supply:
-    offers, nodes = [], list(others)
-    for group in groups:
-        headroom = max(0, group.spec.ceiling - group.size)
-        offer = replace(group.offer, headroom=headroom, backed_off=group.name in backed_off)
-        offers.append(offer)
-        for worker in group.workers:
-            nodes += _nodes_of(worker, offer)
-        for number in range(group.unborn):
-            nodes += offer.replica(unborn_name(group, number), State.ORDERED)
-    conservative = options.upscaling_mode == "Conservative"
-    return Supply(
-        offers=tuple(offers),
-        nodes=tuple(nodes),
-        gpu_cap=options.max_gpus,
-        launch_budget=_conservative_budget(groups) if conservative else None,
+    answer = (
+        _without_spares_at_the_cap(offered, demand, answer)
+        or _without_stalled_at_the_cap(offered, demand, answer)
+        or _with_places_kept(offered, demand, answer, unplaced)
     )
+    answer = replace(answer, workers=answer.workers - answer.incidental)
+    return Need(offered, demand, unplaced, answer)
 
 
-def running_node(node: Node, state: State, worker: str = "", group: str = "") -> supply.Node:
-    return supply.Node(
-        state=state,
-        total=node.total,
-        free=node.free,
-        worker=worker,
-        group=group,
-        labels=node.labels,
-        gangs=node.gangs,
+def _waits_for(answer: result.Plan, reason: str) -> bool:
+    return any(entry.cause.reason == reason for entry in answer.waiting)
+
+
+def _without_spares_at_the_cap(
+    offered: Supply, demand: Demand, answer: result.Plan
+) -> result.Plan | None:
+    """Spares can fill the GPU cap. They give way if that lets more work start."""
+    if not (any(offer.spare for offer in offered.offers) and _waits_for(answer, result.GPU_CAP)):
+        return None
+    no_spares = replace(offered, offers=tuple(replace(o, spare=0) for o in offered.offers))
+    beside = planner.plan(no_spares, demand)
+    freed = replace(
+        no_spares, nodes=tuple(n for n in offered.nodes if n.worker not in answer.spares)
     )
-
-
-def _nodes_of(worker: Worker, offer: Offer) -> Iterator[supply.Node]:
-    if worker.phase == Phase.STARTING:
-        stalled = offer.backed_off and worker.is_held_up
-        yield from offer.replica(worker.name, State.STALLED if stalled else State.STARTING)
-    elif (state := _STATES.get(worker.phase)) is not None:
-        yield from (running_node(node, state, worker.name, offer.name) for node in worker.nodes)
+    helps = sum(planner.plan(freed, demand).launches.values()) > sum(beside.launches.values())
+    return beside if helps else None
 
 
 def _without_stalled_at_the_cap(
     offered: Supply, demand: Demand, answer: result.Plan
 ) -> result.Plan | None:
     """Stalled workers can fill the GPU cap. If another group would serve, they have to go first."""
-    waits_on_stalled = any(w.cause.reason == result.WORKERS_STALLED for w in answer.waiting)
-    if offered.gpu_cap is None or not waits_on_stalled or answer.launches:
+    if offered.gpu_cap is None or answer.launches or not _waits_for(answer, result.WORKERS_STALLED):
         return None
     held_back = {offer.name for offer in offered.offers if offer.backed_off}
     unstarted = (State.STALLED, State.ORDERED)
@@ -91,7 +71,20 @@ def _without_stalled_at_the_cap(
     return replace(answer, workers=other.workers) if other.launches else None
 
 
-def _conservative_budget(groups: Sequence[Group]) -> int:
-    running = sum(len(group.in_phase(Phase.BUSY, Phase.IDLE)) for group in groups)
-    starting = (w for group in groups for w in group.in_phase(Phase.STARTING) if not w.is_held_up)
-    return max(1, running) - sum(1 for _ in starting) - sum(group.unborn for group in groups)
+def _with_places_kept(
+    offered: Supply, demand: Demand, answer: result.Plan, unplaced: Collection[str]
+) -> result.Plan:
+    """A stalled Pod keeps its place in the queue until the worker that took its work is placed."""
+    waiting = {n.worker: n for n in offered.nodes if n.worker in unplaced}
+    replaced = {
+        name: node.group
+        for name, node in waiting.items()
+        if node.state == State.STALLED and name not in answer.workers
+    }
+    kept = set[str]()
+    for group in sorted(set(replaced.values())):
+        rivals = {name for name, node in waiting.items() if node.group != group}
+        if rivals & answer.workers:
+            counted_on = planner.plan(without(offered, rivals).closed(), demand).workers
+            kept.update(name for name in counted_on if replaced.get(name) == group)
+    return replace(answer, workers=answer.workers | kept)

@@ -10,8 +10,8 @@ from raytide_autoscaler.plan.ray_state import NodeStatus
 
 # An order gets at least this long, so that a short idle timeout does not undo each launch.
 _LEAST_PATIENCE = 5.0
-# Long enough for the launches that replace them to be ordered first.
-_BACKED_OFF_PATIENCE = 1.0
+# Long enough for the launches that replace them to have Pods first.
+_BACKED_OFF_PATIENCE = 2.0
 # A container that runs and shows no fault may be installing packages before it starts Ray.
 _PATIENCE_WHILE_RUNNING = 120.0
 # Time for the operator to see a successor ready and to retire the worker that it replaces.

@@ -1,13 +1,16 @@
 """`raytide plan`: the autoscaler's planner, with no cluster."""
 
 from collections.abc import Iterable, Iterator
+from decimal import Decimal
 from typing import Annotated, Literal
 
 import typer
 from pydantic import ValidationError
 
+from raytide.api import quantity
 from raytide.api.cluster import RayCluster
 from raytide.api.errors import Fault
+from raytide.api.resources import MEMORY
 from raytide.api.validation import schema_faults
 from raytide.packing import result
 from raytide.packing.demand import Demand
@@ -55,7 +58,11 @@ def _cluster(file: str, problems: list[Problem]) -> RayCluster | None:
         cause = f"holds {len(reading.manifests)} RayClusters, and a plan is for one"
         problems.append(Problem("error", reader.source_name(file), None, cause))
         return None
-    return reading.manifests[0].cluster
+    (manifest,) = reading.manifests
+    if not manifest.cluster.autoscaled or manifest.cluster.uses_rays_autoscaler:
+        cause = "Raytide's autoscaler does not run this cluster; the plan is what it would do"
+        problems += manifest.origin.problems("warning", [Fault("spec", cause)])
+    return manifest.cluster
 
 
 def _demand(file: str, problems: list[Problem]) -> Demand | None:
@@ -104,9 +111,13 @@ def _why(group: GroupOutcome) -> str:
 def _described(work: Iterable[Work]) -> str:
     parts = []
     for entry in work:
-        needs = [f"{name} {amount:.15g}" for name, amount in entry.resources.items()]
+        needs = [f"{name} {_amount(name, amount)}" for name, amount in entry.resources.items()]
         needs += (f"{key}={test}" for key, test in (entry.label_selector or {}).items())
         noun = "bundle" if entry.kind == result.GANG else "task"
         parts.append(f"{entry.count} x {noun} ({', '.join(needs)})")
     more = [f"{len(parts) - _SHAPES_SHOWN} more shapes"] if len(parts) > _SHAPES_SHOWN else []
     return "; ".join([*parts[:_SHAPES_SHOWN], *more])
+
+
+def _amount(resource: str, amount: float) -> str:
+    return quantity.as_binary(Decimal(amount)) if resource == MEMORY else f"{amount:.15g}"

@@ -70,6 +70,10 @@ class Catalog:
             return mask & ~self._barred[node.group]
         return mask & ~self._distrusted if self._distrusted and in_use(node) else mask
 
+    def passed_over(self, item: Item) -> list[str]:
+        """The groups that could hold the item, and whose GPUs are not what it asks for."""
+        return sorted(name for name, barred in self._barred.items() if barred & item.bit)
+
     def _apply_policy(self, offers: Sequence[Offer]) -> None:
         hosts = [
             (offer, self.room(offer.resources), self.selecting(offer.labels))

@@ -55,6 +55,8 @@ class Causes:
             cap = self._supply.gpu_cap
             return Cause(result.GPU_CAP, f"it would take the cluster above its cap of {cap} GPUs")
         limits = ", ".join(f"{offer.name} ({offer.max_replicas})" for offer in groups)
+        if others := sorted({name for item in starts for name in self._catalog.passed_over(item)}):
+            limits += f"; {', '.join(others)} would start only for a gpu_memory that one GPU holds"
         if unfilled:
             return Cause(result.MAX_REPLICAS, f"not all of it fits within maxReplicas: {limits}")
         return Cause(result.MAX_REPLICAS, f"every group that fits is at its maxReplicas: {limits}")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 
+from raytide.api.resources import GPU
 from raytide.packing.catalog import Catalog
 from raytide.packing.room import Counts, Load
 from raytide.packing.schedule import Gangs, schedule
@@ -24,6 +25,15 @@ class Seating:
     def workers(self) -> set[str]:
         return {node.worker for node, _ in self.loads if node.worker}
 
+    def ridden(self) -> set[str]:
+        """The GPU workers that hold nothing but work for which a CPU group could be started."""
+        earned = {
+            node.worker
+            for node, load in self.loads
+            if not (node.total.get(GPU) and all(item.rider for item, _ in load))
+        }
+        return self.workers() - earned
+
 
 @dataclass(frozen=True)
 class Draft:
@@ -36,6 +46,10 @@ class Draft:
     def workers(self) -> set[str]:
         return self.work.workers() | self.floor.workers() | self.spares
 
+    def incidental(self) -> set[str]:
+        unstarted = {node.worker for node, _ in self.work.loads if not node.running}
+        return (self.work.ridden() & unstarted) - self.floor.workers() - self.spares
+
     def launches(self) -> Counter[str]:
         """The new workers that it has a use for, whichever pass first proposed them."""
         new = (name for name in self.workers() if name.startswith(NEW))
@@ -46,7 +60,7 @@ def draft(supply: Supply, work: Catalog, floor: Catalog) -> Draft:
     seated, launches = _seat(work, supply, set())
     supply, taken = supply.after(launches), seated.workers()
     # A spare is idle, so it counts towards the floor.
-    supply, spares = _keep_spares(supply, taken)
+    supply, spares = _keep_spares(supply, taken - seated.ridden())
     requested, launches = _seat(floor, _emptied(supply) if floor.items else supply, taken | spares)
     return Draft(supply.after(launches), seated, requested, spares)
 
@@ -92,7 +106,17 @@ def _keep_spares(supply: Supply, taken: set[str]) -> tuple[Supply, set[str]]:
 
 
 def _unused(supply: Supply, group: str, taken: set[str]) -> list[str]:
-    """The group's workers that have no work and expect none, the readiest first."""
-    nodes = sorted((node.state, node.worker) for node in supply.nodes if node.group == group)
-    taken = taken | {name for state, name in nodes if state in (State.BUSY, State.DRAINING)}
-    return list(dict.fromkeys(name for _, name in nodes if name not in taken))
+    """The group's workers that have no work and expect none, the readiest first.
+
+    A GPU worker counts while its GPUs are free, or CPU work would use up spare after spare.
+    """
+    nodes = [node for node in supply.nodes if node.group == group]
+    taken = taken | {node.worker for node in nodes if _is_used(node)}
+    ranked = sorted((node.state, node.worker) for node in nodes)
+    return list(dict.fromkeys(name for _, name in ranked if name not in taken))
+
+
+def _is_used(node: Node) -> bool:
+    gpus = node.total.get(GPU)
+    gpus_free = gpus and node.free.get(GPU) == gpus
+    return node.state == State.DRAINING or (node.state == State.BUSY and not gpus_free)

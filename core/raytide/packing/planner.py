@@ -30,7 +30,7 @@ def plan(supply: Supply, demand: Demand) -> Plan:
     throttled = budget is not None and final.launches().total() > max(0, budget)
     if throttled:
         allowed = _allowed(supply, demand, work, floor)
-        final = draft(_closed(supply.after(allowed)), work, floor)
+        final = draft(supply.after(allowed).closed(), work, floor)
     launches = dict(sorted(final.launches().items()))
     after = supply.after(launches) if final.work.unserved or work.gangs or floor.items else supply
     pending, requested = Explanation(final.work), Explanation(final.floor)
@@ -40,6 +40,7 @@ def plan(supply: Supply, demand: Demand) -> Plan:
         launches=launches,
         workers=workers,
         spares=(workers & final.spares) - final.floor.workers(),
+        incidental=frozenset(final.incidental()),
         waiting=(
             *pending.waiting(TASK, Causes(work, after, throttled=throttled)),
             *(entry for entry in unmet if entry.cause.reason != PLACING),
@@ -82,7 +83,3 @@ def _allowed(supply: Supply, demand: Demand, work: Catalog, floor: Catalog) -> C
         for turn in range(min(budget, wanted[offer.name]))
     )
     return allowed + Counter(name for *_, name in turns[:budget])
-
-
-def _closed(supply: Supply) -> Supply:
-    return replace(supply, offers=tuple(replace(offer, headroom=0) for offer in supply.offers))

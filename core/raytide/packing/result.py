@@ -52,6 +52,8 @@ class Plan:
     workers: frozenset[str] = frozenset()
     # Those of them that are kept only as spares.
     spares: frozenset[str] = frozenset()
+    # Those of them that have GPUs, have not started, and hold only work that would not start them.
+    incidental: frozenset[str] = frozenset()
     waiting: tuple[Waiting, ...] = ()
     # Time each entry while it stays here, and pass the old ones as `Demand.distrusted`.
     doubtful: frozenset[Doubt] = frozenset()

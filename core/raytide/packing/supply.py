@@ -103,6 +103,10 @@ class Supply:
         held = sum(node.total.get(GPU, 0) for node in self.nodes if node.worker)
         return max(0, self.gpu_cap - held // UNIT)
 
+    def closed(self) -> "Supply":
+        """With no room for a launch."""
+        return replace(self, offers=tuple(replace(offer, headroom=0) for offer in self.offers))
+
     def after(self, launches: Mapping[str, int]) -> "Supply":
         """With these replicas ordered. Their nodes come last, group by group."""
         if not launches:

@@ -40,7 +40,7 @@ def changes(pods, *, seconds=100, second_max=1, getting_nodes=lambda now: (), **
 
 @pytest.mark.parametrize("pods", STUCK.values(), ids=STUCK)
 def test_the_next_group_takes_over_after_the_timeout_and_keeps_the_work(pods):
-    assert changes(pods, seconds=400) == {31: (0, 1)}
+    assert changes(pods, seconds=400) == {31: (1, 1), 32: (0, 1)}
 
 
 def test_a_pod_that_is_merely_slow_is_kept():
@@ -53,7 +53,7 @@ def test_with_no_other_group_a_pending_pod_keeps_its_place():
 
 def test_the_clock_stands_still_while_a_node_is_being_added():
     seen = changes(STUCK["unschedulable"], getting_nodes=lambda now: "p" if 10 < now <= 50 else "")
-    assert seen == {71: (0, 1)}
+    assert seen == {71: (1, 1), 72: (0, 1)}
 
 
 def test_at_the_gpu_cap_the_stalled_pod_goes_first():

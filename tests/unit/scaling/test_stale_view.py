@@ -1,0 +1,35 @@
+"""The loop drains nothing while the API server does not answer, and resumes by itself."""
+
+import asyncio
+from unittest.mock import AsyncMock, Mock
+
+import pytest
+
+from raytide.kube.client import ApiError
+from raytide_autoscaler.plan.ray_state import RayState
+from raytide_autoscaler.runtime.loop import Autoscaler
+from raytide_autoscaler.runtime.metrics import Metrics
+from tests.factories import cluster, group, pod
+from tests.unit.scaling.world import idle
+
+
+@pytest.mark.looptime
+async def test_no_drain_while_the_api_server_stalls():
+    async def stall():
+        await asyncio.sleep(20)
+        raise ApiError(0, "timed out")
+
+    gcs = AsyncMock(**{"state.return_value": RayState(nodes=(idle("a", seconds=999),))})
+    # The watch is silent and shows no error, so only the read before a drain can tell.
+    view = Mock(refresh=AsyncMock(side_effect=stall))
+    view.current.return_value = cluster(group(replicas=1), autoscaled=True), [pod("a")]
+    lookouts = Mock(getting_nodes=frozenset())
+    loop = asyncio.create_task(Autoscaler(gcs, view, lookouts, Mock(), Metrics()).run())
+
+    await asyncio.sleep(120)
+    assert view.refresh.await_count > 1 and not gcs.drain_if_idle.called
+
+    view.refresh.side_effect = None
+    await asyncio.sleep(30)
+    assert gcs.drain_if_idle.call_args.args[0].pod == "a"
+    loop.cancel()
