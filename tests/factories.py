@@ -40,10 +40,10 @@ def manifest(*groups, name="demo", head=None, metadata=None, autoscaled=False, *
     }
 
 
-def cluster(*groups, **options):
+def cluster(*groups, site=None, **options):
     body = manifest(*groups, **options)
     body["metadata"] = {"namespace": "team", "uid": "cluster-uid"} | body["metadata"]
-    return parse_cluster(body)
+    return parse_cluster(body, site)
 
 
 def blueprint_of(cluster, settings=None):
@@ -52,7 +52,7 @@ def blueprint_of(cluster, settings=None):
 
 
 def blueprint(*groups, settings=None, **options):
-    return blueprint_of(cluster(*groups, **options), settings)
+    return blueprint_of(cluster(*groups, site=settings, **options), settings)
 
 
 def pod(name, group="gpu", **fields):

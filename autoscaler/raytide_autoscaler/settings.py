@@ -12,6 +12,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from raytide.api import names
+from raytide.api.gpu_profiles import GpuProfile, parse_profile
 from raytide.process import logs
 
 
@@ -37,6 +38,7 @@ class Settings:
     tls: Tls | None
     port: int
     log_level: str
+    gpu_profile: GpuProfile
 
     def read_token(self) -> str | None:
         """A file is read each time, since the kubelet rotates a ServiceAccount's token."""
@@ -71,7 +73,15 @@ def from_environment(env: Mapping[str, str]) -> Settings:
         tls=_tls(env),
         port=_port(env, "RAYTIDE_LISTEN_PORT", 8089),
         log_level=level,
+        gpu_profile=_profile(env),
     )
+
+
+def _profile(env: Mapping[str, str]) -> GpuProfile:
+    try:
+        return parse_profile(env.get("RAYTIDE_GPU_PROFILE") or "{}")
+    except ValueError as error:
+        raise SettingsError(f"RAYTIDE_GPU_PROFILE: {error}") from None
 
 
 def _token(env: Mapping[str, str]) -> tuple[str | None, Path | None]:

@@ -23,8 +23,13 @@ watchNamespaces: []
 
 # For a new cluster whose manifest chooses none: token or disabled.
 defaultAuthMode: token
-# The scheduler of all Ray Pods: kai-scheduler, yunikorn, or empty to leave it to each template.
+# The gang back end of clusters that choose none: volcano, scheduler-plugins, kai-scheduler or
+# yunikorn. Empty leaves the scheduler to each template.
 batchScheduler: ""
+# What GPUs are called, for clusters that do not say. It takes the fields of spec.gpuProfile.
+gpuProfile:
+  # hami.io, hami, volcano-vgpu, device-plugin or custom.
+  preset: hami.io
 clusterDomain: cluster.local
 # RayClusters reconciled at once.
 concurrency: 16

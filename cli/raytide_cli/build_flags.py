@@ -4,6 +4,8 @@ from typing import Annotated, Literal
 
 import typer
 
+from raytide.api.gang_options import BackendName
+from raytide.api.gpu_profiles import PRESETS, GpuProfile, parse_profile
 from raytide.build.options import BuildOptions
 
 DEFAULTS = BuildOptions()
@@ -20,5 +22,23 @@ DefaultAuthMode = Annotated[
 ]
 ClusterDomain = Annotated[str, typer.Option(help="The DNS domain of the Kubernetes cluster.")]
 BatchScheduler = Annotated[
-    Literal["kai-scheduler", "yunikorn"] | None, typer.Option(help="The scheduler of all Ray Pods.")
+    BackendName | None, typer.Option(help="The gang back end of clusters that choose none.")
+]
+
+
+def _profile(text: str) -> GpuProfile:
+    try:
+        return parse_profile(text)
+    except ValueError as error:
+        raise typer.BadParameter(str(error)) from None
+
+
+Profile = Annotated[
+    GpuProfile | None,
+    typer.Option(
+        "--gpu-profile",
+        parser=_profile,
+        metavar="PROFILE",
+        help=f"One of {', '.join(PRESETS)}, or JSON. Default: hami.io.",
+    ),
 ]

@@ -1,24 +1,44 @@
 """The objects that the operator would create for a cluster, with one Pod for each group."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
-from raytide.api import names
+from raytide.api import gangs, names
 from raytide.api.base import Json
+from raytide.api.requests import Requests, effective_requests
 from raytide.build import fault_tolerance, pods
 from raytide.build.blueprint import Blueprint
 from raytide.build.children import children_of
+from raytide.build.schedulers import backend_of
 from raytide_cli.manifests.reader import RANDOM_SUFFIX
 
 
 def objects_of(blueprint: Blueprint) -> list[Json]:
     claim = fault_tolerance.storage_claim(blueprint)
-    return [*children_of(blueprint), *([claim] if claim else []), *pods_of(blueprint)]
+    rendered = list(pods_of(blueprint))
+    children = (*children_of(blueprint), *([claim] if claim else []))
+    return [*children, *_pod_groups(blueprint, rendered), *rendered]
 
 
 def pods_of(blueprint: Blueprint) -> Iterator[Json]:
     cluster = blueprint.cluster
     yield pods.head_pod(blueprint, names.head_pod_prefix(cluster.name) + RANDOM_SUFFIX)
     for group in cluster.workers:
-        slot = pods.Slot(replica_name=f"{group.name}-{RANDOM_SUFFIX}" if group.hosts > 1 else None)
+        replica = f"{group.name}-{RANDOM_SUFFIX}" if group.hosts > 1 else None
+        in_base = backend_of(blueprint).kind and cluster.base_replicas(group)
+        gang = gangs.BASE if in_base else gangs.loose_gang(group, 0)
+        slot = pods.Slot(replica_name=replica, gang=gang)
         name = names.worker_pod_prefix(cluster.name, group.name) + RANDOM_SUFFIX
         yield pods.worker_pod(blueprint, group, name, slot)
+
+
+def _pod_groups(blueprint: Blueprint, rendered: Sequence[Json]) -> list[Json]:
+    backend, cluster = backend_of(blueprint), blueprint.cluster
+    if backend.kind is None:
+        return []
+    sizes = (1, *((cluster.base_replicas(group) or 1) * group.hosts for group in cluster.workers))
+    members: dict[str, list[Requests]] = defaultdict(list)
+    for pod, size in zip(rendered, sizes, strict=True):
+        gang = pod["metadata"]["labels"][names.GANG_LABEL]
+        members[gang] += [effective_requests(pod["spec"])] * size
+    return [backend.pod_group(gang, requests) for gang, requests in members.items()]

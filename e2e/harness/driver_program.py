@@ -13,6 +13,7 @@ from typing import Any
 import ray as _ray
 from ray.autoscaler import sdk  # noqa: F401 (for expressions)
 from ray.autoscaler.v2.sdk import get_cluster_resource_state
+from ray.util.placement_group import PlacementGroup
 
 # Ray's decorators do not carry types through.
 ray: Any = _ray
@@ -24,6 +25,7 @@ def where() -> dict[str, Any]:
     return {
         "pod": os.environ["RAY_CLOUD_INSTANCE_ID"],
         "device": os.environ.get("NVIDIA_VISIBLE_DEVICES"),
+        "limit": os.environ.get("CUDA_DEVICE_MEMORY_LIMIT_0"),
         "time": time.time(),
     }
 
@@ -103,6 +105,14 @@ def cancel(*names: str) -> None:
         ray.get(gate.forget.remote(name))
 
 
+def end_all_work() -> None:
+    cancel()
+    while actors_made:
+        ray.kill(actors_made.pop())
+    for identity in ray.util.placement_group_table():
+        ray.util.remove_placement_group(PlacementGroup(ray.PlacementGroupID.from_hex(identity)))
+
+
 def placement_group(bundles: list[dict[str, float]], strategy: str) -> Any:
     group = ray.util.placement_group(bundles, strategy)
     ray.get(group.ready(), timeout=_PATIENCE)
@@ -119,7 +129,8 @@ def big_object() -> bytes:
 
 
 def actor(**options: Any) -> Any:
-    return ray.remote(Resident).options(**options).remote()
+    actors_made.append(ray.remote(Resident).options(**options).remote())
+    return actors_made[-1]
 
 
 def where_is(handle: Any) -> Any:
@@ -207,6 +218,7 @@ if __name__ == "__main__":
     on_head = {"node:__internal_head__": 0.001}
     gate = ray.remote(Gate).options(num_cpus=0, resources=on_head).remote()
     tasks: dict[str, Any] = {}
+    actors_made: list[Any] = []
     results: Counter[str] = Counter()
     loading = threading.Event()
     load_threads: list[threading.Thread] = []

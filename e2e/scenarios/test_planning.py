@@ -47,7 +47,7 @@ def with_groups(cluster, driver, ray_image):
         )
 
     yield set_groups
-    driver("cancel()")
+    driver("end_all_work()")
     cluster.edit({"workerGroupSpecs": []})
     for name in cluster.workers(terminating=True):
         cluster.api.delete(kinds.POD, name, grace=1)
@@ -64,30 +64,28 @@ def reasons(cluster):
 
 def test_fractions_are_packed_by_device_also_when_the_last_comes_late(with_groups, driver):
     created = with_groups(group("pair", gpus=2))
-    driver("(actors := [actor(num_gpus=0.6) for _ in range(2)]) and [where_is(a) for a in actors]")
+    driver(
+        "(actors := [actor(num_gpus=0.6, num_cpus=0) for _ in range(2)]) and [where_is(a) for a in actors]"
+    )
     assert created() == ["pair"]
     # The GCS now shows 0.8 of a GPU free, in two pieces.
-    driver("actors.append(actor(num_gpus=0.6)) or where_is(actors[2])")
+    driver("actors.append(actor(num_gpus=0.6, num_cpus=0)) or where_is(actors[2])")
     assert created() == ["pair"] * 2
-    driver("[ray.kill(a) for a in actors]")
 
 
 def test_each_strategy_gets_the_workers_that_it_needs(with_groups, cluster, driver):
-    created = with_groups(group("one", maxReplicas=2), group("pair", gpus=2, maxReplicas=1))
+    created = with_groups(group("one"), group("pair", gpus=2, maxReplicas=1))
     bundles = "[{'GPU': 0.6}] * 2"
 
     driver(f"(packed := placement_group({bundles}, 'STRICT_PACK')) and None")
     assert created() == ["pair"]
     until("the report to name the pin", lambda: reasons(cluster) == ["PlacementGroup"])
 
-    driver(
-        "(loose := placement_group([{'GPU': 0.4}, {'GPU': 0.4}, {'GPU': 0.5}], 'PACK')) and None"
-    )
+    driver("placement_group([{'GPU': 0.5}] * 2, 'PACK') and None")
     assert created() == ["one", "pair"]
 
-    driver("(spread := placement_group([{'GPU': 0.5}] * 3, 'SPREAD')) and None")
-    assert created() == ["one", "one", "pair"]
-    driver("[ray.util.remove_placement_group(g) for g in (packed, loose, spread)]")
+    driver("placement_group([{'GPU': 1}] * 2, 'SPREAD') and None")
+    assert created() == ["one", "one", "one", "pair"]
 
 
 def test_a_strict_spread_forms_from_staggered_workers_and_regains_only_what_it_lost(
@@ -119,7 +117,6 @@ def test_a_strict_spread_forms_from_staggered_workers_and_regains_only_what_it_l
         lambda: driver("ray.util.placement_group_table(gang)['state']") == "CREATED",
     )
     assert created() == ["pair"] * 4
-    driver("ray.util.remove_placement_group(gang)")
 
 
 def test_two_large_bundles_run_sixteen_tasks_at_once(with_groups, driver):
@@ -218,3 +215,16 @@ def test_a_spare_takes_new_work_and_what_pins_a_worker_is_named(with_groups, clu
     driver("(kept := None)")
     cluster.wait_for_workers(0)
     assert created() == ["gpu"] * 2
+
+
+def test_a_mig_slice_and_a_vgpu_scale_from_zero_by_their_own_names(with_groups, cluster, driver):
+    mig, vgpu = "nvidia.com/mig-1g.5gb", "volcano.sh/vgpu-number"
+    nodes = cluster.api.within(None)
+    with advertised(nodes, mig, 1), advertised(nodes, vgpu, 1):
+        created = with_groups(
+            group("mig", gpus=0, limits={mig: 1}), group("vgpu", gpus=0, limits={vgpu: 1})
+        )
+        driver("submit('small', num_gpus=1, resources={'gpu_memory': 4000}), wait_for_running(1)")
+        driver("submit('whole', num_gpus=1), wait_for_running(2)")
+        assert created() == ["mig", "vgpu"] and cluster.status()["desiredGPU"] == "2"
+        driver("finish()")

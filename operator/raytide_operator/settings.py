@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Any
 
+from raytide.api.gang_options import BACKEND_NAMES
+from raytide.api.gpu_profiles import PRESETS, GpuProfile, parse_profile
 from raytide.build import options
 from raytide.process import logs
 
@@ -34,7 +36,7 @@ def parse(arguments: Sequence[str] | None = None) -> Settings:
         given = os.environ.get(f"RAYTIDE_{field.upper()}")
         if given and given not in details.get("choices", [given]):
             parser.error(f"RAYTIDE_{field.upper()} must be one of {', '.join(details['choices'])}")
-        meaning += f" (default: {default})" if default else ""
+        meaning += f" (default: {default})" if default and isinstance(default, str | int) else ""
         parser.add_argument(f"--{name}", default=given or default, help=meaning, **details)
 
     flag("namespaces", "namespaces to watch, with commas between (default: all)", type=_names)
@@ -43,7 +45,8 @@ def parse(arguments: Sequence[str] | None = None) -> Settings:
     flag("sidecar-pull-secrets", "its pull secrets in each cluster's namespace", type=_names)
     flag("default-auth-mode", "for new clusters that choose none", choices=options.AUTH_MODES)
     flag("cluster-domain", "the DNS domain of the Kubernetes cluster")
-    flag("batch-scheduler", "the scheduler of all Ray Pods", choices=options.BATCH_SCHEDULERS)
+    flag("batch-scheduler", "for clusters that choose none", choices=BACKEND_NAMES)
+    flag("gpu-profile", f"one of {', '.join(PRESETS)}, or JSON (default: hami.io)", type=_profile)
     flag("concurrency", "clusters reconciled at once", type=_positive)
     flag(
         "listen-port",
@@ -63,3 +66,10 @@ def _positive(text: str) -> int:
     if not text.isdigit() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
     return int(text)
+
+
+def _profile(text: str) -> GpuProfile:
+    try:
+        return parse_profile(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None

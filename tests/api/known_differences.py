@@ -74,7 +74,7 @@ KNOWN = (
     added("Sidecar's credential", f"{_HEAD}/spec/automountServiceAccountToken", "False"),
     Difference("Sidecar's Role", "Role/[^/]+/rules/(configmaps|rayclusters):\\w+", ours="named"),
     added("Sidecar's Role", "Role/[^/]+/rules/events:list"),
-    added("GPU memory", f"{_RAY}/flags/--resources", ".*gpu_memory.*"),
+    added("GPU memory", f"{_RAY}/flags/--resources/gpu_memory"),
     dropped("Sidecar's Role", "Role/[^/]+/rules/pods(/resize)?:patch"),
     Difference("Restart policy", f"{_HEAD}/spec/restartPolicy", "Never", "OnFailure"),
     Difference("Restart policy", "Pod/worker[^/]+/spec/restartPolicy", "Always", "Never"),
@@ -88,7 +88,6 @@ KNOWN = (
     ),
     added("Head Service", "Service/[^/]+/spec/(ports/gcs-server/.*|publishNotReadyAddresses)"),
     dropped("Head Service", "Service/[^/]+/spec/selector/(app.kubernetes.io/.*|ray.io/identifier)"),
-    dropped("Volcano", "PodGroup/[^/]+"),
-    dropped("Volcano", f"{_POD}/metadata/\\w+/(volcano.sh/.*|scheduling.k8s.io/group-name)"),
-    Difference("Volcano", f"{_POD}/spec/schedulerName", "volcano", "default-scheduler"),
+    added("Gangs", "(Pod|PodGroup)/[^/]+/metadata/labels/raytide.io/gang"),
+    added("Labels", "PodGroup/[^/]+/metadata/labels/.*"),
 )

@@ -17,9 +17,10 @@ from e2e.harness.waiting import until
 PROGRAM = Path(sys.executable).with_name("raytide-operator")
 
 
-def chart_credentials(api, folder, *, cluster_wide=False):
+def chart_credentials(api, folder, *, cluster_wide=False, values=()):
     """Installs the chart's RBAC for the namespace, and returns a kubeconfig that uses it."""
     scope = () if cluster_wide else (f"--set=watchNamespaces={{{api.namespace}}}",)
+    scope += tuple(f"--set={value}" for value in values)
     rbac = api.helm("template", "raytide", CHART, "--show-only=templates/rbac.yaml", *scope)
     api.kubectl("apply", "--filename=-", stdin=rbac)
     config = yaml.safe_load(Path(api.env["KUBECONFIG"]).read_text())

@@ -31,6 +31,13 @@ def test_the_sidecars_image_follows_the_operators_unless_it_is_set(api):
     assert (chosen.sidecar_image, chosen.sidecar_pull_secrets) == ("m.example/r:v7", ("a", "b"))
 
 
+def test_a_gpu_profile_reaches_the_operator(api):
+    values = ("preset=hami", "countResource=vendor.example/npu", "memoryUnit=256")
+    profile = operator_settings(render(api, *(f"gpuProfile.{v}" for v in values))[1]).gpu_profile
+    assert (profile.count_resource, profile.memory_unit) == ("vendor.example/npu", 256)
+    assert profile.scheduler_name == "hami-scheduler"
+
+
 def test_with_namespaces_it_has_no_cluster_wide_rights(api):
     _, objects = render(api, "watchNamespaces={a,b}")
     roles = [(o["kind"], o["metadata"]["namespace"]) for o in objects if o["kind"].endswith("Role")]

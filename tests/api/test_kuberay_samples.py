@@ -40,9 +40,9 @@ def accepted(api, sample):
     (document,) = documents_in((SAMPLES / "manifests" / sample).read_bytes())
     body = api.create(kinds.RAY_CLUSTER, document.value(), **DRY_RUN)
     body["metadata"]["uid"] = "CLUSTER-UID"
-    schedulers = {"kai": "kai-scheduler", "yunikorn": "yunikorn"}
+    schedulers = {"kai": "kai-scheduler", "yunikorn": "yunikorn", "volcano": "volcano"}
     options = BuildOptions(batch_scheduler=schedulers.get(sample.partition("-")[0], ""))
-    return blueprint_of(parse_cluster(body), options)
+    return blueprint_of(parse_cluster(body, options), options)
 
 
 @contextlib.contextmanager
@@ -57,6 +57,9 @@ def account_of(api, body):
 
 
 def with_defaults(api, body):
+    if body["kind"] == "PodGroup":
+        # Volcano's CRD would fill this in.
+        return body | {"spec": {"queue": "default"} | body["spec"]}
     with account_of(api, body):
         stored = api.create(KINDS[body["kind"]], body, **DRY_RUN)
     # The operator draws the token as it creates the Secret.

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
+from raytide.api import names
 from raytide.packing.demand import Gang, LabelRule, Selector, Shape, to_units
 from raytide_autoscaler.gcs.schema import INTERNAL_NAMESPACE_PREFIX, LABEL_NOT_IN
 from raytide_autoscaler.plan.disuse import Drivers
@@ -12,6 +13,7 @@ from raytide_autoscaler.plan.ray_state import Node, NodeStatus, RayState
 
 # Work inside a placement group asks for the group's own resources, which no new node would have.
 _IN_PLACEMENT_GROUP = re.compile(r"_group_([0-9]+_)?[0-9a-f]{36}$")
+_GANG_ID = re.compile(r"[A-Za-z0-9]{1,63}")
 _GANG_LABEL = "_PG_"
 _STATUSES = {status.value: status for status in NodeStatus}
 
@@ -61,6 +63,8 @@ def _counted(entries: Iterable[Any]) -> dict[Shape, int]:
 
 def _gang(gang: Any) -> Gang:
     identity, _, rest = gang.details.partition(":")
+    # It becomes the value of a label.
+    identity = identity if _GANG_ID.fullmatch(identity) else names.digest(gang.details)
     # Only the newer form carries label selectors.
     requests = (
         gang.bundle_selectors[0].resource_requests if gang.bundle_selectors else gang.requests

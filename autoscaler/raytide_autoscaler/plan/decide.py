@@ -8,6 +8,8 @@ from raytide.api.pods import Pod
 from raytide.packing import result
 from raytide.packing.demand import Demand
 from raytide.packing.policy import tariffs
+from raytide_autoscaler.plan import gangs
+from raytide_autoscaler.plan.deadlines import teams_of, track_clocks
 from raytide_autoscaler.plan.disuse import Disuse, Drivers, track_disuse
 from raytide_autoscaler.plan.fallback import Stall, track_stalls
 from raytide_autoscaler.plan.fleet import (
@@ -19,12 +21,12 @@ from raytide_autoscaler.plan.fleet import (
     survey,
 )
 from raytide_autoscaler.plan.memory import Memory, propose, since
-from raytide_autoscaler.plan.need import find_need
 from raytide_autoscaler.plan.orders import Orders
 from raytide_autoscaler.plan.ray_state import Node, RayState
 from raytide_autoscaler.plan.releases import Release, count_unneeded, plan_release
 from raytide_autoscaler.plan.retirements import Retirements, plan_retirements
-from raytide_autoscaler.plan.steps import Step, group_orders
+from raytide_autoscaler.plan.rosters import review_gangs
+from raytide_autoscaler.plan.steps import Step, gang_steps, group_orders
 from raytide_autoscaler.plan.supply import other_nodes, supply_of
 
 # A worker whose Ray has started and is still unknown to the GCS by then belongs to a dead head.
@@ -90,17 +92,20 @@ def decide(snapshot: Snapshot, memory: Memory) -> Plan:
     backed_off = _backed_off(stalls)
 
     offered = supply_of(groups, other_nodes(pods, ray.nodes), stalls, cluster.autoscaler_options)
-    distrusted = frozenset(d for d, start in memory.doubts.items() if now - start >= _DOUBT_SECONDS)
-    demand = Demand(
-        tasks=ray.tasks, gangs=ray.gangs, requested=ray.requested, distrusted=distrusted
-    )
+    attempts = gangs.count_attempts(memory.gangs.attempts, cluster, pods, ray.gangs)
+    rests = gangs.with_rollbacks(memory.gangs, cluster, attempts, now)
+    review = review_gangs(cluster, groups, attempts.keys(), rests, memory.gangs.outdated, now)
     unplaced = frozenset(pod.replica for pod in pods if not pod.scheduled)
-    found = find_need(memory.need, offered, demand, unplaced)
-    need = found.answer
-    proposal = propose(memory.proposal, need.launches, now)
-    launches = need.launches if proposal and now >= proposal.due else {}
+    demand = _demand(ray, memory, now)
+    needs = gangs.find_needs(memory.needs, offered, demand, unplaced, review, memory.gangs.clocks)
+    need = needs.answer
+    new_gangs, wanted = gangs.order_gangs(need, ray.gangs, review, attempts)
+    proposal = propose(memory.proposal, wanted, now)
+    due = proposal is not None and now >= proposal.due
+    launches, gang_orders = (wanted, review.orders + new_gangs) if due else ({}, review.orders)
 
-    clocks = {g.name: [(g.name, n) for n in range(count_unneeded(g, need.workers))] for g in groups}
+    spoken_for = need.workers | review.abandoned
+    clocks = {g.name: [(g.name, n) for n in range(count_unneeded(g, spoken_for))] for g in groups}
     unneeded = since(memory.unneeded, (key for keys in clocks.values() for key in keys), now)
     releases = {
         group.name: plan_release(
@@ -108,6 +113,7 @@ def decide(snapshot: Snapshot, memory: Memory) -> Plan:
             need,
             [now - unneeded[key] for key in clocks[group.name]],
             cluster.idle_timeout(group.spec),
+            review,
             backed_off=group.name in backed_off,
         )
         for group in groups
@@ -119,7 +125,10 @@ def decide(snapshot: Snapshot, memory: Memory) -> Plan:
     cancelled = still_cancelled(cluster, pods, node_of)
     orders, steps = group_orders(pods, cancelled, groups, launches, releases)
     drained = frozenset(sorted(retirements.drained)[:_DRAINED_AT_ONCE])
-    orders = replace(orders, drained=drained, idle_policy=_idle_policy(cluster, disuse))
+    orders = replace(
+        orders, drained=drained, gangs=gang_orders, idle_policy=_idle_policy(cluster, disuse)
+    )
+    steps += gang_steps(cluster.gang_orders, gang_orders, _joined_gangs(groups))
     if orders.idle_policy:
         steps.append(
             Step("", "idle", f"nobody uses the cluster, and its policy is {orders.idle_policy}")
@@ -138,9 +147,31 @@ def decide(snapshot: Snapshot, memory: Memory) -> Plan:
             disuse=disuse,
             doubts=since(memory.doubts, need.doubtful, now),
             stalls=stalls,
-            need=found,
+            needs=needs,
+            gangs=gangs.GangMemory(
+                clocks=track_clocks(
+                    memory.gangs.clocks,
+                    teams_of(groups, review, need),
+                    cluster,
+                    snapshot.getting_nodes,
+                    now,
+                ),
+                rests=review.rests,
+                attempts=attempts,
+                outdated=needs.outdated,
+            ),
         ),
     )
+
+
+def _demand(ray: RayState, memory: Memory, now: float) -> Demand:
+    distrusted = frozenset(d for d, start in memory.doubts.items() if now - start >= _DOUBT_SECONDS)
+    return Demand(tasks=ray.tasks, gangs=ray.gangs, requested=ray.requested, distrusted=distrusted)
+
+
+def _joined_gangs(groups: Sequence[Group]) -> set[str]:
+    starting = {worker.gang for group in groups for worker in group.in_phase(Phase.STARTING)}
+    return {worker.gang for group in groups for worker in group.workers} - starting
 
 
 def _backed_off(stalls: Mapping[str, Stall]) -> frozenset[str]:
@@ -159,7 +190,9 @@ def _strangers(pods: Sequence[Pod], node_of: Mapping[str, Node]) -> dict[str, fl
 
 
 def _is_working(groups: Sequence[Group], need: result.Plan, retirements: Retirements) -> bool:
-    served = any(entry.cause.reason in result.SERVED for entry in need.waiting)
+    served = any(
+        entry.cause.reason in {*result.SERVED, result.ROLLED_BACK} for entry in need.waiting
+    )
     busy = any(group.in_phase(Phase.BUSY, Phase.DRAINING) for group in groups)
     return served or busy or bool(retirements.working)
 

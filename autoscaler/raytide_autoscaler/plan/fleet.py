@@ -1,6 +1,6 @@
 """Each group's workers, with Kubernetes' view of them joined to Ray's."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
@@ -36,6 +36,10 @@ class Worker:
         return self.pods[0].replica
 
     @property
+    def gang(self) -> str:
+        return self.pods[0].gang
+
+    @property
     def superseded(self) -> bool:
         """It works on while a rolling update starts its successor, and is no replica any more."""
         return any(pod.superseded for pod in self.pods)
@@ -43,7 +47,8 @@ class Worker:
     @property
     def is_held_up(self) -> bool:
         """Whether something keeps it from starting. One that is merely slow is not held up."""
-        return any(pod.trouble or not pod.scheduled for pod in self.pods)
+        pods = (pod for pod in self.pods if not pod.placement.awaits_lock)
+        return any(pod.trouble or not pod.scheduled for pod in pods)
 
     @property
     def can_be_cancelled(self) -> bool:
@@ -97,7 +102,7 @@ def survey(
             if not spec.suspend and _stays(replica, named, cancelled)
         )
         offer = with_detected(declared, spec, pods_of[spec.name], node_of)
-        unborn = max(0, spec.desired_replicas - sum(not worker.superseded for worker in workers))
+        unborn = _unborn(cluster, spec, [worker for worker in workers if not worker.superseded])
         groups.append(Group(spec=spec, offer=offer, workers=workers, unborn=unborn))
     return groups
 
@@ -124,6 +129,14 @@ def still_cancelled(
         and pod.name not in node_of
         and not pod.terminating
     )
+
+
+def _unborn(cluster: RayCluster, spec: WorkerGroupSpec, counted: Sequence[Worker]) -> int:
+    """A gang's missing members stay ordered when a re-applied manifest resets replicas."""
+    present = Counter(worker.gang for worker in counted)
+    vacant = (o.replicas.get(spec.name, 0) - present[o.name] for o in cluster.gang_orders)
+    wanted = max(spec.desired_replicas, len(counted) + sum(n for n in vacant if n > 0))
+    return max(0, spec.clamp(wanted) - len(counted))
 
 
 def _stays(replica: tuple[Pod, ...], named: frozenset[str], cancelled: frozenset[str]) -> bool:

@@ -10,7 +10,7 @@ from typing import TypeVar
 from raytide.packing.demand import Doubt
 from raytide_autoscaler.plan.disuse import Disuse
 from raytide_autoscaler.plan.fallback import Stall
-from raytide_autoscaler.plan.need import Need
+from raytide_autoscaler.plan.gangs import GangMemory, Needs
 
 Key = TypeVar("Key")
 
@@ -56,4 +56,5 @@ class Memory:
     disuse: Disuse | None = None
     doubts: Mapping[Doubt, float] = field(default_factory=dict)
     stalls: Mapping[str, Stall] = field(default_factory=dict)
-    need: Need | None = None
+    gangs: GangMemory = field(default_factory=GangMemory)
+    needs: Needs | None = None

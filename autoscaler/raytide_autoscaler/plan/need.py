@@ -19,7 +19,7 @@ class Need:
 
 
 def find_need(
-    before: Need | None, offered: Supply, demand: Demand, unplaced: frozenset[str]
+    before: Need | None, offered: Supply, demand: Demand, unplaced: frozenset[str] = frozenset()
 ) -> Need:
     if before and (before.supply, before.demand, before.unplaced) == (offered, demand, unplaced):
         return before
@@ -43,7 +43,7 @@ def _without_spares_at_the_cap(
     """Spares can fill the GPU cap. They give way if that lets more work start."""
     if not (any(offer.spare for offer in offered.offers) and _waits_for(answer, result.GPU_CAP)):
         return None
-    no_spares = replace(offered, offers=tuple(replace(o, spare=0) for o in offered.offers))
+    no_spares = offered.with_no_spares()
     beside = planner.plan(no_spares, demand)
     freed = replace(
         no_spares, nodes=tuple(n for n in offered.nodes if n.worker not in answer.spares)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from raytide.api import names
 from raytide.api.base import Json
 from raytide.api.cluster import RayCluster
+from raytide.api.gangs import GangOrder, write_orders
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,7 @@ class Orders:
     groups: Mapping[str, GroupOrder]
     cancelled: frozenset[str] = frozenset()
     drained: frozenset[str] = frozenset()
+    gangs: tuple[GangOrder, ...] = ()
     # The policy of idleTerminationOptions, once its time has come.
     idle_policy: str | None = None
 
@@ -41,6 +43,7 @@ def patch_for(cluster: RayCluster, orders: Orders) -> list[Json]:
     annotations = {
         names.CANCELLED_ANNOTATION: ",".join(sorted(orders.cancelled)),
         names.DRAINED_ANNOTATION: ",".join(sorted(orders.drained)),
+        names.GANGS_ANNOTATION: write_orders(orders.gangs),
         names.IDLE_DELETE_ANNOTATION: cluster.metadata.uid
         if orders.idle_policy == "Delete"
         else "",

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from raytide.api.pods import Cause
+from raytide.api.cause import Cause
 from raytide_autoscaler.plan.ray_state import Node
 
 # The raylet's own words for a task or an actor that holds a worker process.

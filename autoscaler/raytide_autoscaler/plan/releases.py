@@ -1,12 +1,13 @@
 """Deciding which workers can go, and saying what keeps each of the others."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
-from raytide.api.pods import Cause
+from raytide.api.cause import Cause
 from raytide.packing import result
 from raytide_autoscaler.plan.fleet import Group, Phase, Worker, unborn_name
 from raytide_autoscaler.plan.ray_state import NodeStatus
+from raytide_autoscaler.plan.rosters import Review
 
 # An order gets at least this long, so that a short idle timeout does not undo each launch.
 _LEAST_PATIENCE = 5.0
@@ -28,7 +29,7 @@ class Release:
     kept: list[tuple[Worker, Cause]] = field(default_factory=list)
 
 
-def count_unneeded(group: Group, needed: frozenset[str]) -> int:
+def count_unneeded(group: Group, needed: Collection[str]) -> int:
     """The replicas that have not joined, and that no work waits for."""
     if group.awaits_successors:
         return 0
@@ -42,6 +43,7 @@ def plan_release(
     need: result.Plan,
     unneeded_for: Sequence[float],
     idle_timeout: float,
+    gangs: Review,
     *,
     backed_off: bool,
 ) -> Release:
@@ -49,9 +51,11 @@ def plan_release(
 
     Those clocks are not tied to Pods, which come and go in a group whose workers keep failing.
     """
-    release, spec, size, ages = Release(), group.spec, group.size, list(unneeded_for)
+    release, spec, ages = _abandoned(group, gangs.abandoned), group.spec, list(unneeded_for)
+    size = group.size - len(release.cancels) - release.unborn_dropped
     # What waits for a place goes soon, or it would start as the idle workers leave.
     unplaced_wait = _BACKED_OFF_PATIENCE if backed_off else _LEAST_PATIENCE
+    # The count includes the abandoned ones, which are dropped already.
     unborn = sum(unborn_name(group, number) not in need.workers for number in range(group.unborn))
     while (
         release.unborn_dropped < unborn and size > spec.floor and _has_waited(ages, unplaced_wait)
@@ -59,7 +63,9 @@ def plan_release(
         del ages[0]
         release.unborn_dropped += 1
         size -= 1
-    youngest_first = group.in_phase(Phase.STARTING)[::-1]
+    youngest_first = [w for w in group.in_phase(Phase.STARTING) if w.name not in gangs.abandoned][
+        ::-1
+    ]
     for worker in sorted(youngest_first, key=lambda worker: not worker.is_held_up):
         wait = unplaced_wait if worker.is_held_up else _patience(worker, idle_timeout)
         stale = worker.name not in need.workers and size > spec.floor and _has_waited(ages, wait)
@@ -69,8 +75,24 @@ def plan_release(
             size -= 1
         else:
             release.kept.append((worker, _starting(worker)))
-    _review_idle(group, need, idle_timeout, release)
+    _review_idle(group, need, idle_timeout, gangs.freed, release)
     _review_draining(group, release)
+    return release
+
+
+def _abandoned(group: Group, abandoned: Collection[str]) -> Release:
+    """What is left of a gang goes in one patch, whatever the minimum: a Pod of none replaces it."""
+    unborn = (unborn_name(group, number) for number in range(group.unborn if abandoned else 0))
+    release = Release(unborn_dropped=sum(name in abandoned for name in unborn))
+    for worker in group.in_phase(Phase.STARTING):
+        if worker.name not in abandoned:
+            continue
+        if worker.can_be_cancelled:
+            release.cancels.append(worker)
+        elif worker.nodes and all(node.status == NodeStatus.IDLE for node in worker.nodes):
+            release.drains.append(worker)
+        else:
+            release.kept.append((worker, _starting(worker)))
     return release
 
 
@@ -83,7 +105,9 @@ def _patience(worker: Worker, idle_timeout: float) -> float:
     return max(idle_timeout, _PATIENCE_WHILE_RUNNING if running else _LEAST_PATIENCE)
 
 
-def _review_idle(group: Group, need: result.Plan, idle_timeout: float, release: Release) -> None:
+def _review_idle(
+    group: Group, need: result.Plan, idle_timeout: float, freed: Collection[str], release: Release
+) -> None:
     # A worker that may never start must not stand in for a running one in the minimum.
     running, spec = group.in_phase(Phase.BUSY, Phase.IDLE), group.spec
     total, counted = len(running), sum(not worker.superseded for worker in running)
@@ -92,7 +116,8 @@ def _review_idle(group: Group, need: result.Plan, idle_timeout: float, release: 
     for worker in sorted(group.in_phase(Phase.IDLE), key=lambda w: -w.idle_seconds):
         # Nor may one that is about to retire stand in for its successor.
         at_minimum = (total if worker.superseded else counted) <= spec.floor
-        cause = _keeps_idle(worker, need, idle_timeout, at_minimum=at_minimum)
+        timeout = 0 if worker.name in freed else idle_timeout
+        cause = _keeps_idle(worker, need, timeout, at_minimum=at_minimum)
         if cause and counted <= spec.ceiling:
             release.kept.append((worker, cause))
         else:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal
 
-from raytide.api.pods import Cause, Pod
+from raytide.api.cause import Cause
+from raytide.api.pods import Pod
 from raytide.api.report import Decision, KeptWorker, Report, WaitingWork
 from raytide.api.status import timestamp
 from raytide.packing.demand import Shape

@@ -1,8 +1,9 @@
 """From launches and releases to each group's order, and what that order does in words."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from raytide.api.gangs import GangOrder
 from raytide.api.pods import Pod
 from raytide_autoscaler.plan.fallback import Stall
 from raytide_autoscaler.plan.fleet import Group, Phase, Worker
@@ -58,6 +59,24 @@ def fallback_steps(
             yield Step(
                 group, "fallback", f"its Pods have not come in {timeout} s: other groups go first"
             )
+
+
+def gang_steps(
+    before: Sequence[GangOrder], after: Sequence[GangOrder], joined: Collection[str]
+) -> Iterator[Step]:
+    """`joined` names the gangs that have a worker and none that is still starting."""
+    for order in after:
+        about, groups = f"placement group {order.placement_group}", ",".join(order.replicas)
+        if order not in before and order.rolled_back:
+            yield Step("", "gang-rollback", f"{about}: {order.rolled_back}")
+        elif order not in before:
+            size = sum(order.replicas.values())
+            yield Step(groups, "gang-order", f"{about} needs {size} more at once: {order.name}")
+    staying = {order.name for order in after}
+    for order in before:
+        if order.replicas and order.name not in staying:
+            outcome = "joined" if order.name in joined else "withdrawn"
+            yield Step(",".join(order.replicas), f"gang-{outcome}", f"gang {order.name}: {outcome}")
 
 
 def _steps(

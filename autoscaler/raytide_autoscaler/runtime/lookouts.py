@@ -5,11 +5,9 @@ import logging
 import time
 from collections.abc import Mapping, Sequence
 
-from raytide.api.base import Json
-from raytide.kube import kinds
 from raytide.kube.client import ApiError, Kube
+from raytide.kube.events import pods_getting_nodes
 from raytide_autoscaler.gcs.client import Gcs, GcsError
-from raytide_autoscaler.plan import node_events
 from raytide_autoscaler.plan.decide import Plan
 from raytide_autoscaler.plan.fleet import Phase
 
@@ -30,18 +28,16 @@ class Lookouts:
     async def watch_for_nodes(self) -> None:
         while True:
             await asyncio.sleep(_PERIOD_SECONDS)
-            groups = self.plan.groups if self.plan else ()
-            waiting = any(not p.scheduled for g in groups for w in g.workers for p in w.pods)
-            # With one group there is nothing to fall back to.
-            if not waiting or len(groups) < 2:
+            plan = self.plan
+            # With one group there is nothing to fall back to, and with no gang no deadline.
+            if plan is None or (len(plan.groups) < 2 and not plan.orders.gangs):
+                continue
+            if all(p.scheduled for g in plan.groups for w in g.workers for p in w.pods):
                 continue
             try:
-                pages = await asyncio.gather(*map(self._events, node_events.REASONS))
+                self.getting_nodes = await pods_getting_nodes(self._kube, self._namespace)
             except ApiError as error:
                 log.debug("cannot read Events: %s", error)
-                continue
-            events = (event for page in pages for event in page)
-            self.getting_nodes = node_events.pods_getting_nodes(events, time.time())
 
     async def watch_actors(self) -> None:
         while True:
@@ -55,8 +51,3 @@ class Lookouts:
             await asyncio.sleep(
                 max(_PERIOD_SECONDS, _REST_PER_WORK * (time.process_time() - began))
             )
-
-    async def _events(self, reason: str) -> list[Json]:
-        query = {"fieldSelector": f"involvedObject.kind=Pod,reason={reason}"}
-        page = await self._kube.list_page(kinds.CORE_EVENT, self._namespace, query)
-        return list(page["items"] or ())

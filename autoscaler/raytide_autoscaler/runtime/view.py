@@ -7,7 +7,7 @@ from raytide.api.base import Json
 from raytide.api.cluster import RayCluster
 from raytide.api.errors import SpecError
 from raytide.api.pods import Pod, read_pod
-from raytide.api.validation import parse_cluster
+from raytide.api.validation import parse_for_planning
 from raytide.kube import kinds
 from raytide.kube.client import Kube
 from raytide.kube.informer import Informer, Source
@@ -66,6 +66,6 @@ class View:
         elif supersedes(body, self._body):
             self._body = body
             try:
-                self._parsed = parse_cluster(body)
+                self._parsed = parse_for_planning(body, self._settings.gpu_profile)
             except SpecError as error:
                 self._parsed = error

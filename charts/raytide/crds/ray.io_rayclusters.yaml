@@ -129,12 +129,39 @@ spec:
                       type: string
                     type: object
                   gpu:
-                    description: The cards behind the group's GPUs.
+                    description: The group's GPUs, in place of raw limits, and their cards.
                     type: object
                     properties:
+                      count:
+                        description: 'GPUs for each Pod; each is one GPU to Ray. Default: 1 if memory,
+                          cores or type is set, and otherwise what the container''s limits say.'
+                        format: int32
+                        maximum: 1024
+                        minimum: 0
+                        type: integer
+                      memory:
+                        description: 'The memory of each GPU: MiB, or a size such as 4Gi. Default: a whole
+                          card''s.'
+                        anyOf: &id001
+                        - type: integer
+                        - type: string
+                        x-kubernetes-int-or-string: true
+                      cores:
+                        description: The percentage of a card's compute for each GPU.
+                        format: int32
+                        maximum: 100
+                        minimum: 1
+                        type: integer
+                      type:
+                        description: 'The type of card, such as A100, which is also Ray''s accelerator_type.
+                          With a plain device plugin: the node''s product label, or a MIG profile such
+                          as 1g.10gb.'
+                        maxLength: 63
+                        pattern: ^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                        type: string
                       cardMemory:
                         description: 'The memory of one whole card of the group''s nodes, in MiB. It gives
-                          a whole card its gpu_memory, and a slice its cost. Default: 15360.'
+                          a whole card its gpu_memory, and a slice its cost. Default: the profile''s.'
                         format: int32
                         minimum: 1
                         type: integer
@@ -232,12 +259,37 @@ spec:
                         type: string
                       type: object
                     gpu:
-                      description: The cards behind the group's GPUs.
+                      description: The group's GPUs, in place of raw limits, and their cards.
                       type: object
                       properties:
+                        count:
+                          description: 'GPUs for each Pod; each is one GPU to Ray. Default: 1 if memory,
+                            cores or type is set, and otherwise what the container''s limits say.'
+                          format: int32
+                          maximum: 1024
+                          minimum: 0
+                          type: integer
+                        memory:
+                          description: 'The memory of each GPU: MiB, or a size such as 4Gi. Default: a
+                            whole card''s.'
+                          anyOf: *id001
+                          x-kubernetes-int-or-string: true
+                        cores:
+                          description: The percentage of a card's compute for each GPU.
+                          format: int32
+                          maximum: 100
+                          minimum: 1
+                          type: integer
+                        type:
+                          description: 'The type of card, such as A100, which is also Ray''s accelerator_type.
+                            With a plain device plugin: the node''s product label, or a MIG profile such
+                            as 1g.10gb.'
+                          maxLength: 63
+                          pattern: ^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                          type: string
                         cardMemory:
                           description: 'The memory of one whole card of the group''s nodes, in MiB. It
-                            gives a whole card its gpu_memory, and a slice its cost. Default: 15360.'
+                            gives a whole card its gpu_memory, and a slice its cost. Default: the profile''s.'
                           format: int32
                           minimum: 1
                           type: integer
@@ -655,6 +707,105 @@ spec:
                         groupName:
                           description: The worker group that these rules are for.
                           type: string
+              gpuProfile:
+                description: 'What GPUs are called here. Default: the operator''s profile.'
+                type: object
+                properties:
+                  preset:
+                    description: 'hami.io is HAMi installed with the count name hami.io/gpu, hami is HAMi
+                      with its stock names, and custom sets no name. Default: the operator''s profile.'
+                    enum:
+                    - hami.io
+                    - hami
+                    - volcano-vgpu
+                    - device-plugin
+                    - custom
+                    type: string
+                  countResource:
+                    description: The limit that counts a container's GPUs.
+                    maxLength: 253
+                    pattern: ^([A-Za-z0-9][-A-Za-z0-9_./]*)?$
+                    type: string
+                  memoryResource:
+                    description: The limit for the memory of each GPU.
+                    maxLength: 253
+                    pattern: ^([A-Za-z0-9][-A-Za-z0-9_./]*)?$
+                    type: string
+                  coresResource:
+                    description: The limit for the percentage of a card's compute.
+                    maxLength: 253
+                    pattern: ^([A-Za-z0-9][-A-Za-z0-9_./]*)?$
+                    type: string
+                  memoryUnit:
+                    description: 'MiB in one unit of memoryResource: HAMi''s memoryFactor, or Volcano''s
+                      gpuMemoryFactor. Default: 1.'
+                    format: int32
+                    maximum: 1048576
+                    minimum: 1
+                    type: integer
+                  cardMemory:
+                    description: 'The memory of a card in MiB, for groups that state none. Default: 15360.'
+                    format: int32
+                    maximum: 1048576
+                    minimum: 1
+                    type: integer
+                  typeAnnotation:
+                    description: The Pod annotation that chooses a type of card.
+                    maxLength: 253
+                    pattern: ^([A-Za-z0-9][-A-Za-z0-9_./]*)?$
+                    type: string
+                  typeNodeLabel:
+                    description: The node label that chooses a type of card.
+                    maxLength: 253
+                    pattern: ^([A-Za-z0-9][-A-Za-z0-9_./]*)?$
+                    type: string
+                  schedulerName:
+                    description: The scheduler of Pods that ask for GPUs with a gpu field.
+                    maxLength: 253
+                    pattern: ^([A-Za-z0-9][-A-Za-z0-9_./]*)?$
+                    type: string
+              gangScheduling:
+                description: The batch scheduler, and the deadlines of gangs.
+                type: object
+                properties:
+                  backend:
+                    description: 'The batch scheduler of the cluster''s Pods. With none, deadlines alone
+                      keep a gang all or nothing. Default: the operator''s batchScheduler.'
+                    enum:
+                    - none
+                    - volcano
+                    - scheduler-plugins
+                    - kai-scheduler
+                    - yunikorn
+                    type: string
+                  schedulerName:
+                    description: What that scheduler is called, if not by its usual name.
+                    maxLength: 253
+                    type: string
+                  bindTimeoutSeconds:
+                    description: How long a gang may go without one more Pod being bound before it is
+                      rolled back. Up to half as much is added, so that rivals do not give up together.
+                    default: 60
+                    format: int32
+                    maximum: 86400
+                    minimum: 1
+                    type: integer
+                  startTimeoutSeconds:
+                    description: How long a bound gang may go without one more worker starting.
+                    default: 600
+                    format: int32
+                    maximum: 86400
+                    minimum: 1
+                    type: integer
+                  omitMinResources:
+                    description: Leave minResources out of PodGroups, so that a gang is admitted before
+                      the nodes for it exist. Set it where a node autoscaler adds them.
+                    type: boolean
+                  strictSpreadTopologyKey:
+                    description: A node label, such as kubernetes.io/hostname. The workers started for
+                      one STRICT_SPREAD placement group must differ in it.
+                    maxLength: 253
+                    type: string
               historyServerOptions:
                 description: Collect logs and events for Ray's history server.
                 type: object
@@ -810,6 +961,59 @@ spec:
                       type: string
                     message:
                       description: Why the group is short, for people.
+                      type: string
+              gangs:
+                description: Up to 50 gangs, those that have not joined first.
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
+                items:
+                  required:
+                  - name
+                  - stage
+                  - pods
+                  - bound
+                  - ready
+                  type: object
+                  properties:
+                    name:
+                      description: The value of its Pods' label raytide.io/gang.
+                      type: string
+                    stage:
+                      description: Where it stands.
+                      enum:
+                      - Creating
+                      - WaitingForAdmission
+                      - NoPlacement
+                      - Binding
+                      - Starting
+                      - Joined
+                      - RolledBack
+                      type: string
+                    pods:
+                      description: Pods that it needs.
+                      format: int32
+                      type: integer
+                    bound:
+                      description: Those that have a node.
+                      format: int32
+                      type: integer
+                    ready:
+                      description: Those that are ready.
+                      format: int32
+                      type: integer
+                    podGroup:
+                      description: Its PodGroup.
+                      type: string
+                    placementGroup:
+                      description: Ray's id of what it is for.
+                      type: string
+                    reason:
+                      description: What holds it up, as one word.
+                      type: string
+                    message:
+                      description: The same, in the scheduler's words.
                       type: string
               crdRevision:
                 description: Filled in by Raytide's CRD, which shows the operator that it is installed.

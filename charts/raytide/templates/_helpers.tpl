@@ -62,12 +62,15 @@ app.kubernetes.io/managed-by: {{ .Release.Service }}
 - apiGroups: [networking.k8s.io]
   resources: [ingresses, networkpolicies]
   verbs: [get, list, watch, create, patch, delete]
+- apiGroups: [scheduling.volcano.sh, scheduling.x-k8s.io]
+  resources: [podgroups]
+  verbs: [get, list, watch, create, patch, delete]
 - apiGroups: [batch]
   resources: [jobs]
   verbs: [get, create]
 - apiGroups: [""]
   resources: [events]
-  # Only to pass on: a sidecar reads there whether a node is being added.
+  # They say whether a node is being added, and why Volcano admits no gang.
   verbs: [list]
 - apiGroups: [events.k8s.io]
   resources: [events]

@@ -46,6 +46,7 @@ spec:
             {{- with .Values.batchScheduler }}
             - "--batch-scheduler={{ . }}"
             {{- end }}
+            - {{ printf "--gpu-profile=%s" (toJson .Values.gpuProfile) | quote }}
             - "--concurrency={{ .Values.concurrency }}"
             - "--log-level={{ .Values.logLevel }}"
           ports:

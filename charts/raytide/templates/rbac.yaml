@@ -42,3 +42,32 @@ subjects:
     namespace: {{ $.Release.Namespace | quote }}
 {{- end }}
 {{- end }}
+{{- $volcano := or (eq .Values.batchScheduler "volcano") (eq .Values.gpuProfile.preset "volcano-vgpu") }}
+{{- if and .Values.rbac.create (or $volcano (empty .Values.watchNamespaces)) }}
+{{- $name := printf "%s-%s-queues" (include "raytide.name" .) .Release.Namespace }}
+---
+# Queues belong to no namespace. The operator reads one to say why a gang waits.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: {{ $name }}
+  labels: {{- include "raytide.labels" . | nindent 4 }}
+rules:
+  - apiGroups: [scheduling.volcano.sh]
+    resources: [queues]
+    verbs: [get]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: {{ $name }}
+  labels: {{- include "raytide.labels" . | nindent 4 }}
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: {{ $name }}
+subjects:
+  - kind: ServiceAccount
+    name: {{ include "raytide.serviceAccount" . | quote }}
+    namespace: {{ .Release.Namespace | quote }}
+{{- end }}

@@ -11,10 +11,11 @@ from raytide.api import quantity
 from raytide.api.cluster import RayCluster
 from raytide.api.errors import Fault
 from raytide.api.resources import MEMORY
+from raytide.api.site import Site
 from raytide.api.validation import schema_faults
 from raytide.packing import result
 from raytide.packing.demand import Demand
-from raytide_cli import terminal
+from raytide_cli import build_flags, terminal
 from raytide_cli.manifests import reader
 from raytide_cli.manifests.documents import UnreadableError
 from raytide_cli.manifests.reader import Origin, Problem
@@ -30,6 +31,7 @@ def plan(
         str, typer.Argument(metavar="DEMAND", help="Tasks and placementGroups.")
     ],
     output: Annotated[Literal["table", "json"], typer.Option("--output", "-o")] = "table",
+    gpu_profile: build_flags.Profile = None,
 ) -> None:
     """Print the workers that the autoscaler would start for a demand, beginning with none.
 
@@ -37,7 +39,8 @@ def plan(
     otherwise 0, also if some of the demand cannot be served.
     """
     problems: list[Problem] = []
-    cluster, demand = _cluster(cluster_file, problems), _demand(demand_file, problems)
+    site = Site(gpu_profile=gpu_profile or build_flags.DEFAULTS.gpu_profile)
+    cluster, demand = _cluster(cluster_file, site, problems), _demand(demand_file, problems)
     for problem in problems:
         terminal.say_labelled(problem.severity, str(problem), err=True)
     if cluster is None or demand is None:
@@ -49,8 +52,8 @@ def plan(
         _show(outcome)
 
 
-def _cluster(file: str, problems: list[Problem]) -> RayCluster | None:
-    reading = reader.read_clusters(file)
+def _cluster(file: str, site: Site, problems: list[Problem]) -> RayCluster | None:
+    reading = reader.read_clusters(file, site=site)
     problems += reading.problems
     if any(problem.severity == "error" for problem in reading.problems):
         return None

@@ -40,6 +40,7 @@ def preflight(
     default_auth_mode: build_flags.DefaultAuthMode = "token",
     cluster_domain: build_flags.ClusterDomain = build_flags.DEFAULTS.cluster_domain,
     batch_scheduler: build_flags.BatchScheduler = None,
+    gpu_profile: build_flags.Profile = None,
 ) -> None:
     """List what a move from KubeRay would change.
 
@@ -58,6 +59,7 @@ def preflight(
         default_auth_mode=default_auth_mode,
         cluster_domain=cluster_domain,
         batch_scheduler=batch_scheduler or "",
+        gpu_profile=gpu_profile or build_flags.DEFAULTS.gpu_profile,
     )
     report = judge(survey, options)
     if output == "json":

@@ -34,6 +34,7 @@ def render(
     default_auth_mode: build_flags.DefaultAuthMode = "token",
     cluster_domain: build_flags.ClusterDomain = build_flags.DEFAULTS.cluster_domain,
     batch_scheduler: build_flags.BatchScheduler = None,
+    gpu_profile: build_flags.Profile = None,
 ) -> None:
     """Print the objects that the operator would create.
 
@@ -47,11 +48,12 @@ def render(
         default_auth_mode=default_auth_mode,
         cluster_domain=cluster_domain,
         batch_scheduler=batch_scheduler or "",
+        gpu_profile=gpu_profile or build_flags.DEFAULTS.gpu_profile,
     )
     objects: list[Json] = []
     problems: list[Problem] = []
     for file in files:
-        reading = read_clusters(file, namespace=namespace)
+        reading = read_clusters(file, namespace=namespace, site=options)
         problems += reading.problems
         for manifest in reading.manifests:
             chosen = auth.choose_auth(manifest.cluster, default=options.default_auth_mode)

@@ -12,6 +12,7 @@ from raytide.api import names
 from raytide.api.base import Json
 from raytide.api.cluster import RayCluster
 from raytide.api.errors import Fault, SpecError
+from raytide.api.site import Site
 from raytide.api.validation import parse_cluster
 from raytide.build.blueprint import copied
 from raytide_cli.manifests import fields
@@ -69,12 +70,12 @@ class Reading:
     problems: list[Problem] = field(default_factory=list)
 
 
-def read_clusters(file: str, *, namespace: str = "default") -> Reading:
+def read_clusters(file: str, *, namespace: str = "default", site: Site | None = None) -> Reading:
     """Never raises for bad input. `namespace` is for manifests that name none."""
     source, reading = source_name(file), Reading()
     try:
         for document in _clusters_among(read_documents(file)):
-            _read_cluster(Origin(source, document), namespace, reading)
+            _read_cluster(Origin(source, document), namespace, site, reading)
     except UnreadableError as error:
         reading.problems.append(Problem("error", source, error.line, str(error)))
     if not (reading.manifests or reading.problems):
@@ -129,13 +130,13 @@ def _text(document: Document, name: str) -> str:
     return value if isinstance(value, str) else ""
 
 
-def _read_cluster(origin: Origin, namespace: str, reading: Reading) -> None:
+def _read_cluster(origin: Origin, namespace: str, site: Site | None, reading: Reading) -> None:
     body = copied(origin.document.value())
     problems = origin.problems("warning", fields.unknown_fields(body))
     errors = origin.problems("error", itertools.chain(_version(body), fields.wrong_types(body)))
     if not errors:
         try:
-            cluster = parse_cluster(_as_created(body, namespace))
+            cluster = parse_cluster(_as_created(body, namespace), site)
             reading.manifests.append(Manifest(cluster, origin))
         except SpecError as error:
             errors = origin.problems("error", error.faults)

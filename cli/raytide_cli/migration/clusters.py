@@ -11,7 +11,8 @@ from raytide.api.pods import Pod, read_pod
 from raytide.api.validation import parse_cluster
 from raytide.build import auth, support
 from raytide.build.blueprint import Blueprint, copied
-from raytide.build.options import BATCH_SCHEDULERS, BuildOptions
+from raytide.build.options import BuildOptions
+from raytide.build.schedulers import BACKENDS
 from raytide_cli.manifests.fields import unknown_fields
 from raytide_cli.migration import pod_gaps
 from raytide_cli.migration.report import ClusterReport, Finding
@@ -35,7 +36,7 @@ def assess(live: LiveCluster, options: BuildOptions) -> ClusterReport:
     if (live.body.get("spec") or {}).get("managedBy") == "kueue.x-k8s.io/multikueue":
         return ClusterReport(**identity)
     try:
-        cluster = parse_cluster(live.body)
+        cluster = parse_cluster(live.body, options)
     except SpecError as error:
         faults = [Finding(severity="blocks", message=str(fault)) for fault in error.faults]
         return ClusterReport(**identity, findings=faults)
@@ -90,8 +91,9 @@ def _group_changes(group: str, members: Sequence[Json], successor: Json) -> Iter
     if lost := sorted({gap for pod in members for gap in pod_gaps.gaps(pod, successor)}):
         yield f"new Pods of {group} lack, unless a webhook adds it: {', '.join(lost)}"
     scheduler = members[0]["spec"].get("schedulerName")
-    if scheduler in BATCH_SCHEDULERS and scheduler != successor["spec"].get("schedulerName"):
-        yield f"to keep {group} on its scheduler, set the chart's batchScheduler to {scheduler}"
+    for name, backend in BACKENDS.items():
+        if scheduler == backend.usual_name != successor["spec"].get("schedulerName"):
+            yield f"to keep {group} on its scheduler, set the chart's batchScheduler to {name}"
     now, then = pod_gaps.head_address(members[0]), pod_gaps.head_address(successor)
     if now and then and now != then:
         yield f"new Pods of {group} look for the head at {then}, not {now}: check clusterDomain"

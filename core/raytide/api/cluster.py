@@ -1,12 +1,16 @@
 """The RayCluster resource."""
 
 import re
+from functools import cached_property
 from typing import Literal
 
 from pydantic import Field
 
 from raytide.api import names
 from raytide.api.base import ApiModel, cel, list_map, rules
+from raytide.api.gang_options import GangScheduling
+from raytide.api.gangs import GangOrder, read_orders
+from raytide.api.gpu_profiles import GpuProfile
 from raytide.api.groups import GroupSpec, HeadGroupSpec, WorkerGroupSpec
 from raytide.api.options import (
     AuthOptions,
@@ -74,6 +78,12 @@ class RayClusterSpec(ApiModel):
     network_policy: NetworkPolicy | None = Field(
         default=None, description="NetworkPolicies around the cluster."
     )
+    gpu_profile: GpuProfile | None = Field(
+        default=None, description="What GPUs are called here. Default: the operator's profile."
+    )
+    gang_scheduling: GangScheduling | None = Field(
+        default=None, description="The batch scheduler, and the deadlines of gangs."
+    )
     history_server_options: HistoryServerOptions | None = Field(
         default=None, description="Collect logs and events for Ray's history server."
     )
@@ -120,6 +130,14 @@ class RayCluster(ApiModel):
     @property
     def autoscaler_options(self) -> AutoscalerOptions:
         return self.spec.autoscaler_options or AutoscalerOptions()
+
+    @property
+    def gang_options(self) -> GangScheduling:
+        return self.spec.gang_scheduling or GangScheduling()
+
+    @cached_property
+    def gang_orders(self) -> list[GangOrder]:
+        return read_orders(self.metadata.annotations.get(names.GANGS_ANNOTATION, ""))
 
     @property
     def ray_version(self) -> tuple[int, int] | None:
@@ -187,6 +205,10 @@ class RayCluster(ApiModel):
 
     def annotated(self, annotation: str) -> bool:
         return self.metadata.annotations.get(annotation, "").lower() == "true"
+
+    def base_replicas(self, group: WorkerGroupSpec) -> int:
+        """How many of the group's replicas start together with the head."""
+        return group.floor if self.autoscaled else group.desired_replicas
 
     def idle_timeout(self, group: WorkerGroupSpec) -> int:
         chosen = (group.idle_timeout_seconds, self.autoscaler_options.idle_timeout_seconds)

@@ -31,6 +31,8 @@ def template_hash(group: GroupSpec) -> str:
     template = group.template | {"spec": spec}
     parts = [_plain(template), group.ray_start_params, group.resources, group.labels]
     gpu = group.gpu.to_json() if group.gpu else None
+    if gpu and group.written_profile:
+        gpu["profile"] = group.written_profile.to_json()
     return _digest([*parts, gpu] if gpu else parts)
 
 

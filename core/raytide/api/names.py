@@ -34,6 +34,19 @@ ORIGIN_NAME_LABEL = "ray.io/originated-from-cr-name"
 APP_NAME_LABEL = "app.kubernetes.io/name"
 CREATED_BY_LABEL = "app.kubernetes.io/created-by"
 
+# On a Pod: its gang and, in a placement group's gang, that group's id.
+GANG_LABEL = "raytide.io/gang"
+PLACEMENT_GROUP_LABEL = "raytide.io/placement-group"
+# On a Ray node: the MiB of each of its GPUs, if those are slices.
+GPU_MEMORY_LABEL = "raytide.io/gpu-memory"
+ACCELERATOR_TYPE_LABEL = "ray.io/accelerator-type"
+COSCHEDULING_LABEL = "scheduling.x-k8s.io/pod-group"
+VOLCANO_GROUP_ANNOTATION = "scheduling.k8s.io/group-name"
+QUEUE_LABEL = "volcano.sh/queue-name"
+PRIORITY_CLASS_LABEL = "ray.io/priority-class-name"
+TOPOLOGY_MODE_LABEL = "volcano.sh/network-topology-mode"
+TOPOLOGY_TIER_LABEL = "volcano.sh/network-topology-highest-tier-allowed"
+
 OVERWRITE_COMMAND_ANNOTATION = "ray.io/overwrite-container-cmd"
 FAULT_TOLERANCE_ANNOTATION = "ray.io/ft-enabled"
 NO_HEAD_RESTART_ANNOTATION = "ray.io/disable-provisioned-head-restart"
@@ -51,6 +64,8 @@ IDLE_FINALIZER = "ray.io/idle-termination-cleanup-finalizer"
 CANCELLED_ANNOTATION = "raytide.io/cancelled-workers"
 # On a RayCluster, from its autoscaler: retiring Pods that Ray has left.
 DRAINED_ANNOTATION = "raytide.io/drained-workers"
+# On a RayCluster, from its autoscaler: which of the new replicas form gangs.
+GANGS_ANNOTATION = "raytide.io/gangs"
 # On a RayCluster, from its autoscaler: nobody uses the cluster, and its policy is to delete it.
 IDLE_DELETE_ANNOTATION = "raytide.io/idle-delete"
 # On a Pod: hashes of its group's template and of the whole spec, as they were when it was made.
@@ -74,6 +89,9 @@ REPLACE_ON_EXIT_ANNOTATION = "raytide.io/replace-on-exit"
 AUTH_MODE_ANNOTATION = "raytide.io/auth-mode"
 # On other children: what the operator last wrote, to tell our fields from those of others.
 APPLIED_ANNOTATION = "raytide.io/applied"
+
+# The value of the coscheduling label on a Pod that has it only to make HAMi retry its node lock.
+NO_POD_GROUP = "raytide-lock-retry"
 
 _POD_PREFIX_LENGTH = 50
 _DNS_LABEL_LENGTH = 63
@@ -99,8 +117,12 @@ def fit_label(text: str, room: int = _DNS_LABEL_LENGTH) -> str:
     """Shortens text to fit a label, with a hash so that long names stay distinct."""
     if len(text) <= room:
         return text
-    digest = hashlib.sha256(text.encode()).hexdigest()[:6]
-    return f"{text[: room - len(digest) - 1].rstrip('-_.')}-{digest}"
+    mark = digest(text)
+    return f"{text[: room - len(mark) - 1].rstrip('-_.')}-{mark}"
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:6]
 
 
 def dns_safe(text: str) -> str:

@@ -3,21 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime
 
 from raytide.api import names
 from raytide.api.base import Json
+from raytide.api.cause import Cause
+from raytide.api.placement import MESSAGE_LENGTH, Placement, read_placement, scheduling_trouble
+from raytide.api.status import seconds_of
 
-_MESSAGE_LENGTH = 400
+_UNPLACED = Placement()
 _NORMAL_WAITS = ("ContainerCreating", "PodInitializing")
-
-
-@dataclass(frozen=True, slots=True)
-class Cause:
-    """Why something is as it is: one word for programs, and a sentence for people."""
-
-    reason: str
-    message: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +39,7 @@ class Pod:
     unlabelled_slice: str | None = None
     ip: str = ""
     scheduled: bool = False
+    placement: Placement = _UNPLACED
     running: bool = False
     ready: bool = False
     # When the grace period of a Pod that is being deleted ends.
@@ -68,6 +63,10 @@ class Pod:
     @property
     def is_head(self) -> bool:
         return self.group == names.HEAD_GROUP
+
+    @property
+    def gang(self) -> str:
+        return self.placement.gang
 
     @property
     def terminating(self) -> bool:
@@ -119,7 +118,7 @@ def read_pod(body: Json) -> Pod:
         uid=metadata["uid"],
         owner_uid=controller_uid(metadata) if is_head or _is_worker(labels) else "",
         resource_version=metadata["resourceVersion"],
-        created=_seconds(metadata["creationTimestamp"]) or 0.0,
+        created=seconds_of(metadata["creationTimestamp"]) or 0.0,
         replica=replica or metadata["name"],
         replica_index=_number(labels.get(names.REPLICA_INDEX_LABEL)),
         hosts=_number(annotations.get(names.HOSTS_ANNOTATION)) if replica else 1,
@@ -128,11 +127,12 @@ def read_pod(body: Json) -> Pod:
         else labels.get(names.TPU_SLICE_LABEL, ""),
         ip=status.get("podIP", ""),
         scheduled=bool(spec.get("nodeName")),
+        placement=read_placement(body),
         running=status.get("phase") == "Running",
         ready=conditions.get("Ready", {}).get("status") == "True",
-        gone_by=_seconds(metadata.get("deletionTimestamp")),
+        gone_by=seconds_of(metadata.get("deletionTimestamp")),
         ended=_end(status, statuses.get(main["name"], {}), runs_once=runs_once),
-        trouble=_scheduling_trouble(conditions) or _init_trouble(status) or ray.trouble,
+        trouble=scheduling_trouble(body) or _init_trouble(status) or ray.trouble,
         ray=ray,
         sidecar=sidecar and _container(sidecar, statuses.get(names.SIDECAR_CONTAINER, {})),
         joined_once=_probes_ray(main) and bool(statuses.get(main["name"], {}).get("started")),
@@ -141,7 +141,7 @@ def read_pod(body: Json) -> Pod:
         spec_hash=annotations.get(names.SPEC_HASH_ANNOTATION),
         protected={"true": True, "false": False}.get(annotations.get(names.PROTECTED_ANNOTATION)),
         superseded=names.SUPERSEDED_ANNOTATION in annotations,
-        retire_by=_seconds(annotations.get(names.RETIRE_BY_ANNOTATION)),
+        retire_by=seconds_of(annotations.get(names.RETIRE_BY_ANNOTATION)),
     )
 
 
@@ -186,13 +186,6 @@ def _init_trouble(status: Json) -> Cause | None:
     return None
 
 
-def _scheduling_trouble(conditions: Json) -> Cause | None:
-    scheduled = conditions.get("PodScheduled", {})
-    if scheduled.get("status") != "False":
-        return None
-    return _cause(scheduled.get("reason") or "Unschedulable", scheduled)
-
-
 def _end(status: Json, ray_status: Json, *, runs_once: bool) -> Cause | None:
     last_exit = _last_exit(ray_status)
     if status.get("phase") in ("Failed", "Succeeded"):
@@ -212,12 +205,12 @@ def _exit_cause(terminated: Json) -> Cause:
     last_words = " ".join(terminated.get("message", "").strip().splitlines()[-2:])
     message = f"exited with code {terminated.get('exitCode')}"
     if last_words:
-        message += f": {last_words[-_MESSAGE_LENGTH:]}"
+        message += f": {last_words[-MESSAGE_LENGTH:]}"
     return Cause(terminated.get("reason") or "Error", message)
 
 
 def _cause(reason: str, source: Json) -> Cause:
-    return Cause(reason, source.get("message", "")[:_MESSAGE_LENGTH])
+    return Cause(reason, source.get("message", "")[:MESSAGE_LENGTH])
 
 
 def _auth_mode(container: Json) -> str | None:
@@ -227,10 +220,3 @@ def _auth_mode(container: Json) -> str | None:
 
 def _number(text: str | None) -> int | None:
     return int(text) if text and text.isascii() and text.isdigit() and len(text) < 10 else None
-
-
-def _seconds(timestamp: str | None) -> float | None:
-    try:
-        return datetime.fromisoformat(timestamp or "").timestamp()
-    except (ValueError, OverflowError):
-        return None

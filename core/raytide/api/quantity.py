@@ -28,3 +28,8 @@ def as_binary(amount: Decimal) -> str:
         if amount and amount % unit == 0:
             return f"{int(amount / unit)}{suffix}"
     return as_decimal(amount)
+
+
+def written(resource: str, amount: Decimal) -> str:
+    in_bytes = resource in ("memory", "ephemeral-storage") or resource.startswith("hugepages-")
+    return as_binary(amount) if in_bytes else as_decimal(amount)

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 
-from raytide.api import quantity, shell, slices
+from raytide.api import gpus, names, quantity, shell, slices
 from raytide.api.base import Json
 from raytide.api.errors import SpecError
 from raytide.api.groups import GroupSpec
@@ -16,7 +16,6 @@ CPU, GPU, MEMORY = "CPU", "GPU", "memory"
 GPU_MEMORY = "gpu_memory"
 FLAGS = {CPU: "num-cpus", GPU: "num-gpus", MEMORY: "memory"}
 
-_GPU_COUNT = re.compile(r"gpu$|^nvidia\.com/mig-|/vgpu-number$|/gpu\.shared$")
 # A device plugin can be set to give its cards any name, such as nvidia.com/a100.
 _MAYBE_A_GPU = re.compile(r"gpu|^(nvidia|amd)\.com/")
 _ACCELERATORS = {"aws.amazon.com/neuroncore": "neuron_cores", "google.com/tpu": "TPU"}
@@ -40,8 +39,10 @@ def ray_resources(group: GroupSpec) -> RayResources:
     Raises SpecError with a field relative to the group.
     """
     amounts = _of_container(group) | _of_params(group.ray_start_params) | _of_group(group)
-    if gpus := math.ceil(amounts.get(GPU, 0)):
-        amounts.setdefault(GPU_MEMORY, Decimal(gpus * gpu_device(group).memory))
+    if count := math.ceil(amounts.get(GPU, 0)):
+        amounts.setdefault(GPU_MEMORY, Decimal(count * slices.device_of(group).memory))
+    if model := gpus.accelerator_type(group):
+        amounts.setdefault(f"accelerator_type:{model}", Decimal(1))
     return RayResources(
         standard={name: math.ceil(amounts[name]) for name in FLAGS if name in amounts},
         custom={
@@ -52,23 +53,22 @@ def ray_resources(group: GroupSpec) -> RayResources:
     )
 
 
-def gpu_device(group: GroupSpec) -> slices.Device:
-    return slices.device_of(_nonzero(group.ray_container, "limits"), group.card_memory)
-
-
-def counts_gpus(resource: str) -> bool:
-    """Whether a container resource is a number of devices, unlike `gpumem` or `gpucores`."""
-    return bool(_GPU_COUNT.search(resource))
+def ray_labels(group: GroupSpec) -> dict[str, str]:
+    request = gpus.request_of(group)
+    is_slice = request.count and (request.memory or request.memory_percentage)
+    derived = {
+        names.GPU_MEMORY_LABEL: str(slices.device_of(group).memory) if is_slice else None,
+        names.ACCELERATOR_TYPE_LABEL: gpus.accelerator_type(group),
+    }
+    return {key: value for key, value in derived.items() if value} | group.labels
 
 
 def asks_for_no_gpu(group: GroupSpec) -> bool:
     """False also where a GPU arrives by a way that we cannot count, such as a DRA claim."""
     container = group.ray_container
     return not (
-        any(
-            _MAYBE_A_GPU.search(name) and quantity.parse(amount)
-            for name, amount in container_amounts(container, "limits").items()
-        )
+        gpus.request_of(group).count
+        or any(map(_MAYBE_A_GPU.search, gpus.raw_limits(group)))
         or (container.get("resources") or {}).get("claims")
         or shell.expands(group.ray_start_params.get(FLAGS[GPU], ""))
         or any(key in group.pod_annotations for key in _KAI_GPU_ANNOTATIONS)
@@ -84,7 +84,7 @@ def container_amounts(container: Json, section: str) -> Json:
 
 def pod_requests(group: GroupSpec) -> dict[str, Decimal]:
     """What the template's containers ask for together: each request, else its limit."""
-    totals: dict[str, Decimal] = {}
+    totals = {name: Decimal(amount) for name, amount in gpus.generated_limits(group).items()}
     for container in group.pod_spec["containers"]:
         asked = container_amounts(container, "limits") | container_amounts(container, "requests")
         for name, amount in asked.items():
@@ -104,8 +104,8 @@ def _of_container(group: GroupSpec) -> dict[str, Decimal]:
         amounts[CPU] = cpu
     if "memory" in limits:
         amounts[MEMORY] = limits["memory"]
-    if gpu_names := sorted(filter(counts_gpus, limits)):
-        amounts[GPU] = limits[gpu_names[0]]
+    if count := gpus.request_of(group).count:
+        amounts[GPU] = Decimal(count)
     elif asks_for_no_gpu(group):
         amounts[GPU] = Decimal(0)
     return amounts
@@ -151,7 +151,7 @@ def _of_group(group: GroupSpec) -> dict[str, Decimal]:
 
 def _ray_name(name: str) -> str:
     lower = name.lower()
-    return GPU if counts_gpus(lower) else {"cpu": CPU, "memory": MEMORY}.get(lower, name)
+    return GPU if gpus.counts_gpus(lower) else {"cpu": CPU, "memory": MEMORY}.get(lower, name)
 
 
 def _amount(field: str, name: str, written: object) -> Decimal:

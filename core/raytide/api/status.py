@@ -14,6 +14,13 @@ def timestamp(seconds: float) -> str:
     return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
+def seconds_of(text: str | None) -> float | None:
+    try:
+        return datetime.fromisoformat(text or "").timestamp()
+    except (ValueError, OverflowError):
+        return None
+
+
 class Condition(ApiModel):
     type: str = Field(description="What the condition is about.")
     status: Literal["True", "False", "Unknown"] = Field(description="Whether it holds.")
@@ -42,6 +49,23 @@ class WorkerGroupStatus(ApiModel):
     outdated: Int32 = Field(default=0, description="Pods that were made from an earlier template.")
     reason: str | None = Field(default=None, description="Why the group is short, as one word.")
     message: str | None = Field(default=None, description="Why the group is short, for people.")
+
+
+Stage = Literal[
+    "Creating", "WaitingForAdmission", "NoPlacement", "Binding", "Starting", "Joined", "RolledBack"
+]
+
+
+class GangStatus(ApiModel):
+    name: str = Field(description="The value of its Pods' label raytide.io/gang.")
+    stage: Stage = Field(description="Where it stands.")
+    pods: Int32 = Field(description="Pods that it needs.")
+    bound: Int32 = Field(description="Those that have a node.")
+    ready: Int32 = Field(description="Those that are ready.")
+    pod_group: str | None = Field(default=None, description="Its PodGroup.")
+    placement_group: str | None = Field(default=None, description="Ray's id of what it is for.")
+    reason: str | None = Field(default=None, description="What holds it up, as one word.")
+    message: str | None = Field(default=None, description="The same, in the scheduler's words.")
 
 
 class RayClusterStatus(ApiModel):
@@ -85,6 +109,11 @@ class RayClusterStatus(ApiModel):
         default=None,
         description="The counts of each group, and why it is short.",
         json_schema_extra=list_map("groupName"),
+    )
+    gangs: list[GangStatus] | None = Field(
+        default=None,
+        description="Up to 50 gangs, those that have not joined first.",
+        json_schema_extra=list_map("name"),
     )
     crd_revision: Int32 | None = Field(
         default=None,

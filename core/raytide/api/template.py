@@ -46,6 +46,15 @@ class _Container(_Named):
     ports: list[_Port] = Field(default_factory=list)
     volume_mounts: list[Mount] = Field(default_factory=list)
     resources: Resources | None = None
+    security_context: Json | None = None
+
+
+class _AntiAffinity(ApiModel):
+    required_during_scheduling_ignored_during_execution: list[Json] = Field(default_factory=list)
+
+
+class _Affinity(ApiModel):
+    pod_anti_affinity: _AntiAffinity | None = None
 
 
 class _PodSpec(ApiModel):
@@ -56,6 +65,11 @@ class _PodSpec(ApiModel):
     service_account_name: str = ""
     service_account: str = ""
     restart_policy: str = ""
+    scheduler_name: str = ""
+    node_selector: dict[str, str] = Field(default_factory=dict)
+    affinity: _Affinity | None = None
+    overhead: _Amounts = Field(default_factory=dict)
+    resources: Resources | None = None
     security_context: Json | None = None
     termination_grace_period_seconds: StrictInt = 30
 

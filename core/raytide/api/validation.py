@@ -13,22 +13,37 @@ from raytide.api import names, shell, template
 from raytide.api.base import Json
 from raytide.api.cluster import RayCluster
 from raytide.api.errors import Fault, SpecError
+from raytide.api.gang_options import VOLCANO
+from raytide.api.gpu_checks import request_faults, scheduling_faults
+from raytide.api.gpu_profiles import GpuProfile
 from raytide.api.groups import MAX_PODS_PER_GROUP, GroupSpec, WorkerGroupSpec
 from raytide.api.option_checks import option_faults
 from raytide.api.ports import ports_of
 from raytide.api.resources import FLAGS, ray_resources
+from raytide.api.site import Site
 
 _FLAG = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")
 _LABEL_VALUE = re.compile(r"([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?")
 _LABEL_KEY = re.compile(rf"([a-z0-9]([-a-z0-9.]{{0,251}}[a-z0-9])?/)?(?=.){_LABEL_VALUE.pattern}")
 
 
-def parse_cluster(body: Json) -> RayCluster:
+def parse_cluster(body: Json, site: Site | None = None) -> RayCluster:
     """Returns a cluster that the builders and planners can trust, or raises SpecError."""
+    site = site or Site()
+    cluster = parse_for_planning(body, site.gpu_profile)
+    if faults := list(_site_faults(cluster, site.backend_of(cluster))):
+        raise SpecError(faults)
+    return cluster
+
+
+def parse_for_planning(body: Json, profile: GpuProfile) -> RayCluster:
+    """Leaves out the checks that depend on settings which the operator may since have changed."""
     try:
         cluster = RayCluster.model_validate(body, by_name=False)
     except ValidationError as error:
         raise SpecError(schema_faults("", error)) from None
+    for group in cluster.groups_by_path().values():
+        group.use_profile(cluster.spec.gpu_profile, profile)
     # Later checks read the templates, so those must have the right shape first.
     if faults := list(_shape_faults(cluster)) or list(_meaning_faults(cluster)):
         raise SpecError(faults)
@@ -77,11 +92,21 @@ def _meaning_faults(cluster: RayCluster) -> Iterator[Fault]:
     uses = Counter(group.name for group in cluster.workers)
     for path, group in cluster.groups_by_path().items():
         faults = list(_param_faults(group)) or list(_derived_faults(group))
-        faults += _label_faults(group)
+        faults += (*_label_faults(group), *request_faults(group))
         if isinstance(group, WorkerGroupSpec):
             faults += _worker_faults(group, uses[group.name])
         yield from (Fault(f"{path}.{fault.field}", fault.cause) for fault in faults)
     yield from option_faults(cluster)
+
+
+def _site_faults(cluster: RayCluster, backend: str) -> Iterator[Fault]:
+    for path, group in cluster.groups_by_path().items():
+        yield from (Fault(f"{path}.{f.field}", f.cause) for f in scheduling_faults(group, backend))
+    labels = cluster.metadata.labels if backend == VOLCANO else {}
+    if labels.get(names.TOPOLOGY_MODE_LABEL, "hard") not in ("hard", "soft"):
+        yield Fault(f"metadata.labels[{names.TOPOLOGY_MODE_LABEL}]", "must be hard or soft")
+    if not re.fullmatch("[0-9]{1,9}", labels.get(names.TOPOLOGY_TIER_LABEL, "1")):
+        yield Fault(f"metadata.labels[{names.TOPOLOGY_TIER_LABEL}]", "must be a whole number")
 
 
 def _param_faults(group: GroupSpec) -> Iterator[Fault]:

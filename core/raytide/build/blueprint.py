@@ -12,12 +12,17 @@ from raytide.build.auth import Auth
 from raytide.build.options import BuildOptions
 from raytide.kube.kinds import Kind
 
+# These are about the RayCluster itself. Argo CD would take a copy of its own for a stray object.
+_NOT_INHERITED = ("kubectl.kubernetes.io/", "raytide.io/", "argocd.argoproj.io/")
+
 
 @dataclass(frozen=True)
 class Blueprint:
     cluster: RayCluster
     options: BuildOptions
     auth: Auth
+    # Whether scheduler-plugins' PodGroups exist here, or may. Its label is then not ours to borrow.
+    coscheduling_installed: bool = False
 
     @cached_property
     def spec_hash(self) -> str:
@@ -45,6 +50,11 @@ class Blueprint:
             names.APP_NAME_LABEL: "kuberay",
             names.CREATED_BY_LABEL: "kuberay-operator",
         }
+
+    @property
+    def inherited_annotations(self) -> dict[str, str]:
+        own = self.cluster.metadata.annotations
+        return {key: value for key, value in own.items() if not key.startswith(_NOT_INHERITED)}
 
     def child(self, kind: Kind, name: str, **fields: Any) -> Json:
         """An object that the cluster owns, and that is collected along with it."""

@@ -5,7 +5,7 @@ import json
 from raytide.api import names, shell
 from raytide.api.groups import GroupSpec, HeadGroupSpec
 from raytide.api.ports import ports_of
-from raytide.api.resources import FLAGS, ray_resources
+from raytide.api.resources import FLAGS, ray_labels, ray_resources
 from raytide.build.blueprint import Blueprint
 from raytide.build.fault_tolerance import head_params
 
@@ -96,8 +96,8 @@ def _derived_words(blueprint: Blueprint, group: GroupSpec) -> dict[str, str]:
     words = {FLAGS[name]: str(amount) for name, amount in resources.standard.items()}
     if custom:
         words["resources"] = shell.quote(json.dumps(custom, separators=(",", ":")))
-    if group.labels:
-        words["labels"] = ",".join(f"{key}={value}" for key, value in sorted(group.labels.items()))
+    if labels := ray_labels(group):
+        words["labels"] = ",".join(f"{key}={value}" for key, value in sorted(labels.items()))
     params = group.ray_start_params
     return {name: word for name, word in words.items() if not shell.expands(params.get(name, ""))}
 

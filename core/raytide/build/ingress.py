@@ -9,13 +9,11 @@ from raytide.build.services import head_ports
 from raytide.kube import kinds
 
 _CLASS_ANNOTATION = "kubernetes.io/ingress.class"
-# These are about the RayCluster itself. Argo CD would take a copy of its own for a stray object.
-_NOT_COPIED = (_CLASS_ANNOTATION, "kubectl.kubernetes.io/", "raytide.io/", "argocd.argoproj.io/")
 
 
 def ingress(blueprint: Blueprint) -> Json:
     cluster, head = blueprint.cluster, blueprint.cluster.head
-    options, annotations = head.ingress_options or IngressOptions(), cluster.metadata.annotations
+    options, annotations = head.ingress_options or IngressOptions(), blueprint.inherited_annotations
     named = (port["port"] for port in head_ports(head) if port["name"] == "dashboard")
     port = {"number": next(named, ports_of(head).dashboard)}
     path = {
@@ -30,7 +28,7 @@ def ingress(blueprint: Blueprint) -> Json:
     }
     metadata = {
         "labels": blueprint.labels | {names.IDENTIFIER_LABEL: f"{cluster.name}-head"},
-        "annotations": {k: v for k, v in annotations.items() if not k.startswith(_NOT_COPIED)},
+        "annotations": {k: v for k, v in annotations.items() if k != _CLASS_ANNOTATION},
     }
     name = f"{cluster.name}-head-ingress"
     return blueprint.child(kinds.INGRESS, name, metadata=metadata, spec=copied(spec))

@@ -3,16 +3,16 @@
 from dataclasses import dataclass
 from importlib.metadata import version
 
+from raytide.api.site import Site
+
 AUTH_MODES = ("token", "disabled")
 PULL_POLICIES = ("Always", "IfNotPresent", "Never")
-BATCH_SCHEDULERS = ("kai-scheduler", "yunikorn")
 
 
 @dataclass(frozen=True, kw_only=True)
-class BuildOptions:
+class BuildOptions(Site):
     sidecar_image: str = f"raytide:{version('raytide')}"
     sidecar_pull_policy: str = "IfNotPresent"
     sidecar_pull_secrets: tuple[str, ...] = ()
     default_auth_mode: str = "token"
     cluster_domain: str = "cluster.local"
-    batch_scheduler: str = ""

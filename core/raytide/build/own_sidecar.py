@@ -4,6 +4,7 @@ import itertools
 
 from raytide.api import names, quantity
 from raytide.api.base import Json
+from raytide.api.gpu_profiles import DEFAULT_PROFILE
 from raytide.api.ports import ports_of
 from raytide.api.resources import container_amounts
 from raytide.build.blueprint import Blueprint
@@ -19,7 +20,7 @@ _UNPRIVILEGED_USER = 65532
 def own_sidecar(pod_spec: Json, blueprint: Blueprint) -> Json:
     """The fields in which it differs from Ray's."""
     chosen, defaults = blueprint.cluster.autoscaler_options, blueprint.options
-    port = _free_port(pod_spec, blueprint)
+    port, profile = _free_port(pod_spec, blueprint), defaults.gpu_profile
     return {
         "image": chosen.sidecar_image or defaults.sidecar_image,
         "imagePullPolicy": chosen.image_pull_policy or defaults.sidecar_pull_policy,
@@ -28,6 +29,11 @@ def own_sidecar(pod_spec: Json, blueprint: Blueprint) -> Json:
             from_field("RAYTIDE_GCS_HOST", "status.podIP"),
             plain("RAYTIDE_GCS_PORT", ports_of(blueprint.cluster.head).gcs),
             plain("RAYTIDE_LISTEN_PORT", port),
+            *(
+                []
+                if profile == DEFAULT_PROFILE
+                else [plain("RAYTIDE_GPU_PROFILE", profile.as_text())]
+            ),
         ],
         "volumeMounts": [],
         "ports": [{"name": _PORT_NAME, "containerPort": port}],

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from raytide.api import names
+from raytide.api import gangs, names
 from raytide.api.base import Json
 from raytide.api.groups import GroupSpec, HeadGroupSpec, WorkerGroupSpec
 from raytide.api.ports import ports_of
@@ -11,12 +11,13 @@ from raytide.build import (
     command,
     environment,
     fault_tolerance,
-    scheduling,
     variables,
     volumes,
 )
 from raytide.build.blueprint import Blueprint, copied
 from raytide.build.collector import add_collector
+from raytide.build.gpus import add_gpus
+from raytide.build.membership import join_gang
 from raytide.build.probes import add_probes
 from raytide.build.protection import protection_annotations
 from raytide.build.sidecar import add_sidecar
@@ -32,10 +33,11 @@ class Slot:
     replica_index: int = 0
     replica_name: str | None = None
     host_index: int = 0
+    gang: str = gangs.BASE
 
 
 def head_pod(blueprint: Blueprint, name: str) -> Json:
-    pod = _pod(blueprint, blueprint.cluster.head, name)
+    pod = _pod(blueprint, blueprint.cluster.head, name, gangs.BASE)
     fault_tolerance.configure_head(pod, blueprint.cluster)
     if blueprint.cluster.autoscaled:
         if blueprint.cluster.autoscaler_options.version == "v2":
@@ -46,7 +48,7 @@ def head_pod(blueprint: Blueprint, name: str) -> Json:
 
 
 def worker_pod(blueprint: Blueprint, group: WorkerGroupSpec, name: str, slot: Slot) -> Json:
-    pod = _pod(blueprint, group, name)
+    pod = _pod(blueprint, group, name, slot.gang)
     fault_tolerance.configure_worker(pod, blueprint.cluster)
     metadata = pod["metadata"]
     metadata["labels"][names.REPLICA_INDEX_LABEL] = str(slot.replica_index)
@@ -86,7 +88,7 @@ def stamps(blueprint: Blueprint, group: str) -> dict[str, str]:
     )
 
 
-def _pod(blueprint: Blueprint, group: GroupSpec, name: str) -> Json:
+def _pod(blueprint: Blueprint, group: GroupSpec, name: str, gang: str) -> Json:
     template = copied(group.template)
     spec, ray = template["spec"], template["spec"]["containers"][0]
     for init_container in spec.get("initContainers", ()):
@@ -110,8 +112,8 @@ def _pod(blueprint: Blueprint, group: GroupSpec, name: str) -> Json:
     pod = blueprint.child(kinds.POD, name, metadata=metadata, spec=spec)
     if blueprint.cluster.protects_from_consolidation:
         pod["metadata"]["annotations"] |= protection_annotations(group, protected=True)
-    scheduling.assign_queue(pod, blueprint)
-    scheduling.assign_gang(pod, blueprint, group)
+    add_gpus(pod, blueprint, group)
+    join_gang(pod, blueprint, group, gang)
     return pod
 
 

@@ -6,7 +6,7 @@ from raytide.build import command
 from raytide.build.blueprint import Blueprint, copied
 from raytide.build.fault_tolerance import redis_variables
 from raytide.build.pods import pod_labels
-from raytide.build.scheduling import assign_queue
+from raytide.build.schedulers import backend_of
 from raytide.build.variables import add_missing
 from raytide.kube import kinds
 
@@ -58,6 +58,8 @@ def cleanup_job(blueprint: Blueprint) -> Json:
     labels = pod_labels(blueprint, cluster.head) | {names.NODE_TYPE_LABEL: "redis-cleanup"}
     metadata = {"labels": labels, "annotations": dict(cluster.head.pod_annotations)}
     pod = {"metadata": metadata, "spec": spec}
-    assign_queue(pod, blueprint)
+    # A scheduler with PodGroups would wait for one that this Pod does not have.
+    if not (backend := backend_of(blueprint)).kind:
+        backend.assign_queue(pod)
     job = {"backoffLimit": 0, "activeDeadlineSeconds": _DEADLINE_SECONDS, "template": pod}
     return blueprint.child(kinds.JOB, names.fit_label(f"{cluster.name}-redis-cleanup"), spec=job)

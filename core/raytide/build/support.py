@@ -1,10 +1,10 @@
 """What a manifest can say that Raytide accepts and does not act on."""
 
 from raytide.api import names
+from raytide.api.cause import Cause
 from raytide.api.cluster import RayCluster
-from raytide.api.pods import Cause
 from raytide.build.blueprint import Blueprint
-from raytide.build.scheduling import GANG_LABEL, QUEUE_LABELS
+from raytide.build.schedulers import BACKENDS, backend_of
 
 OLDEST_RAY = (2, 46)
 OFF_WITH_KUBERAYS_CRD = (
@@ -12,6 +12,8 @@ OFF_WITH_KUBERAYS_CRD = (
     "spareReplicas",
     "cost",
     "gpu",
+    "gpuProfile",
+    "gangScheduling",
     "idleSuspend",
     "idleTerminationOptions",
     "autoscalerOptions.implementation",
@@ -20,33 +22,31 @@ OFF_WITH_KUBERAYS_CRD = (
     "autoscalerOptions.fallbackAfterSeconds",
     "autoscalerOptions.protectFromConsolidation",
     "status.workerGroups",
+    "status.gangs",
     "validation at apply time",
     "server-side apply by group",
 )
-_SCHEDULER_LABELS = (
-    GANG_LABEL,
-    *(label for labels in QUEUE_LABELS.values() for label in labels),
-    "ray.io/priority-class-name",
-    "ray.io/scheduler-name",
-    "volcano.sh/queue-name",
-    "volcano.sh/network-topology-mode",
-    "volcano.sh/network-topology-highest-tier-allowed",
+_SCHEDULER_LABELS = sorted(
+    {"ray.io/scheduler-name", *(label for backend in BACKENDS.values() for label in backend.labels)}
 )
 
 
 def ignored_fields(blueprint: Blueprint) -> list[str]:
-    cluster, scheduler = blueprint.cluster, blueprint.options.batch_scheduler
+    cluster, backend = blueprint.cluster, backend_of(blueprint)
     options, ours = cluster.autoscaler_options, not cluster.uses_rays_autoscaler
-    honoured = {
-        *QUEUE_LABELS.get(scheduler, ()),
-        *([GANG_LABEL] if scheduler == "yunikorn" else []),
-    }
+    named = cluster.metadata.labels.get("ray.io/scheduler-name") == backend.scheduler_name
+    honoured = {*backend.labels, *["ray.io/scheduler-name"] * named}
     unused = {
         f"metadata.labels[{label}]": label in cluster.metadata.labels and label not in honoured
         for label in _SCHEDULER_LABELS
     }
     unused["spec.headGroupSpec.ingressOptions"] = bool(
         cluster.head.ingress_options and not cluster.head.enable_ingress
+    )
+    gangs, path = cluster.gang_options, "spec.gangScheduling"
+    unused[f"{path}.omitMinResources"] = bool(gangs.omit_min_resources and not backend.kind)
+    unused[f"{path}.strictSpreadTopologyKey"] = bool(
+        gangs.strict_spread_topology_key and not (cluster.autoscaled and ours)
     )
     if cluster.autoscaled:
         unused |= {

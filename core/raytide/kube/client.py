@@ -52,7 +52,7 @@ class Kube:
         self.client = client
         self._on_response = on_response
 
-    async def get(self, kind: Kind, namespace: str, name: str) -> Json | None:
+    async def get(self, kind: Kind, namespace: str | None, name: str) -> Json | None:
         try:
             return await self._call("GET", kind.path(namespace, name))
         except ApiError as error:

@@ -18,6 +18,7 @@ log = logging.getLogger(__name__)
 Record = TypeVar("Record")
 
 _PAGE_SIZE = 500
+_UNAVAILABLE_PAUSE = 15.0
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.2, 5.0
 
 
@@ -28,6 +29,8 @@ class Source:
     labels: str = ""
     fields: str = ""
     metadata_only: bool = False
+    # Another project's kind, which may not be installed or not be ours to read.
+    optional: bool = False
 
 
 class Informer(Generic[Record]):
@@ -44,6 +47,8 @@ class Informer(Generic[Record]):
         self.synced = asyncio.Event()
         # Why the records may be out of date.
         self.error: ApiError | None = None
+        # The status that says why an optional kind has no records.
+        self.unavailable: int | None = None
         self._kube, self._source, self._read, self._on_change = kube, source, read, on_change
         selectors = {"labelSelector": source.labels, "fieldSelector": source.fields}
         self._query = {key: value for key, value in selectors.items() if value}
@@ -58,7 +63,9 @@ class Informer(Generic[Record]):
             except ApiError as error:
                 # Listing again shows at once when the server is back; a quiet watch would not.
                 self._version = None
-                if error.status != HTTPStatus.GONE:
+                if self._source.optional and error.status in (403, 404):
+                    await self._do_without(error.status)
+                elif error.status != HTTPStatus.GONE:
                     self._note(error)
             # A watch that fails or ends at once is not reopened in a tight loop.
             if loop.time() - began > _LONGEST_PAUSE:
@@ -66,6 +73,13 @@ class Informer(Generic[Record]):
             else:
                 await asyncio.sleep(pause * random.uniform(0.5, 1))
                 pause = min(2 * pause, _LONGEST_PAUSE)
+
+    async def _do_without(self, status: int) -> None:
+        for uid in list(self.records):
+            self._store(uid, None)
+        self.error, self.unavailable = None, status
+        self.synced.set()
+        await asyncio.sleep(_UNAVAILABLE_PAUSE)
 
     async def _list(self) -> str:
         source, listed = self._source, dict[str, Record]()
@@ -83,7 +97,7 @@ class Informer(Generic[Record]):
             self._store(uid, None)
         for uid, record in listed.items():
             self._store(uid, record)
-        self.error = None
+        self.error = self.unavailable = None
         self.synced.set()
         self._version = str(page["metadata"]["resourceVersion"])
         return self._version

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from urllib.parse import quote
 
 from raytide.api import names
+from raytide.api.base import Json
 
 
 @dataclass(frozen=True)
@@ -34,3 +35,19 @@ NETWORK_POLICY = Kind("networking.k8s.io/v1", "NetworkPolicy", "networkpolicies"
 CLAIM = Kind("v1", "PersistentVolumeClaim", "persistentvolumeclaims")
 JOB = Kind("batch/v1", "Job", "jobs")
 CORE_EVENT = Kind("v1", "Event", "events")
+VOLCANO_POD_GROUP = Kind("scheduling.volcano.sh/v1beta1", "PodGroup", "podgroups")
+VOLCANO_QUEUE = Kind("scheduling.volcano.sh/v1beta1", "Queue", "queues")
+COSCHEDULING_POD_GROUP = Kind("scheduling.x-k8s.io/v1alpha1", "PodGroup", "podgroups")
+
+# What a cluster owns and the operator caches, apart from Pods.
+POD_GROUPS = (VOLCANO_POD_GROUP, COSCHEDULING_POD_GROUP)
+CHILDREN = (
+    *(SERVICE, SECRET, CONFIG_MAP, SERVICE_ACCOUNT, ROLE, ROLE_BINDING, INGRESS, NETWORK_POLICY),
+    *POD_GROUPS,
+)
+
+
+def of_child(body: Json) -> Kind:
+    return next(
+        k for k in CHILDREN if (k.api_version, k.name) == (body["apiVersion"], body["kind"])
+    )

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import cached_property
 
-from raytide.api.pods import Cause
+from raytide.api.cause import Cause
 from raytide.packing import result
 from raytide.packing.catalog import Catalog
 from raytide.packing.room import Item, Room

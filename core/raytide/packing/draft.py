@@ -87,8 +87,7 @@ def _seat(catalog: Catalog, supply: Supply, in_use: set[str]) -> tuple[Seating, 
 
 def _emptied(supply: Supply) -> Supply:
     nodes = tuple(replace(node, free=node.total) if node.running else node for node in supply.nodes)
-    offers = tuple(replace(offer, spare=0) for offer in supply.offers)
-    return replace(supply, nodes=nodes, offers=offers)
+    return replace(supply.with_no_spares(), nodes=nodes)
 
 
 def _keep_spares(supply: Supply, taken: set[str]) -> tuple[Supply, set[str]]:

@@ -1,9 +1,9 @@
 """From a seating to what the caller reads: who goes where, what waits, and what is in doubt."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from raytide.api.pods import Cause
+from raytide.api.cause import Cause
 from raytide.packing.catalog import in_use
 from raytide.packing.causes import Causes
 from raytide.packing.demand import Demand, Doubt, Shape
@@ -29,14 +29,15 @@ class Explanation:
         return tuple([Placement(node, tuple(shares)) for (node, _), shares in pairs])
 
     def waiting(self, kind: str, causes: Causes) -> Iterator[Waiting]:
-        for (shape, cause), count in self._waiting_tasks(causes).items():
-            yield Waiting(kind, shape, count, cause)
+        for (shape, cause, groups), count in self._waiting_tasks(causes).items():
+            yield Waiting(kind, shape, count, cause, groups=groups)
         for name, bundles in self._seating.catalog.gangs.items():
-            if nodes := self._gang_nodes.get(name):
+            if nodes := self._gang_nodes.get(name, []):
                 cause = causes.served_by(max(nodes, key=lambda node: node.state))
             else:
                 cause = causes.unserved(bundles)
-            yield from (Waiting(GANG, item.shape, count, cause) for item, count in bundles.items())
+            for item, count in bundles.items():
+                yield Waiting(GANG, item.shape, count, cause, name, _awaited_groups(nodes))
 
     def doubtful(self, demand: Demand, supply: Supply) -> Iterator[Doubt]:
         """What is distrusted stays in doubt, or its launch would be called off at once."""
@@ -60,7 +61,7 @@ class Explanation:
             if should_run or name in demand.distrusted:
                 yield name
 
-    def _waiting_tasks(self, causes: Causes) -> Counter[tuple[Shape, Cause]]:
+    def _waiting_tasks(self, causes: Causes) -> Counter[tuple[Shape, Cause, tuple[str, ...]]]:
         samples: dict[object, Node] = {}
         totals = defaultdict[tuple[Item, object], int](int)
         for node, load in self._seating.loads:
@@ -68,12 +69,13 @@ class Explanation:
             samples[place] = node
             for item, count in load:
                 totals[item, place] += count
-        waiting = Counter[tuple[Shape, Cause]]()
+        waiting = Counter[tuple[Shape, Cause, tuple[str, ...]]]()
         for (item, key), count in totals.items():
             if not item.in_gang:
-                waiting[item.shape, causes.served_by(samples[key])] += count
+                node = samples[key]
+                waiting[item.shape, causes.served_by(node), _awaited_groups([node])] += count
         for item, count in self._seating.unserved.items():
-            waiting[item.shape, causes.unserved([item])] += count
+            waiting[item.shape, causes.unserved([item]), ()] += count
         return waiting
 
     def _deal_bundles(self) -> None:
@@ -94,3 +96,7 @@ class Explanation:
                     missing -= taken
                     self._shares[index] += [Share(part, taken, name) for part in item.parts]
                     self._gang_nodes[name].append(self._seating.loads[index][0])
+
+
+def _awaited_groups(nodes: Iterable[Node]) -> tuple[str, ...]:
+    return tuple(sorted({node.group for node in nodes if not node.running}))

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from raytide.api import quantity, slices
 from raytide.api.cluster import RayCluster
-from raytide.api.resources import gpu_device, ray_resources
+from raytide.api.resources import ray_labels, ray_resources
 from raytide.packing.demand import UNIT, to_units
 from raytide.packing.supply import Offer
 
@@ -15,14 +15,14 @@ ASSUMED = {"CPU": UNIT}
 
 def offers_of(cluster: RayCluster) -> list[Offer]:
     """Their resources are those that the spec declares, without `ASSUMED`."""
-    devices = [gpu_device(group) for group in cluster.workers]
+    devices = [slices.device_of(group) for group in cluster.workers]
     # A card of unknown size is taken to hold two of the largest slice, so that each stays a slice.
     guess = max([slices.DEFAULT_CARD_MIB, *(2 * d.memory for d in devices if d.sized)])
     return [
         Offer(
             name=group.name,
             resources=to_units(ray_resources(group).totals()),
-            labels={GROUP_LABEL: group.name} | group.labels,
+            labels={GROUP_LABEL: group.name} | ray_labels(group),
             headroom=group.ceiling,
             max_replicas=group.ceiling,
             hosts=group.hosts,

@@ -70,8 +70,7 @@ def _settle(
 def _allowed(supply: Supply, demand: Demand, work: Catalog, floor: Catalog) -> Counter[str]:
     """All that the gangs need, and as much of the rest as the launch budget allows."""
     gangs = Catalog(Demand(gangs=demand.gangs, distrusted=demand.distrusted), supply.offers)
-    no_spares = replace(supply, offers=tuple(replace(o, spare=0) for o in supply.offers))
-    allowed = _settle(no_spares, gangs, Catalog(Demand(), ())).launches()
+    allowed = _settle(supply.with_no_spares(), gangs, Catalog(Demand(), ())).launches()
     budget = supply.launch_budget or 0
     if budget <= 0:
         return allowed

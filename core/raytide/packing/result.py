@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from raytide.api.pods import Cause
+from raytide.api.cause import Cause
 from raytide.packing.demand import Doubt, Shape
 from raytide.packing.supply import Node
 
@@ -18,6 +18,7 @@ GPU_CAP = "GpuCap"
 THROTTLED = "Throttled"
 NO_GROUP_FITS = "NoGroupFits"
 NODES_BUSY = "NodesBusy"
+ROLLED_BACK = "GangRolledBack"
 
 # The reasons of work that the plan has found a node for.
 SERVED = frozenset({PLACING, WORKERS_STARTING, WORKERS_STALLED})
@@ -29,6 +30,10 @@ class Waiting:
     shape: Shape
     count: int
     cause: Cause
+    # The id of its placement group.
+    gang: str = ""
+    # The groups whose workers it waits for.
+    groups: tuple[str, ...] = ()
 
 
 class Share(NamedTuple):
@@ -59,3 +64,11 @@ class Plan:
     doubtful: frozenset[Doubt] = frozenset()
     # One way to run the served tasks and gangs. Ray is free to choose another.
     placements: tuple[Placement, ...] = ()
+
+    def gang_workers(self) -> dict[str, dict[str, Node]]:
+        """For each served placement group, the workers that get its bundles, by name."""
+        seats: dict[str, dict[str, Node]] = {}
+        for node, shares in self.placements:
+            for share in filter(lambda share: share.gang, shares):
+                seats.setdefault(share.gang, {})[node.worker] = node
+        return seats

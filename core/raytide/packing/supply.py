@@ -107,6 +107,9 @@ class Supply:
         """With no room for a launch."""
         return replace(self, offers=tuple(replace(offer, headroom=0) for offer in self.offers))
 
+    def with_no_spares(self) -> "Supply":
+        return replace(self, offers=tuple(replace(offer, spare=0) for offer in self.offers))
+
     def after(self, launches: Mapping[str, int]) -> "Supply":
         """With these replicas ordered. Their nodes come last, group by group."""
         if not launches:

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from raytide.api import names
-from raytide.api.pods import Cause, Pod
+from raytide.api import gangs, names
+from raytide.api.cause import Cause
+from raytide.api.pods import Pod
 
 Replica = tuple[Pod, ...]
 
@@ -13,6 +14,7 @@ Replica = tuple[Pod, ...]
 class CreateReplica:
     group: str
     index: int = 0
+    gang: str = gangs.BASE
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,10 @@ class PodPlan:
     creates: list[CreateReplica] = field(default_factory=list)
     deletes: list[DeletePod] = field(default_factory=list)
     marks: list[MarkPod] = field(default_factory=list)
+    # Replicas that are missing and may not be created yet. Their gangs still wait for them.
+    deferred: list[CreateReplica] = field(default_factory=list)
+    # The groups in which a multi-host replica is rolled back, and why.
+    rollbacks: dict[str, Cause] = field(default_factory=dict)
 
     def __bool__(self) -> bool:
         return bool(self.creates or self.deletes or self.marks)

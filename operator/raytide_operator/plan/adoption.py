@@ -4,8 +4,9 @@ import itertools
 from collections.abc import Iterator, Sequence
 
 from raytide.api import names
+from raytide.api.cause import Cause
 from raytide.api.groups import WorkerGroupSpec
-from raytide.api.pods import Cause, Pod
+from raytide.api.pods import Pod
 from raytide.build.pods import stamps
 from raytide_operator.plan.actions import PodPlan
 from raytide_operator.plan.snapshot import Snapshot

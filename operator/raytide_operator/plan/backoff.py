@@ -3,8 +3,9 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
+from raytide.api.cause import Cause
 from raytide.api.groups import GroupSpec, WorkerGroupSpec
-from raytide.api.pods import Cause, Pod
+from raytide.api.pods import Pod
 from raytide.build.blueprint import Blueprint
 
 _LONGEST_PAUSE = 60.0

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from raytide.api import names
 from raytide.api.base import Json
 from raytide.build.children import children_of
+from raytide.kube import kinds
 from raytide_operator.plan.child import Child, last_applied
+from raytide_operator.plan.pod_groups import pod_groups
 from raytide_operator.plan.snapshot import Snapshot
 
 
@@ -34,10 +36,11 @@ def plan_children(snapshot: Snapshot) -> list[ChildAction]:
     if snapshot.blocker:
         return []
     wanted = children_of(snapshot.blueprint, rays_sidecar_runs=snapshot.has_rays_sidecar)
+    wanted += pod_groups(snapshot)
     by_name = {(child.kind, child.name): child for child in snapshot.children}
     actions: list[ChildAction] = []
     for body in wanted:
-        child = by_name.pop((body["kind"], body["metadata"]["name"]), None)
+        child = by_name.pop((kinds.of_child(body), body["metadata"]["name"]), None)
         ours = _our_fields(body)
         applied = json.dumps(ours, sort_keys=True, separators=(",", ":"))
         if child is None:
@@ -53,22 +56,22 @@ def plan_children(snapshot: Snapshot) -> list[ChildAction]:
 
 def _can_go(child: Child, snapshot: Snapshot) -> bool:
     """Whether an object that the spec does not ask for is ours, and no running Pod needs it."""
-    name = snapshot.cluster.name
-    from_kuberay = child.kind in ("Ingress", "NetworkPolicy") or (
-        child.name == names.as_kuberay_cuts(name)
-    )
+    name, kind = snapshot.cluster.name, child.kind.name
+    from_kuberay = kind in ("Ingress", "NetworkPolicy") or child.name == names.as_kuberay_cuts(name)
     if child.terminating or not (child.applied or from_kuberay):
         return False
-    if child.kind == "NetworkPolicy":
+    if child.kind in kinds.POD_GROUPS:
+        return all(pod.placement.pod_group != child.name for pod in snapshot.pods)
+    if kind == "NetworkPolicy":
         return not (snapshot.strays and snapshot.cluster.spec.network_policy)
-    if child.kind == "Ingress" or child.name in (f"{name}-serve-svc", f"{name}-headless"):
-        return child.kind in ("Ingress", "Service")
-    return child.kind in ("Service", "Role", "RoleBinding") and snapshot.head is None
+    if kind == "Ingress" or child.name in (f"{name}-serve-svc", f"{name}-headless"):
+        return kind in ("Ingress", "Service")
+    return kind in ("Service", "Role", "RoleBinding") and snapshot.head is None
 
 
 def _change(child: Child, ours: Json, applied: str) -> ChildAction:
     before = last_applied(child.applied)
-    if child.kind == "Service":
+    if child.kind == kinds.SERVICE:
         spec = dict(ours["spec"])
         if child.cluster_ip == "None" and spec["type"] != "ClusterIP":
             return DeleteChild(child, f"a headless Service cannot become a {spec['type']}")

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from raytide.api import names
-from raytide.api.pods import Cause, Pod
+from raytide.api.cause import Cause
+from raytide.api.pods import Pod
 from raytide.api.status import WorkerGroupStatus
 from raytide_operator.plan import groups
 from raytide_operator.plan.notices import notices, up_to_date

@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 
+from raytide.api.cause import Cause
 from raytide.api.groups import WorkerGroupSpec
-from raytide.api.pods import Cause, Pod
+from raytide.api.pods import Pod
 from raytide.api.status import WorkerGroupStatus
 from raytide_operator.plan.snapshot import Snapshot
+from raytide_operator.plan.stages import gang_statuses
 
 STARTING = "Starting"
 CREATE_REFUSED = "CreateRefused"
 PODS_FAILING = "PodsFailing"
+UNNOTICED_SECONDS = 10
 
 
 def group_status(snapshot: Snapshot, group: WorkerGroupSpec) -> WorkerGroupStatus:
@@ -31,11 +34,10 @@ def group_status(snapshot: Snapshot, group: WorkerGroupSpec) -> WorkerGroupStatu
 
 def why_short(snapshot: Snapshot, group: str, live: Sequence[Pod], desired: int) -> Cause:
     backoff = snapshot.backoffs.get(group)
-    if len(live) < desired:
-        if snapshot.blocker:
-            return snapshot.blocker
-        if backoff and backoff.refused:
-            return Cause(CREATE_REFUSED, backoff.cause.message)
+    if sum(not pod.retiring for pod in live) < desired and (cause := _not_created(snapshot, group)):
+        return cause
+    if refusal := _not_admitted(snapshot, live):
+        return refusal
     for pod in sorted(live, key=lambda pod: pod.name):
         if pod.trouble and not pod.ready:
             return Cause(pod.trouble.reason, f"{pod.name}: {pod.trouble.message}")
@@ -44,4 +46,26 @@ def why_short(snapshot: Snapshot, group: str, live: Sequence[Pod], desired: int)
         return Cause(PODS_FAILING, message)
     if any(pod.joined_once and not pod.ray.ready for pod in live):
         return Cause("NotReady", "Ray has started and does not pass its readiness probe")
+    if ignored := next((pod for pod in live if is_unnoticed(pod, snapshot.now)), None):
+        message = f"{ignored.placement.scheduler} has not looked at its Pods: is it running?"
+        return Cause("NoScheduler", message)
     return Cause(STARTING, "Pods are starting")
+
+
+def is_unnoticed(pod: Pod, now: float) -> bool:
+    waits = pod.uid and not (pod.scheduled or pod.trouble or pod.placement.awaits_lock)
+    return bool(waits) and now >= pod.created + UNNOTICED_SECONDS
+
+
+def _not_created(snapshot: Snapshot, group: str) -> Cause | None:
+    backoff, rest = snapshot.backoffs.get(group), snapshot.rests.get(group)
+    refusal = Cause(CREATE_REFUSED, backoff.cause.message) if backoff and backoff.refused else None
+    return snapshot.blocker or refusal or (rest.cause if rest else None)
+
+
+def _not_admitted(snapshot: Snapshot, live: Sequence[Pod]) -> Cause | None:
+    waiting = {pod.gang for pod in live if pod.gang and not pod.scheduled}
+    for gang in gang_statuses(snapshot) if waiting else ():
+        if gang.name in waiting and gang.stage == "WaitingForAdmission" and gang.reason:
+            return Cause(gang.reason, gang.message or "")
+    return None

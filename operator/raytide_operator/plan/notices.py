@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from raytide.api.pods import Cause
+from raytide.api.cause import Cause
 from raytide.build import auth, support
 from raytide.kube import kinds
 from raytide_operator.plan.pods import groups_to_try, head_stays_down

@@ -4,13 +4,16 @@ import itertools
 from collections.abc import Iterator, Sequence
 
 from raytide.api import names
+from raytide.api.cause import Cause
 from raytide.api.groups import WorkerGroupSpec
-from raytide.api.pods import Cause, Pod, replicas_of
+from raytide.api.pods import Pod, replicas_of
 from raytide.api.rollout import DEFAULT_DRAIN_SECONDS
 from raytide_operator.plan import rolling
 from raytide_operator.plan.actions import CreateReplica, PodPlan, Replica, worth
 from raytide_operator.plan.adoption import plan_adoption
+from raytide_operator.plan.membership import new_replicas
 from raytide_operator.plan.protection import plan_protection
+from raytide_operator.plan.rollbacks import plan_rollbacks
 from raytide_operator.plan.snapshot import Snapshot
 
 # After this long past its grace period, a head's node is taken to be lost.
@@ -73,8 +76,9 @@ def _plan_head(snapshot: Snapshot, plan: PodPlan) -> None:
             plan.delete([pod], Cause("SecondHead", "the cluster has an older head"))
     # The Service lists a head until it is gone, and workers must not join the wrong one.
     lingering = any(_lingers(pod, snapshot.now) for pod in heads)
-    if not lingering and snapshot.may_create(names.HEAD_GROUP) and not head_stays_down(snapshot):
-        plan.creates.append(CreateReplica(names.HEAD_GROUP))
+    if snapshot.head is None and not head_stays_down(snapshot):
+        now = not lingering and snapshot.may_create(names.HEAD_GROUP)
+        (plan.creates if now else plan.deferred).append(CreateReplica(names.HEAD_GROUP))
 
 
 def _lingers(head: Pod, now: float) -> bool:
@@ -93,12 +97,14 @@ def _plan_group(snapshot: Snapshot, group: WorkerGroupSpec, plan: PodPlan) -> No
             plan.delete(replica, cause, only_if_unchanged=True)
         else:
             fit.append(replica)
-    counted, allowance = rolling.plan_rollout(snapshot, group, fit, plan)
+    staying = plan_rollbacks(snapshot, fit, plan)
+    counted, allowance = rolling.plan_rollout(snapshot, group, staying, plan)
     missing = group.desired_replicas - len(counted)
-    if missing > 0 and snapshot.may_create(group.name):
+    if missing > 0:
         count = missing if allowance is None else min(missing, allowance)
-        indices = itertools.islice(_free_indices(fit), count)
-        plan.creates += (CreateReplica(group.name, index) for index in indices)
+        wanted = new_replicas(snapshot, group, counted, itertools.islice(_free_indices(fit), count))
+        now = snapshot.may_create(group.name) and group.name not in plan.rollbacks
+        (plan.creates if now else plan.deferred).extend(wanted)
     # With autoscaling, a low count may be a re-applied manifest, and any worker may be busy.
     if missing < 0 and not snapshot.cluster.autoscaled:
         for replica in sorted(counted, key=worth)[:-missing]:

@@ -1,7 +1,8 @@
 """Keeping a node autoscaler from evicting the head and busy workers, though not idle ones."""
 
+from raytide.api.cause import Cause
 from raytide.api.groups import GroupSpec
-from raytide.api.pods import Cause, Pod
+from raytide.api.pods import Pod
 from raytide.build.protection import protection_annotations
 from raytide_operator.plan.actions import PodPlan
 from raytide_operator.plan.snapshot import Snapshot

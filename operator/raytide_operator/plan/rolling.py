@@ -8,8 +8,8 @@ Retiring, it is drained, and deleted once Ray has left it.
 from collections.abc import Sequence
 
 from raytide.api import names
+from raytide.api.cause import Cause
 from raytide.api.groups import WorkerGroupSpec
-from raytide.api.pods import Cause
 from raytide.api.rollout import RollingUpdate
 from raytide.api.status import timestamp
 from raytide_operator.plan.actions import PodPlan, Replica, is_ready, worth

@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from raytide.api import names
+from raytide.api.base import Json
+from raytide.api.cause import Cause
 from raytide.api.cluster import RayCluster
-from raytide.api.pods import Cause, Pod
+from raytide.api.pods import Pod
 from raytide.api.status import RayClusterStatus
 from raytide.build.blueprint import Blueprint
 from raytide.kube.kinds import Kind
@@ -17,16 +19,39 @@ from raytide_operator.plan.child import Child
 
 @dataclass(frozen=True, kw_only=True)
 class Clearance:
-    """What is fetched just before a plan, and only for a rollout or for protection."""
+    """What is fetched just before a plan, and only for a rollout, a rollback or protection."""
 
     # For each group whose next Pod was tried in a dry run: why it was refused, or None.
     dry_runs: Mapping[str, Cause | None] = field(default_factory=dict)
     # The workers that the autoscaler reports as idle, and as idle for some seconds.
     idle: frozenset[str] = frozenset()
     long_idle: frozenset[str] = frozenset()
+    # The Pods for which a node autoscaler is adding a node. None until it has been looked up.
+    getting_nodes: frozenset[str] | None = None
 
     def accepted(self, group: str) -> bool:
         return group in self.dry_runs and self.dry_runs[group] is None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Admission:
+    """What Volcano says outside the Pods about why it places nothing."""
+
+    seen: float = 0.0
+    queue_missing: bool = False
+    # Also None if the Queue may not be read.
+    queue: Json | None = None
+    # The latest refusal of each PodGroup, by its UID.
+    refusals: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Rest:
+    """A group's pause after a multi-host replica was rolled back."""
+
+    failures: int
+    until: float
+    cause: Cause
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,6 +63,8 @@ class Snapshot:
     children: Sequence[Child] = ()
     status: RayClusterStatus = field(default_factory=RayClusterStatus)
     backoffs: Mapping[str, Backoff] = field(default_factory=dict)
+    rests: Mapping[str, Rest] = field(default_factory=dict)
+    admission: Admission = Admission()
     # Why no Pod may be created.
     blocker: Cause | None = None
     write_failure: Cause | None = None
@@ -59,7 +86,7 @@ class Snapshot:
         return self._by_group.get(group, ())
 
     def child(self, kind: Kind, name: str | None) -> Child | None:
-        return next((c for c in self.children if (c.kind, c.name) == (kind.name, name)), None)
+        return next((c for c in self.children if (c.kind, c.name) == (kind, name)), None)
 
     @property
     def strays(self) -> list[Pod]:
@@ -94,5 +121,5 @@ class Snapshot:
         return pod.template_hash not in (None, self.blueprint.template_hashes.get(pod.group))
 
     def may_create(self, group: str) -> bool:
-        backoff = self.backoffs.get(group)
-        return self.blocker is None and (backoff is None or backoff.until <= self.now)
+        pauses = (self.backoffs.get(group), self.rests.get(group))
+        return self.blocker is None and all(pause.until <= self.now for pause in pauses if pause)

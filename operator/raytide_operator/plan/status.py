@@ -9,9 +9,16 @@ from pydantic import ValidationError
 from raytide.api import quantity
 from raytide.api.base import INT32_MAX, Json
 from raytide.api.cluster import RayCluster
+from raytide.api.gpus import counts_gpus
 from raytide.api.groups import GroupSpec
-from raytide.api.resources import counts_gpus, pod_requests
-from raytide.api.status import HeadStatus, RayClusterStatus, WorkerGroupStatus, timestamp
+from raytide.api.resources import pod_requests
+from raytide.api.status import (
+    GangStatus,
+    HeadStatus,
+    RayClusterStatus,
+    WorkerGroupStatus,
+    timestamp,
+)
 from raytide.kube import kinds
 from raytide_operator.plan.child import Child
 from raytide_operator.plan.snapshot import Snapshot
@@ -30,6 +37,7 @@ def read_status(body: Json) -> RayClusterStatus:
 def status_of(
     snapshot: Snapshot,
     workers: list[WorkerGroupStatus],
+    gangs: list[GangStatus],
     verdicts: Sequence[Verdict],
 ) -> RayClusterStatus:
     cluster = snapshot.cluster
@@ -50,8 +58,9 @@ def status_of(
         endpoints=dict(service.endpoints) if service else None,
         head=_head(snapshot, service),
         crd_revision=snapshot.status.crd_revision,
-        # Another CRD would drop the list, and every pass would then write it again.
+        # Another CRD would drop these lists, and every pass would then write them again.
         worker_groups=workers if snapshot.status.crd_revision else None,
+        gangs=gangs if gangs and snapshot.status.crd_revision else None,
     )
     return _judged(counts, verdicts, snapshot.status, cluster.metadata.generation, snapshot.now)
 
@@ -112,5 +121,5 @@ def _desired_resources(cluster: RayCluster) -> dict[str, Decimal]:
     totals: dict[str, Decimal] = defaultdict(Decimal)
     for group, count in pods:
         for name, amount in pod_requests(group).items():
-            totals["gpu" if counts_gpus(name) else name] += count * amount
+            totals["gpu" if counts_gpus(name, group.profile) else name] += count * amount
     return totals

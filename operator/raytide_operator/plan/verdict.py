@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from raytide.api.pods import Cause
+from raytide.api.cause import Cause
 from raytide.api.status import Condition, RayClusterStatus, timestamp
 
 _MESSAGE_LENGTH = 2000

@@ -3,6 +3,7 @@
 import asyncio
 from dataclasses import replace
 from functools import partial
+from http import HTTPStatus
 from typing import Any
 
 from raytide.api import names
@@ -16,21 +17,6 @@ from raytide_operator.runtime.child_store import ChildStore
 from raytide_operator.runtime.cluster_store import ClusterStore, Key, Tracked
 from raytide_operator.runtime.pod_store import PodStore
 from raytide_operator.runtime.queue import WorkQueue
-
-CHILD_KINDS = {
-    kind.name: kind
-    for kind in (
-        kinds.SERVICE,
-        kinds.SECRET,
-        kinds.CONFIG_MAP,
-        kinds.SERVICE_ACCOUNT,
-        kinds.ROLE,
-        kinds.ROLE_BINDING,
-        kinds.INGRESS,
-        kinds.NETWORK_POLICY,
-    )
-}
-
 
 # No Secret's data arrives by a watch, and no report as it changes.
 _METADATA_ONLY = (kinds.SECRET, kinds.CONFIG_MAP, kinds.SERVICE_ACCOUNT)
@@ -46,11 +32,22 @@ class Caches:
         for namespace in namespaces or (None,):
             source = Source(kinds.POD, namespace, labels=names.CLUSTER_LABEL)
             self.informers.append(Informer(kube, source, read_pod, self._pod_changed))
-            for kind in CHILD_KINDS.values():
-                slim = kind in _METADATA_ONLY
-                source = Source(kind, namespace, names.CLUSTER_LABEL, metadata_only=slim)
-                read = partial(read_child, kind.name)
+            for kind in kinds.CHILDREN:
+                source = Source(
+                    kind,
+                    namespace,
+                    names.CLUSTER_LABEL,
+                    metadata_only=kind in _METADATA_ONLY,
+                    optional=kind in kinds.POD_GROUPS,
+                )
+                read = partial(read_child, kind)
                 self.informers.append(Informer(kube, source, read, self._child_changed))
+                if kind == kinds.COSCHEDULING_POD_GROUP:
+                    self._coscheduling = self.informers[-1]
+
+    @property
+    def coscheduling_installed(self) -> bool:
+        return self._coscheduling.unavailable != HTTPStatus.NOT_FOUND
 
     async def synced(self) -> None:
         await asyncio.gather(*(informer.synced.wait() for informer in self.informers))

@@ -9,8 +9,10 @@ from http import HTTPStatus
 
 from raytide.api import names
 from raytide.api.base import Json
-from raytide.api.pods import Cause
+from raytide.api.cause import Cause
+from raytide.kube import kinds
 from raytide.kube.client import ApiError, Kube
+from raytide.kube.kinds import Kind
 from raytide_operator.plan.child import read_child
 from raytide_operator.plan.children import (
     ChildAction,
@@ -18,7 +20,6 @@ from raytide_operator.plan.children import (
     DeleteChild,
     UpdateChild,
 )
-from raytide_operator.runtime.caches import CHILD_KINDS
 from raytide_operator.runtime.child_store import ChildStore
 from raytide_operator.runtime.cluster_store import Tracked
 from raytide_operator.runtime.events import Events
@@ -45,52 +46,60 @@ class ChildWriter:
         return failures
 
     async def _attempt(self, tracked: Tracked, action: ChildAction) -> Cause | None:
+        namespace = tracked.key.namespace
         try:
             match action:
                 case CreateChild(body):
-                    verb, kind = "Create", body["kind"]
-                    return await self._create(tracked, body)
+                    verb, kind = "Create", kinds.of_child(body)
+                    return await self._create(tracked, kind, body)
                 case UpdateChild(child, patch):
                     verb, kind = "Update", child.kind
-                    body = await self._kube.patch(
-                        CHILD_KINDS[kind], tracked.key.namespace, child.name, patch
-                    )
+                    body = await self._kube.patch(kind, namespace, child.name, patch)
                     # What still differs is a webhook's doing, and patching again would not end.
                     self._store.wrote(replace(read_child(kind, body), drift=None))
-                    self._events.normal(tracked, f"Updated{kind}", f"Updated {kind} {child.name}")
+                    self._announce(tracked, "Updated", kind, child.name)
                 case DeleteChild(child, why):
                     verb, kind = "Delete", child.kind
-                    await self._kube.delete(
-                        CHILD_KINDS[kind], tracked.key.namespace, child.name, uid=child.uid
-                    )
+                    await self._kube.delete(kind, namespace, child.name, uid=child.uid)
                     self._store.observe(child, None)
-                    note = f"Deleted {kind} {child.name}: {why}"
-                    self._events.normal(tracked, f"Deleted{kind}", note)
+                    self._announce(tracked, "Deleted", kind, f"{child.name}: {why}")
         except ApiError as error:
-            cause = Cause(f"FailedTo{verb}{kind}", str(error))
+            cause = _failure(verb, kind, error)
             self._events.warning(tracked, cause.reason, cause.message)
             return cause
         return None
 
-    async def _create(self, tracked: Tracked, body: Json) -> Cause | None:
-        kind, name = CHILD_KINDS[body["kind"]], body["metadata"]["name"]
+    def _announce(self, tracked: Tracked, verb: str, kind: Kind, what: str) -> None:
+        # PodGroups change with every Pod, and the Pods have their own Events.
+        if kind not in kinds.POD_GROUPS:
+            self._events.normal(tracked, f"{verb}{kind.name}", f"{verb} {kind.name} {what}")
+
+    async def _create(self, tracked: Tracked, kind: Kind, body: Json) -> Cause | None:
+        name = body["metadata"]["name"]
         if body.get("type") == "Opaque":
             token = base64.b64encode(secrets.token_bytes(_TOKEN_BYTES)).decode()
             body = body | {"stringData": {names.TOKEN_KEY: token}}
         try:
             stored = await self._kube.create(kind, body)
-            self._events.normal(tracked, f"Created{kind.name}", f"Created {kind.name} {name}")
+            self._announce(tracked, "Created", kind, name)
         except ApiError as error:
             taken = error.status == HTTPStatus.CONFLICT
             existing = await self._kube.get(kind, tracked.key.namespace, name) if taken else None
             if existing is None:
                 raise
             stored = existing
-        child = read_child(kind.name, stored)
+        child = read_child(kind, stored)
         if child.owner_uid != tracked.uid:
             return Cause("NameTaken", _taken(kind.name, name))
         self._store.wrote(child)
         return None
+
+
+def _failure(verb: str, kind: Kind, error: ApiError) -> Cause:
+    if (verb, error.status) == ("Create", HTTPStatus.NOT_FOUND) and kind in kinds.POD_GROUPS:
+        advice = "install that scheduler, or set spec.gangScheduling.backend to none"
+        return Cause("PodGroupCRDMissing", f"{kind.api_version} has no PodGroup here: {advice}")
+    return Cause(f"FailedTo{verb}{kind.name}", str(error))
 
 
 def _wave(action: ChildAction) -> int:

@@ -2,7 +2,8 @@
 
 from raytide.api import names, quantity
 from raytide.api.base import Json
-from raytide.api.pods import Cause, controller_uid
+from raytide.api.cause import Cause
+from raytide.api.pods import controller_uid
 from raytide.kube import kinds
 from raytide.kube.client import ApiError, Kube
 from raytide_operator.runtime.cluster_store import Tracked

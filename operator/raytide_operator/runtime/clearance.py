@@ -1,4 +1,4 @@
-"""Finding out what a rollout needs to know before it may delete a Pod."""
+"""Finding out what a rollout or a rollback needs to know before it may delete a Pod."""
 
 import asyncio
 
@@ -8,7 +8,9 @@ from raytide.api import names
 from raytide.api.report import REPORT_KEY, Report
 from raytide.kube import kinds
 from raytide.kube.client import Kube
+from raytide.kube.events import pods_getting_nodes
 from raytide_operator.plan.pods import groups_to_try
+from raytide_operator.plan.rollbacks import deadlines
 from raytide_operator.plan.snapshot import Clearance, Snapshot
 from raytide_operator.runtime.pod_writer import PodWriter
 
@@ -18,7 +20,11 @@ async def obtain_clearance(kube: Kube, pods: PodWriter, snapshot: Snapshot) -> C
     refusals = await asyncio.gather(*(pods.try_out(snapshot.blueprint, name) for name in groups))
     wanted = groups or snapshot.cluster.protects_from_consolidation
     report = await _report(kube, snapshot) if wanted and snapshot.has_our_sidecar else Report()
+    overdue = any(moment <= snapshot.now for moment in deadlines(snapshot))
     return Clearance(
+        getting_nodes=await pods_getting_nodes(kube, snapshot.cluster.namespace)
+        if overdue
+        else None,
         dry_runs=dict(zip(groups, refusals, strict=True)),
         idle=frozenset(worker.pod for worker in report.workers if worker.idle),
         long_idle=frozenset(worker.pod for worker in report.workers if worker.idle == "long"),

@@ -6,17 +6,18 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from raytide.api.pods import Cause
+from raytide.api.cause import Cause
 from raytide.build import support
 from raytide.build.blueprint import Blueprint
 from raytide.build.fault_tolerance import storage_claim
 from raytide.kube.client import Kube
-from raytide_operator.plan import backoff, conditions
+from raytide_operator.plan import admission, backoff, conditions, rollbacks
 from raytide_operator.plan.actions import CreateReplica, DeletePod, MarkPod, PodPlan
 from raytide_operator.plan.children import ChildAction, CreateChild, plan_children
 from raytide_operator.plan.groups import group_status
 from raytide_operator.plan.pods import groups_to_try, plan_pods
-from raytide_operator.plan.snapshot import Clearance, Snapshot
+from raytide_operator.plan.snapshot import Admission, Clearance, Snapshot
+from raytide_operator.plan.stages import gang_statuses
 from raytide_operator.plan.status import read_status, status_of
 from raytide_operator.plan.timing import seconds_to_next_pass
 from raytide_operator.runtime.caches import Caches
@@ -27,6 +28,7 @@ from raytide_operator.runtime.cluster_store import Tracked
 from raytide_operator.runtime.events import Events
 from raytide_operator.runtime.pod_writer import PodWriter
 from raytide_operator.runtime.status_writer import StatusWriter
+from raytide_operator.runtime.volcano import read_admission
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,8 @@ class ClusterPass:
         tracked.follows_report = self._blueprint.cluster.protects_from_consolidation
         snapshot = self._snapshot()
         child_actions = plan_children(snapshot)
-        has_work = child_actions or plan_pods(snapshot) or groups_to_try(snapshot)
+        overdue = any(moment <= snapshot.now for moment in rollbacks.deadlines(snapshot))
+        has_work = child_actions or overdue or plan_pods(snapshot) or groups_to_try(snapshot)
         crd_may_have_changed = snapshot.status.crd_revision is None
         if (has_work or crd_may_have_changed) and not await self._is_current():
             return 0
@@ -68,6 +71,7 @@ class ClusterPass:
             means = self._means
             self._clearance = await obtain_clearance(means.kube, means.pods, self._snapshot())
             await self._write_pods(plan_pods(self._snapshot()))
+        await self._follow_gangs()
         snapshot = self._snapshot()
         await self._report(snapshot)
         # An object that was found instead of created, or deleted to be made anew, has a next step.
@@ -84,6 +88,8 @@ class ClusterPass:
             children=self._caches.children.of(tracked.uid),
             status=read_status(tracked.body),
             backoffs=tracked.backoffs,
+            rests=tracked.rests,
+            admission=tracked.admission,
             blocker=self._blocker,
             write_failure=tracked.write_failure,
             clearance=self._clearance,
@@ -117,6 +123,8 @@ class ClusterPass:
         # The Pods are as they are now, and an edit that arrived meanwhile may explain them.
         if not self._spec_is_unchanged():
             return
+        if plan.rollbacks:
+            self._tracked.rests = rollbacks.rests_after(self._snapshot(), plan)
         # These go first: a new Pod must not exceed the maximum, or wait on a held quota.
         changes: list[DeletePod | MarkPod] = [*plan.deletes, *plan.marks]
         self._tracked.write_failure = await self._means.pods.change(self._tracked, changes)
@@ -138,10 +146,20 @@ class ClusterPass:
         elif before and before.refused:
             del tracked.backoffs[group]
 
+    async def _follow_gangs(self) -> None:
+        tracked, snapshot = self._tracked, self._snapshot()
+        tracked.rests = rollbacks.rests_after(snapshot, PodPlan())
+        due = admission.next_look(snapshot)
+        if due is None:
+            tracked.admission = Admission()
+        elif due <= snapshot.now:
+            tracked.admission = await read_admission(self._means.kube, snapshot.cluster)
+
     async def _report(self, snapshot: Snapshot) -> None:
         tracked = self._tracked
+        gangs = gang_statuses(snapshot)
         workers = [group_status(snapshot, group) for group in snapshot.cluster.workers]
         tracked.workers = workers
         verdicts = conditions.judge(snapshot, workers, self._failures)
-        status = status_of(snapshot, workers, verdicts)
+        status = status_of(snapshot, workers, gangs, verdicts)
         await self._means.status.write(tracked, snapshot.status, status, verdicts)

@@ -1,14 +1,15 @@
 """The cached RayClusters, and what the operator remembers of each between passes."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from raytide.api.base import Json
-from raytide.api.pods import Cause
+from raytide.api.cause import Cause
 from raytide.api.status import WorkerGroupStatus
 from raytide.kube.versions import supersedes
 from raytide_operator.plan.backoff import Backoff
+from raytide_operator.plan.snapshot import Admission, Rest
 
 
 class Key(NamedTuple):
@@ -29,6 +30,8 @@ class Tracked:
 
     body: Json
     backoffs: dict[str, Backoff] = field(default_factory=dict)
+    rests: Mapping[str, Rest] = field(default_factory=dict)
+    admission: Admission = field(default_factory=Admission)
     write_failure: Cause | None = None
     workers: Sequence[WorkerGroupStatus] = ()
     # The generation at which the claim of the embedded store was last looked after.

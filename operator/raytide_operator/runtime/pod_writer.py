@@ -9,7 +9,9 @@ from http import HTTPStatus
 
 from raytide.api import names
 from raytide.api.base import Json
-from raytide.api.pods import Cause, Pod, read_pod
+from raytide.api.cause import Cause
+from raytide.api.placement import read_placement
+from raytide.api.pods import Pod, read_pod
 from raytide.build.access import users_account
 from raytide.build.blueprint import Blueprint
 from raytide.build.pods import Slot, head_pod, worker_pod
@@ -26,7 +28,7 @@ _FIRST_BATCH, _GROWTH, _LARGEST_BATCH = 2, 4, 32
 # The rest waits for the next pass, which sees a changed spec and gives other clusters a turn.
 _WRITES_PER_PASS = 256
 _NAMES_SHOWN = 5
-_LOSSES = ("Failed", "DrainTimedOut")
+_LOSSES = ("Failed", "DrainTimedOut", "RolledBack")
 # Kubernetes' own alphabet for generated names: with no vowels, it spells no words.
 _ALPHABET = "bcdfghjklmnpqrstvwxz2456789"
 
@@ -112,10 +114,8 @@ class PodWriter:
         group = next(group for group in cluster.workers if group.name == replica.group)
         prefix = names.worker_pod_prefix(cluster.name, group.name)
         name = f"{names.fit_label(group.name, 57)}-{_suffix()}" if group.hosts > 1 else None
-        return [
-            worker_pod(blueprint, group, prefix + _suffix(), Slot(replica.index, name, host))
-            for host in range(group.hosts)
-        ]
+        slots = (Slot(replica.index, name, host, replica.gang) for host in range(group.hosts))
+        return [worker_pod(blueprint, group, prefix + _suffix(), slot) for slot in slots]
 
     async def _keep_accounts_pull_secrets(self, blueprint: Blueprint, pod: Json) -> None:
         """A Pod inherits its ServiceAccount's pull secrets only while it lists none itself."""
@@ -175,6 +175,7 @@ def _placeholder(tracked: Tracked, body: Json) -> Pod:
         owner_uid=tracked.uid,
         created=time.time(),
         replica=labels.get(names.REPLICA_NAME_LABEL, name),
+        placement=read_placement(body),
         replica_index=int(index) if index else None,
         hosts=int(body["metadata"]["annotations"].get(names.HOSTS_ANNOTATION, 1)),
         template_hash=body["metadata"]["annotations"][names.TEMPLATE_HASH_ANNOTATION],

@@ -57,7 +57,7 @@ class Reconciler:
     async def _attend(self, tracked: Tracked) -> float | None:
         deleted = "deletionTimestamp" in tracked.body["metadata"]
         try:
-            cluster = parse_cluster(tracked.body)
+            cluster = parse_cluster(tracked.body, self._options)
         except SpecError as error:
             if deleted:
                 return await self._finalizers.finalize(tracked, None)
@@ -87,8 +87,8 @@ class Reconciler:
 
     def _blueprint(self, tracked: Tracked, cluster: RayCluster) -> Blueprint:
         pods, children = self._caches.pods.of(tracked.uid), self._caches.children.of(tracked.uid)
-        recorded = [child.auth_mode for child in children if child.kind == kinds.SERVICE.name]
-        from_kuberay = (kinds.SECRET.name, names.as_kuberay_cuts(cluster.name))
+        recorded = [child.auth_mode for child in children if child.kind == kinds.SERVICE]
+        from_kuberay = (kinds.SECRET, names.as_kuberay_cuts(cluster.name))
         auth = choose_auth(
             cluster,
             default=self._options.default_auth_mode,
@@ -97,7 +97,7 @@ class Reconciler:
                 (c.name for c in children if (c.kind, c.name) == from_kuberay), None
             ),
         )
-        return Blueprint(cluster, self._options, auth)
+        return Blueprint(cluster, self._options, auth, self._caches.coscheduling_installed)
 
     async def _delete_idle(self, tracked: Tracked, cluster: RayCluster) -> None:
         # With the version, an order that was withdrawn meanwhile is not carried out.

@@ -2,7 +2,8 @@
 
 import pytest
 
-from raytide.api.pods import Cause, read_pod
+from raytide.api.cause import Cause
+from raytide.api.pods import read_pod
 
 EXITED = {"terminated": {"exitCode": 137, "reason": "OOMKilled"}}
 

@@ -26,7 +26,7 @@ def totals(pod_template=None, **fields):
         ({"nvidia.com/gpu": 0}, {"GPU": 0}),
         ({"nvidia.com/mig-1g.5gb": 1}, {"GPU": 1}),
         ({"volcano.sh/vgpu-number": 1, "volcano.sh/vgpu-memory": 8000}, {"GPU": 1}),
-        ({"nvidia.com/gpumem": 4000}, {}),
+        ({"nvidia.com/gpumem": 4000}, {"GPU": 1}),
         ({"cpu": "500m", "memory": "2Gi"}, {"CPU": 1, "memory": 2**31, "GPU": 0}),
         ({"cpu": 2.5, "memory": "1e9"}, {"CPU": 3, "memory": 10**9, "GPU": 0}),
         ({"google.com/tpu": 4}, {"GPU": 0, "TPU": 4}),

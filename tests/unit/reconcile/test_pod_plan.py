@@ -4,7 +4,7 @@ import dataclasses
 
 import pytest
 
-from raytide.api.pods import Cause
+from raytide.api.cause import Cause
 from raytide_operator.plan import backoff
 from raytide_operator.plan.pods import plan_pods
 from raytide_operator.plan.snapshot import Snapshot

@@ -5,7 +5,8 @@ import dataclasses
 import itertools
 from collections import Counter
 
-from raytide.api.pods import Cause, Container
+from raytide.api.cause import Cause
+from raytide.api.pods import Container
 from raytide.api.resources import ray_resources
 from raytide.packing.demand import to_units
 from raytide_autoscaler.plan.decide import Snapshot, decide

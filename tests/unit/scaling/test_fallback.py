@@ -2,11 +2,11 @@
 
 import pytest
 
-from raytide.api.pods import Cause
+from raytide.api.cause import Cause
+from raytide.api.node_events import pods_getting_nodes
 from raytide.api.status import timestamp
 from raytide_autoscaler.plan.decide import Snapshot, decide
 from raytide_autoscaler.plan.memory import Memory
-from raytide_autoscaler.plan.node_events import pods_getting_nodes
 from raytide_autoscaler.plan.ray_state import RayState
 from tests.factories import cluster, group, pending_pod
 from tests.unit.scaling.world import GPU_TASK, replicas

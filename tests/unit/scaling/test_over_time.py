@@ -2,7 +2,7 @@
 
 import dataclasses
 
-from raytide.api.pods import Cause
+from raytide.api.cause import Cause
 from raytide.packing.demand import Shape
 from tests.factories import group
 from tests.unit.scaling.simulation import NEVER, Simulation

@@ -2,7 +2,8 @@
 
 import pytest
 
-from raytide.api.pods import Cause, Container
+from raytide.api.cause import Cause
+from raytide.api.pods import Container
 from raytide.packing.demand import Gang
 from raytide_autoscaler.plan.decide import Snapshot, decide
 from raytide_autoscaler.plan.memory import Memory

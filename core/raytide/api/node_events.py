@@ -15,15 +15,15 @@ _PROVISIONING_SECONDS = 15 * 60
 
 def pods_getting_nodes(events: Iterable[Json], now: float) -> frozenset[str]:
     """`now` is in seconds since the epoch. The latest word on each Pod counts."""
-    latest = {e["involvedObject"].get("name"): e for e in sorted(events, key=_last_seen)}
+    latest = {e["involvedObject"].get("name"): e for e in sorted(events, key=last_seen)}
     return frozenset(
         pod
         for pod, event in latest.items()
-        if event["reason"] in _ADDING and now - _last_seen(event) < _PROVISIONING_SECONDS
+        if event["reason"] in _ADDING and now - last_seen(event) < _PROVISIONING_SECONDS
     )
 
 
-def _last_seen(event: Json) -> float:
+def last_seen(event: Json) -> float:
     repeated = (event.get("series") or {}).get("lastObservedTime") or event.get("lastTimestamp")
     moment = repeated or event.get("eventTime") or event["metadata"]["creationTimestamp"]
     return datetime.fromisoformat(moment).timestamp()

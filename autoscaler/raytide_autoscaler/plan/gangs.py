@@ -1,0 +1,158 @@
+"""Planning with gangs: a placement group gets all its new workers or none."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from raytide.api import gangs
+from raytide.api.cause import Cause
+from raytide.api.cluster import RayCluster
+from raytide.api.gangs import GangOrder
+from raytide.api.pods import Pod
+from raytide.packing import result
+from raytide.packing.demand import STRICT_SPREAD, Demand, Gang
+from raytide.packing.supply import NEW, State, Supply
+from raytide_autoscaler.plan.deadlines import Clock
+from raytide_autoscaler.plan.need import Need, find_need
+from raytide_autoscaler.plan.rosters import Rest, Review, rest_after
+from raytide_autoscaler.plan.supply import without
+
+
+@dataclass(frozen=True, kw_only=True)
+class GangMemory:
+    # All by placement group.
+    clocks: Mapping[str, Clock] = field(default_factory=dict)
+    rests: Mapping[str, Rest] = field(default_factory=dict)
+    attempts: Mapping[str, int] = field(default_factory=dict)
+    # The gangs whose make-up no longer serves their placement group.
+    outdated: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True)
+class Needs:
+    """A stuck gang is planned apart, so that no other work comes to wait on its Pods."""
+
+    stuck: Need
+    rest: Need
+    answer: result.Plan
+    outdated: frozenset[str]
+
+
+def count_attempts(
+    before: Mapping[str, int], cluster: RayCluster, pods: Sequence[Pod], pending: Sequence[Gang]
+) -> dict[str, int]:
+    """The last attempt for each placement group. No name of a Pod's gang is used again."""
+    names = {order.name for order in cluster.gang_orders}.union(pod.gang for pod in pods)
+    seen = Counter[str]()
+    for found in filter(None, (re.fullmatch(r"(.*-)([0-9]{1,8})", name) for name in names)):
+        seen[found[1]] = max(seen[found[1]], int(found[2]))
+    return {g.id: max(before.get(g.id, 0), seen[gangs.name_prefix(g.id)]) for g in pending}
+
+
+def with_rollbacks(
+    memory: GangMemory, cluster: RayCluster, attempts: Mapping[str, int], now: float
+) -> dict[str, Rest]:
+    rests = dict(memory.rests)
+    for placement_group, clock in memory.clocks.items():
+        if clock.overdue and placement_group in attempts:
+            attempt = attempts[placement_group] + (not clock.gang)
+            order = GangOrder(
+                placement_group=placement_group, attempt=attempt, rolled_back=clock.overdue
+            )
+            rests[placement_group] = rest_after(cluster, order, now, clock.held)
+    return rests
+
+
+def find_needs(
+    before: Needs | None,
+    offered: Supply,
+    demand: Demand,
+    unplaced: frozenset[str],
+    review: Review,
+    clocks: Mapping[str, Clock],
+) -> Needs:
+    offered = _settled_on(without(offered, review.abandoned), review)
+    rosters = {pg: r for pg, r in review.rosters.items() if pg in clocks and clocks[pg].stuck}
+    waiting = Demand(
+        gangs=tuple(gang for gang in demand.gangs if gang.id in rosters),
+        distrusted=demand.distrusted,
+    )
+    stuck = find_need(before.stuck if before else None, offered.with_no_spares(), waiting)
+    apart = rosters.keys() | review.rests.keys()
+    others = replace(demand, gangs=tuple(gang for gang in demand.gangs if gang.id not in apart))
+    members = {name for roster in rosters.values() for name in roster.names}
+    rest = find_need(before.rest if before else None, without(offered, members), others, unplaced)
+    first, second = stuck.answer, rest.answer
+    seats = first.gang_workers()
+    answer = replace(
+        second,
+        workers=second.workers | first.workers | review.members,
+        waiting=(*second.waiting, *first.waiting, *_resting(demand.gangs, review)),
+        doubtful=second.doubtful | first.doubtful,
+        placements=(*second.placements, *first.placements),
+    )
+    outdated = frozenset(
+        roster.order.name
+        for placement_group, roster in rosters.items()
+        if placement_group not in seats or any(w.startswith(NEW) for w in seats[placement_group])
+    )
+    return Needs(stuck, rest, answer, outdated)
+
+
+def order_gangs(
+    need: result.Plan,
+    pending: Sequence[Gang],
+    review: Review,
+    attempts: Mapping[str, int],
+) -> tuple[tuple[GangOrder, ...], Mapping[str, int]]:
+    """Returns the new orders, and the launches without those that must wait for a free order."""
+    orders, room = list[GangOrder](), gangs.MAX_ORDERS - len(review.orders)
+    left, held_back, counted = Counter(need.launches), Counter[str](), set[str]()
+    seats = need.gang_workers() if need.launches else {}
+    # Workers of one group are alike to the planner, so only their numbers are compared.
+    for gang in sorted(pending, key=lambda gang: gang.id not in review.rosters):
+        coming = {w: n.group for w, n in seats.get(gang.id, {}).items() if not n.running}
+        new = Counter(group for worker, group in coming.items() if worker not in counted) & left
+        counted.update(coming)
+        if not new or gang.id in review.rosters:
+            continue
+        left -= new
+        if len(orders) >= room:
+            held_back += new
+            continue
+        orders.append(
+            GangOrder(
+                placement_group=gang.id,
+                attempt=attempts[gang.id] + 1,
+                replicas=dict(sorted(new.items())),
+                spread=gang.strategy == STRICT_SPREAD or None,
+            )
+        )
+    return tuple(orders), dict(Counter(need.launches) - held_back)
+
+
+def _settled_on(offered: Supply, review: Review) -> Supply:
+    """A gang that has tried every group stays with the last, and keeps its place in the queue."""
+    tried = (r for r in review.rosters.values() if r.order.attempt >= len(offered.offers))
+    staying = {name for roster in tried for name in roster.names}
+    nodes = (
+        replace(n, state=State.STARTING) if n.state == State.STALLED and n.worker in staying else n
+        for n in offered.nodes
+    )
+    return replace(offered, nodes=tuple(nodes)) if staying else offered
+
+
+def _resting(pending: Sequence[Gang], review: Review) -> list[result.Waiting]:
+    return [
+        result.Waiting(
+            result.GANG,
+            shape,
+            count,
+            Cause(result.ROLLED_BACK, rest.order.rolled_back or ""),
+            gang.id,
+        )
+        for gang in pending
+        if (rest := review.rests.get(gang.id))
+        for shape, count in Counter(gang.bundles).items()
+    ]

@@ -1,0 +1,80 @@
+"""The known mistakes in asking for GPUs. Each would otherwise fail late, or in silence."""
+
+from collections.abc import Iterator
+
+from raytide.api import gpus
+from raytide.api.errors import Fault
+from raytide.api.gang_options import COSCHEDULING, NO_BACKEND, VOLCANO
+from raytide.api.gpu_profiles import MAX_CARD_MIB
+from raytide.api.groups import GpuSpec, GroupSpec
+
+_LIMITS = "template.spec.containers[0].resources.limits"
+_USE_VOLCANOS = "use volcano.sh/vgpu-* limits, or the gpu field with the profile volcano-vgpu"
+
+
+def request_faults(group: GroupSpec) -> Iterator[Fault]:
+    """The mistakes under any operator's settings. Fields are relative to the group."""
+    yield from _amount_faults(group)
+    gpu = group.gpu or GpuSpec()
+    if gpu.count == 0 and (gpu.memory or gpu.cores or gpu.type):
+        yield Fault("gpu.count", "is 0, yet memory, cores or type is set")
+    if gpu.card_memory and gpu.memory_mib > gpu.card_memory:
+        yield Fault("gpu.memory", f"is more than a whole card's {gpu.card_memory} MiB")
+    for name in gpus.raw_limits(group) if gpu.devices or gpu.count == 0 else ():
+        if gpus.counts_gpus(name, group.profile) or gpus.is_slice_limit(name, group.profile):
+            yield Fault(f"{_LIMITS}.{name}", "the group's gpu field asks for GPUs too: keep one")
+
+
+def scheduling_faults(group: GroupSpec, backend: str) -> Iterator[Fault]:
+    """What the group's profile or scheduler cannot serve."""
+    if group.gpu and group.gpu.devices:
+        yield from _profile_faults(group, group.gpu, backend)
+    if VOLCANO in (backend, group.pod_spec.get("schedulerName")):
+        for name in filter(gpus.HAMI_SLICE.search, gpus.raw_limits(group)):
+            yield Fault(f"{_LIMITS}.{name}", f"Volcano ignores HAMi's names: {_USE_VOLCANOS}")
+    elif gpus.asks_hami(group):
+        yield from _privileged(group)
+
+
+def _amount_faults(group: GroupSpec) -> Iterator[Fault]:
+    limits = gpus.raw_limits(group)
+    for name, amount in limits.items():
+        field = f"{_LIMITS}.{name}"
+        if gpus.MEMORY.search(name) and (amount > MAX_CARD_MIB or amount != int(amount)):
+            meant = f": write {int(amount / 2**20)}" if amount > MAX_CARD_MIB else ""
+            yield Fault(field, f"counts whole MiB and takes no unit such as Gi{meant}")
+        elif amount > 100 and (gpus.CORES.search(name) or gpus.MEMORY_PERCENTAGE.search(name)):
+            yield Fault(field, "is a percentage of one card, and cannot be above 100")
+        if name.startswith("volcano.sh/vgpu-") and "volcano.sh/vgpu-number" not in limits:
+            yield Fault(field, "gives no GPU without volcano.sh/vgpu-number")
+
+
+def _profile_faults(group: GroupSpec, gpu: GpuSpec, backend: str) -> Iterator[Fault]:
+    profile, mig = group.profile, gpus.mig_resource(group)
+    name = f"the GPU profile {profile.preset}"
+    if not (profile.count_resource or mig):
+        yield Fault("gpu", f"{name} has no countResource")
+    if gpu.memory and not profile.memory_resource:
+        advice = "for the size of a whole card, set gpu.cardMemory"
+        yield Fault("gpu.memory", f"{name} cannot divide a card's memory; {advice}")
+    if gpu.cores and not profile.cores_resource:
+        yield Fault("gpu.cores", f"{name} cannot divide a card's compute")
+    if mig and profile.preset != "device-plugin":
+        yield Fault("gpu.type", f"is a MIG profile, which needs device-plugin and not {name}")
+    elif gpu.type and not (mig or profile.type_annotation or profile.type_node_label):
+        yield Fault("gpu.type", f"{name} has neither a typeAnnotation nor a typeNodeLabel")
+    if profile.is_hami and backend not in (NO_BACKEND, COSCHEDULING):
+        advice = "choose the profile volcano-vgpu or device-plugin, or another back end"
+        yield Fault(
+            "gpu", f"{name} needs HAMi's scheduler, and a Pod here gets {backend}: {advice}"
+        )
+    if profile.preset == "volcano-vgpu" and backend != VOLCANO:
+        yield Fault("gpu", f"{name} needs gangScheduling.backend volcano, not {backend}")
+
+
+def _privileged(group: GroupSpec) -> Iterator[Fault]:
+    for part in ("initContainers", "containers"):
+        for index, container in enumerate(group.pod_spec.get(part) or ()):
+            if (container.get("securityContext") or {}).get("privileged"):
+                field = f"template.spec.{part}[{index}].securityContext.privileged"
+                yield Fault(field, "HAMi refuses a GPU Pod with a privileged container")

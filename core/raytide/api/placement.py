@@ -1,0 +1,75 @@
+"""Where a Pod stands with its scheduler."""
+
+import re
+from dataclasses import dataclass
+
+from raytide.api import names
+from raytide.api.base import Json
+from raytide.api.cause import Cause
+from raytide.api.gang_options import KAI, YUNIKORN
+from raytide.api.gangs import BASE
+from raytide.api.requests import Requests, effective_requests
+from raytide.api.status import seconds_of
+
+LOCK_CONTENTION = "NodeLockContention"
+MESSAGE_LENGTH = 400
+_HAMI_CHOSE_A_NODE = "hami.io/vgpu-node"
+_VOLCANO_COUNTS = re.compile(r"[0-9]+ \w+(, [0-9]+ \w+)+")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Placement:
+    scheduler: str = ""
+    gang: str = ""
+    pod_group: str = ""
+    # Kept only for the members of a PodGroup.
+    requests: Requests = ()
+    bound_at: float | None = None
+    # Whether it has a place in a queue, which it would lose if it were made anew.
+    queued: bool = False
+    # HAMi has chosen its cards, and it waits for its turn at the node's lock.
+    awaits_lock: bool = False
+
+
+def read_placement(body: Json) -> Placement:
+    metadata, spec = body["metadata"], body["spec"]
+    labels, annotations = metadata.get("labels", {}), metadata.get("annotations", {})
+    pod_group = annotations.get(names.VOLCANO_GROUP_ANNOTATION) or labels.get(
+        names.COSCHEDULING_LABEL, ""
+    )
+    pod_group = "" if pod_group == names.NO_POD_GROUP else pod_group
+    scheduler, bound = spec.get("schedulerName", ""), bool(spec.get("nodeName"))
+    trouble = scheduling_trouble(body)
+    chosen = trouble.reason == LOCK_CONTENTION if trouble else _HAMI_CHOSE_A_NODE in annotations
+    return Placement(
+        scheduler=scheduler,
+        # KubeRay has one PodGroup, and it is our base.
+        gang=labels.get(names.GANG_LABEL) or (BASE if pod_group else ""),
+        pod_group=pod_group,
+        requests=effective_requests(spec) if pod_group else (),
+        bound_at=seconds_of(_condition(body).get("lastTransitionTime")) if bound else None,
+        queued=bool(pod_group or spec.get("schedulingGates")) or scheduler in (KAI, YUNIKORN),
+        awaits_lock=chosen and not bound,
+    )
+
+
+def scheduling_trouble(body: Json) -> Cause | None:
+    condition = _condition(body)
+    if condition.get("status") != "False" or body["spec"].get("nodeName"):
+        return None
+    # Volcano shuffles its counts, and each new order would be written to our status as news.
+    message = _VOLCANO_COUNTS.sub(
+        lambda counts: ", ".join(sorted(counts[0].split(", "))), condition.get("message", "")
+    )
+    if "node lock contention" in message:
+        return Cause(LOCK_CONTENTION, "HAMi starts one Pod at a time on a node; this passes")
+    # Volcano calls a member Schedulable if it would fit, were it not for the rest of its gang.
+    reason = condition.get("reason", "")
+    return Cause(
+        "Unschedulable" if reason in ("", "Schedulable") else reason, message[:MESSAGE_LENGTH]
+    )
+
+
+def _condition(body: Json) -> Json:
+    conditions = body.get("status", {}).get("conditions", ())
+    return next((entry for entry in conditions if entry["type"] == "PodScheduled"), {})

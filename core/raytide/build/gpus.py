@@ -1,0 +1,33 @@
+"""What a group's GPU profile adds to its Pods."""
+
+from raytide.api import gpus, names
+from raytide.api.base import Json
+from raytide.api.gang_options import NO_BACKEND
+from raytide.api.groups import GroupSpec
+from raytide.build.blueprint import Blueprint
+
+_DEFAULT_SCHEDULER = "default-scheduler"
+
+
+def add_gpus(pod: Json, blueprint: Blueprint, group: GroupSpec) -> None:
+    """What the template states itself is left alone."""
+    spec, metadata, profile = pod["spec"], pod["metadata"], group.profile
+    if limits := gpus.generated_limits(group):
+        spec["containers"][0].setdefault("resources", {}).setdefault("limits", {}).update(limits)
+        unchosen = spec.get("schedulerName", _DEFAULT_SCHEDULER) == _DEFAULT_SCHEDULER
+        if profile.scheduler_name and unchosen:
+            spec["schedulerName"] = profile.scheduler_name
+    if limits and group.gpu and group.gpu.type and not gpus.mig_resource(group):
+        if profile.type_annotation:
+            metadata["annotations"].setdefault(profile.type_annotation, group.gpu.type)
+        if profile.type_node_label:
+            spec.setdefault("nodeSelector", {}).setdefault(profile.type_node_label, group.gpu.type)
+    if _may_borrow_gang_label(blueprint) and gpus.asks_hami(group):
+        # HAMi retries the node's lock for such a Pod, instead of sending it into a backoff.
+        metadata["labels"].setdefault(names.COSCHEDULING_LABEL, names.NO_POD_GROUP)
+
+
+def _may_borrow_gang_label(blueprint: Blueprint) -> bool:
+    """The coscheduling plugin would refuse a Pod whose label names no PodGroup."""
+    backend = blueprint.options.backend_of(blueprint.cluster)
+    return backend == NO_BACKEND and not blueprint.coscheduling_installed

@@ -1,0 +1,72 @@
+"""What a batch scheduler needs from us. This base class is the back end `none`."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from typing import ClassVar
+
+from raytide.api import gangs, names, quantity
+from raytide.api.base import Json
+from raytide.api.groups import GroupSpec
+from raytide.api.requests import Requests
+from raytide.build.blueprint import Blueprint, copied
+from raytide.kube.kinds import Kind
+
+GANG_SWITCH_LABEL = "ray.io/gang-scheduling-enabled"
+
+
+class Backend:
+    usual_name: ClassVar[str] = ""
+    # The kind of its PodGroups, if it has any.
+    kind: ClassVar[Kind | None] = None
+    # The RayCluster's labels that it acts on, and what each is called on a Pod if it is copied.
+    labels: ClassVar[Mapping[str, str | None]] = {}
+
+    def __init__(self, blueprint: Blueprint) -> None:
+        self._blueprint, self._cluster = blueprint, blueprint.cluster
+
+    @property
+    def scheduler_name(self) -> str:
+        return self._cluster.gang_options.scheduler_name or self.usual_name
+
+    def assign_queue(self, pod: Json) -> None:
+        if self.scheduler_name:
+            pod["spec"]["schedulerName"] = self.scheduler_name
+        given = self._cluster.metadata.labels
+        pod["metadata"]["labels"] |= {
+            on_pod: given[label]
+            for label, on_pod in self.labels.items()
+            if on_pod and label in given
+        }
+
+    def enrol(self, pod: Json, group: GroupSpec, gang: str) -> None:
+        """Makes the Pod a member of the gang, in the scheduler's eyes."""
+
+    def pod_group_name(self, gang: str) -> str:
+        return names.fit_label(f"{self._cluster.name}-{gang}")
+
+    def pod_group(self, gang: str, members: Sequence[Requests]) -> Json:
+        """`members` must be placed together. In the elastic group, each Pod goes alone."""
+        assert self.kind
+        members = () if gang == gangs.ELASTIC else members
+        totals = Counter[str]()
+        for requests in members if not self._cluster.gang_options.omit_min_resources else ():
+            totals.update({name: amount for name, amount in requests if self._is_admitted_by(name)})
+        least = {name: quantity.written(name, Decimal(n)) for name, n in sorted(totals.items())}
+        spec = {"minMember": max(1, len(members)), "minResources": least or None, **self._spec()}
+        metadata = {
+            "labels": self._blueprint.labels | {names.GANG_LABEL: gang},
+            "annotations": self._annotations() or None,
+        }
+        return self._blueprint.child(
+            self.kind, self.pod_group_name(gang), metadata=copied(metadata), spec=copied(spec)
+        )
+
+    def _is_admitted_by(self, resource: str) -> bool:
+        return True
+
+    def _spec(self) -> Json:
+        return {}
+
+    def _annotations(self) -> Mapping[str, str]:
+        return {}

@@ -1,0 +1,35 @@
+"""The coscheduling plugin of scheduler-plugins, alone or in one scheduler with HAMi."""
+
+from collections.abc import Mapping
+from typing import ClassVar
+
+from raytide.api import gangs, gpus, names
+from raytide.api.base import Json
+from raytide.api.gpu_profiles import DEFAULT_PROFILE
+from raytide.api.groups import GroupSpec
+from raytide.build.schedulers.backend import GANG_SWITCH_LABEL, Backend
+from raytide.kube import kinds
+
+
+class Coscheduling(Backend):
+    usual_name = "scheduler-plugins-scheduler"
+    kind = kinds.COSCHEDULING_POD_GROUP
+    labels: ClassVar[Mapping[str, str | None]] = {GANG_SWITCH_LABEL: None}
+
+    @property
+    def scheduler_name(self) -> str:
+        """One scheduler must see every member of a gang, so HAMi's takes all Pods or none."""
+        cluster, profile = self._cluster, self._cluster.head.profile
+        needs_hami = any(map(gpus.asks_hami, cluster.groups_by_path().values()))
+        hamis = (profile if profile.is_hami else DEFAULT_PROFILE).scheduler_name
+        return cluster.gang_options.scheduler_name or (needs_hami and hamis) or self.usual_name
+
+    def enrol(self, pod: Json, group: GroupSpec, gang: str) -> None:
+        pod["metadata"]["labels"][names.COSCHEDULING_LABEL] = self.pod_group_name(gang)
+
+    def pod_group_name(self, gang: str) -> str:
+        return self._cluster.name if gang == gangs.BASE else super().pod_group_name(gang)
+
+    def _is_admitted_by(self, resource: str) -> bool:
+        # No node advertises HAMi's memory and cores, so the gang would never be admitted.
+        return not gpus.is_slice_limit(resource, self._cluster.head.profile)

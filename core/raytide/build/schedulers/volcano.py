@@ -1,0 +1,46 @@
+"""Volcano."""
+
+from collections.abc import Mapping
+from typing import ClassVar
+
+from raytide.api import gangs, names
+from raytide.api.base import Json
+from raytide.api.groups import GroupSpec
+from raytide.build.schedulers.backend import GANG_SWITCH_LABEL, Backend
+from raytide.kube import kinds
+
+
+class Volcano(Backend):
+    usual_name = "volcano"
+    kind = kinds.VOLCANO_POD_GROUP
+    labels: ClassVar[Mapping[str, str | None]] = {
+        names.QUEUE_LABEL: names.QUEUE_LABEL,
+        names.PRIORITY_CLASS_LABEL: names.PRIORITY_CLASS_LABEL,
+        names.TOPOLOGY_MODE_LABEL: None,
+        names.TOPOLOGY_TIER_LABEL: None,
+        GANG_SWITCH_LABEL: None,
+    }
+
+    def enrol(self, pod: Json, group: GroupSpec, gang: str) -> None:
+        pod["metadata"]["annotations"] |= {
+            names.VOLCANO_GROUP_ANNOTATION: self.pod_group_name(gang),
+            "volcano.sh/task-spec": group.name,
+        }
+
+    def pod_group_name(self, gang: str) -> str:
+        # Pods that KubeRay made are members of the PodGroup of this name.
+        return (
+            f"ray-{self._cluster.name}-pg" if gang == gangs.BASE else super().pod_group_name(gang)
+        )
+
+    def _spec(self) -> Json:
+        labels = self._cluster.metadata.labels
+        mode, tier = labels.get(names.TOPOLOGY_MODE_LABEL), labels.get(names.TOPOLOGY_TIER_LABEL)
+        return {
+            "queue": labels.get(names.QUEUE_LABEL) or None,
+            "priorityClassName": labels.get(names.PRIORITY_CLASS_LABEL) or None,
+            "networkTopology": mode and {"mode": mode, "highestTierAllowed": tier and int(tier)},
+        }
+
+    def _annotations(self) -> Mapping[str, str]:
+        return self._blueprint.inherited_annotations

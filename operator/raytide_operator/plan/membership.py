@@ -1,0 +1,30 @@
+"""Deciding which gang each new replica joins."""
+
+import itertools
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from raytide.api import gangs
+from raytide.api.groups import WorkerGroupSpec
+from raytide.build.schedulers import backend_of
+from raytide_operator.plan.actions import CreateReplica, Replica
+from raytide_operator.plan.snapshot import Snapshot
+
+
+def new_replicas(
+    snapshot: Snapshot, group: WorkerGroupSpec, counted: Sequence[Replica], indices: Iterator[int]
+) -> Iterator[CreateReplica]:
+    """The autoscaler's gangs are filled first, then the base. The rest goes alone."""
+    cluster, members = snapshot.cluster, Counter(replica[0].gang for replica in counted)
+    vacancies = [
+        itertools.repeat(order.name, order.replicas.get(group.name, 0) - members[order.name])
+        for order in (cluster.gang_orders if cluster.autoscaled else ())
+    ]
+    if backend_of(snapshot.blueprint).kind:
+        # The autoscaler may have released a member of the base and kept another worker.
+        ordered = {order.name for order in cluster.gang_orders}
+        settled = sum(count for gang, count in members.items() if gang not in ordered)
+        vacancies.append(itertools.repeat(gangs.BASE, cluster.base_replicas(group) - settled))
+    places = itertools.chain(*vacancies)
+    for index in indices:
+        yield CreateReplica(group.name, index, next(places, None) or gangs.loose_gang(group, index))

@@ -1,0 +1,66 @@
+"""Deciding which PodGroups a cluster has, and how large each is.
+
+They follow from the Pods that exist and those that are missing, so none goes stale or leaks.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache
+
+from raytide.api import names
+from raytide.api.base import Json
+from raytide.api.pods import Pod
+from raytide.api.requests import Requests, effective_requests
+from raytide.build.pods import Slot, head_pod, worker_pod
+from raytide.build.schedulers import backend_of
+from raytide_operator.plan.pods import plan_pods
+from raytide_operator.plan.snapshot import Snapshot
+
+
+def pod_groups(snapshot: Snapshot) -> list[Json]:
+    backend = backend_of(snapshot.blueprint)
+    if backend.kind is None:
+        return []
+    plan = plan_pods(snapshot)
+    leaving = {action.pod.name for action in plan.deletes}
+    # A PodGroup stays, empty, until its last Pod has gone.
+    present: dict[str, list[Pod]] = defaultdict(list)
+    for pod in snapshot.pods:
+        if pod.gang and pod.placement.pod_group == backend.pod_group_name(pod.gang):
+            present[pod.gang] += [pod] if pod.live and pod.name not in leaving else []
+    missing: dict[str, list[str]] = defaultdict(list)
+    for replica in (*plan.creates, *plan.deferred):
+        missing[replica.gang].append(replica.group)
+
+    @cache
+    def rendered(group: str) -> list[Requests]:
+        return _replica_requests(snapshot, group)
+
+    bodies = []
+    for gang in sorted({*present, *missing}):
+        pods, groups = _awaited(present[gang], missing[gang])
+        members = [pod.placement.requests for pod in pods]
+        members += (requests for group in groups for requests in rendered(group))
+        bodies.append(backend.pod_group(gang, members))
+    return bodies
+
+
+def _awaited(pods: Sequence[Pod], missing: Sequence[str]) -> tuple[Sequence[Pod], Sequence[str]]:
+    """A running cluster's new head must not wait for workers that find no place."""
+    head_waits = names.HEAD_GROUP in missing or any(p.is_head and not p.scheduled for p in pods)
+    if not (head_waits and any(pod.scheduled for pod in pods)):
+        return pods, missing
+    return (
+        [pod for pod in pods if pod.scheduled or pod.is_head],
+        [group for group in missing if group == names.HEAD_GROUP],
+    )
+
+
+def _replica_requests(snapshot: Snapshot, name: str) -> list[Requests]:
+    """Of the Pods as they will be created, with the sidecars that we add."""
+    blueprint = snapshot.blueprint
+    for group in snapshot.cluster.workers:
+        if group.name == name:
+            pod = worker_pod(blueprint, group, name, Slot())
+            return [effective_requests(pod["spec"])] * group.hosts
+    return [effective_requests(head_pod(blueprint, name)["spec"])]

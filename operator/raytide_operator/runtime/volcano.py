@@ -1,0 +1,34 @@
+"""Reading what Volcano says outside the Pods."""
+
+import asyncio
+import time
+
+from raytide.api.cluster import RayCluster
+from raytide.api.node_events import last_seen
+from raytide.kube import kinds
+from raytide.kube.client import ApiError, Kube
+from raytide.kube.events import events_about
+from raytide_operator.plan.admission import queue_name
+from raytide_operator.plan.snapshot import Admission
+
+
+async def read_admission(kube: Kube, cluster: RayCluster) -> Admission:
+    """It only adds detail to the status, so what cannot be read is left out."""
+    queue, events = await asyncio.gather(
+        kube.get(kinds.VOLCANO_QUEUE, None, queue_name(cluster)),
+        # The Warning of the same reason only repeats what the Pods say.
+        events_about(kube, cluster.namespace, "PodGroup", reason="Unschedulable", type="Normal"),
+        return_exceptions=True,
+    )
+    for outcome in (queue, events):
+        if isinstance(outcome, BaseException) and not isinstance(outcome, ApiError):
+            raise outcome
+    return Admission(
+        seen=time.time(),
+        queue_missing=queue is None,
+        queue=queue if isinstance(queue, dict) else None,
+        refusals={
+            event["involvedObject"].get("uid", ""): event.get("message", "")
+            for event in sorted(events if isinstance(events, list) else (), key=last_seen)
+        },
+    )

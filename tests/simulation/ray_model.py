@@ -1,0 +1,77 @@
+"""As much of Ray's scheduler as the autoscaler can see."""
+
+import dataclasses
+from collections import Counter
+
+from raytide.packing.demand import STRICT_SPREAD, Gang
+from raytide_autoscaler.plan.ray_state import Node, NodeStatus, RayState
+
+
+class RayModel:
+    def __init__(self):
+        self.nodes, self.tasks, self.pending = {}, Counter(), {}
+        # The work on each node, as pairs of a placement group's id, or None, and a shape.
+        self.work = {}
+        self.killed = []
+
+    def ask_for(self, name, *bundles, strategy="PACK"):
+        self.pending[name] = Gang(name, strategy, bundles)
+
+    def is_placed(self, name):
+        held = any(owner == name for work in self.work.values() for owner, _ in work)
+        return held and name not in self.pending
+
+    def finish(self, name=None):
+        """Ends a placement group, or else all tasks."""
+        self.pending.pop(name, None)
+        for work in self.work.values():
+            work[:] = [entry for entry in work if entry[0] != name]
+
+    def join(self, pod, total):
+        self.nodes[pod] = Node(id=pod.encode(), pod=pod, status=NodeStatus.IDLE, total=total)
+        self.work[pod] = []
+
+    def lose(self, pod):
+        self.killed += self.work.pop(pod, ())
+        if pod in self.nodes:
+            self.nodes[pod] = Node(id=pod.encode(), pod=pod, status=NodeStatus.DEAD)
+
+    def drain_if_idle(self, pod):
+        if not self.work.get(pod):
+            self.lose(pod)
+
+    def tick(self):
+        for gang in list(self.pending.values()):
+            if all(self._place(gang.id, shape, gang.strategy) for shape in gang.bundles):
+                del self.pending[gang.id]
+            else:
+                self.finish(gang.id)
+                self.pending[gang.id] = gang
+        for shape in self.tasks:
+            while self.tasks[shape] and self._place(None, shape):
+                self.tasks[shape] -= 1
+        for pod, work in self.work.items():
+            node = self.nodes[pod]
+            self.nodes[pod] = dataclasses.replace(
+                node,
+                free=self._free(pod),
+                status=NodeStatus.RUNNING if work else NodeStatus.IDLE,
+                idle_seconds=0 if work else node.idle_seconds + 1,
+            )
+
+    def state(self):
+        nodes, gangs = tuple(self.nodes.values()), tuple(self.pending.values())
+        return RayState(nodes=nodes, tasks=dict(+self.tasks), gangs=gangs)
+
+    def _free(self, pod):
+        total, work = self.nodes[pod].total, self.work[pod]
+        return {name: n - sum(shape.amount(name) for _, shape in work) for name, n in total.items()}
+
+    def _place(self, owner, shape, strategy=""):
+        for pod, work in self.work.items():
+            beside_a_fellow = strategy == STRICT_SPREAD and any(o == owner for o, _ in work)
+            free = self._free(pod)
+            if not beside_a_fellow and all(free.get(name, 0) >= n for name, n in shape.amounts):
+                work.append((owner, shape))
+                return True
+        return False
