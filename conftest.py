@@ -1,12 +1,14 @@
 """What happens to a test tier that cannot run on this machine."""
 
 import contextlib
+import re
+from pathlib import Path
 
 import pytest
 
-from e2e import tools
+from e2e import images, paths, providers, tools
 
-SKIPPED_TIERS = pytest.StashKey[dict]()
+TIER_SKIPPED = re.compile(r"the (\w+) tier cannot run: (.*)", re.DOTALL)
 
 
 def pytest_addoption(parser):
@@ -30,7 +32,6 @@ def tier(pytestconfig):
             excused = isinstance(reason, tools.UnsupportedProcessor)
             if pytestconfig.getoption("require_clusters") and not excused:
                 pytest.fail(f"the {name} tier cannot run: {reason}", pytrace=False)
-            pytestconfig.stash.setdefault(SKIPPED_TIERS, {})[name] = reason
             pytest.skip(f"the {name} tier cannot run: {reason}")
 
     return guard
@@ -41,7 +42,26 @@ def repeats(pytestconfig):
     return lambda *, usually, soak: soak if pytestconfig.getoption("soak") else usually
 
 
-def pytest_terminal_summary(terminalreporter, config):
-    for name, reason in config.stash.get(SKIPPED_TIERS, {}).items():
+def pytest_xdist_auto_num_workers():
+    """The tests mostly wait, so two clusters run side by side. A kept one cannot be shared."""
+    return 0 if providers.is_any_kept() else 2
+
+
+def pytest_sessionstart(session):
+    """Builds the images here, where the progress shows. The tier itself reports what is lacking."""
+    config, scenarios = session.config, paths.ROOT / "e2e" / "scenarios"
+    chosen = (Path(argument.partition("::")[0]).resolve() for argument in config.args)
+    wanted = any(
+        path.is_relative_to(scenarios) or scenarios.is_relative_to(path) for path in chosen
+    )
+    if wanted and not (hasattr(config, "workerinput") or config.getoption("collectonly")):
+        with contextlib.suppress(tools.Unavailable):
+            images.build(providers.choose().builder)
+
+
+def pytest_terminal_summary(terminalreporter):
+    reasons = (str(report.longrepr[-1]) for report in terminalreporter.stats.get("skipped", ()))
+    skipped = dict(found.groups() for found in map(TIER_SKIPPED.search, reasons) if found)
+    for name, reason in skipped.items():
         terminalreporter.section(f"THE {name.upper()} TIER WAS SKIPPED", "!", red=True, bold=True)
-        terminalreporter.line(str(reason), red=True)
+        terminalreporter.line(reason, red=True)

@@ -4,11 +4,14 @@ import asyncio
 import signal
 import sys
 
+from prometheus_client import CollectorRegistry
+
 from raytide.kube.client import LoginError, connect
 from raytide.process import logs
 from raytide.process.endpoints import serving
 from raytide_autoscaler import settings as settings_module
 from raytide_autoscaler.gcs.client import connect_gcs
+from raytide_autoscaler.runtime.gauges import Gauges, OfCluster
 from raytide_autoscaler.runtime.lookouts import Lookouts
 from raytide_autoscaler.runtime.loop import Autoscaler
 from raytide_autoscaler.runtime.metrics import Metrics
@@ -30,13 +33,19 @@ def main() -> None:
 
 
 async def run(settings: Settings) -> None:
-    async with connect("raytide-autoscaler") as kube, connect_gcs(settings) as gcs:
-        view, metrics = View(kube, settings), Metrics()
+    metrics, served = Metrics(), CollectorRegistry()
+    async with (
+        connect("raytide-autoscaler", metrics.count_request) as kube,
+        connect_gcs(settings) as gcs,
+    ):
+        view = View(kube, settings)
         lookouts = Lookouts(kube, gcs, settings.namespace)
         reporter = Reporter(kube, settings, lookouts)
         autoscaler = Autoscaler(gcs, view, lookouts, reporter, metrics)
+        metrics.registry.register(Gauges(reporter, view.status))
+        served.register(OfCluster(metrics.registry, settings.namespace, settings.cluster))
         checks = {"alive": autoscaler.stuck, "ready": autoscaler.gcs_problem}
-        async with serving(None, settings.port, metrics.registry, **checks):
+        async with serving(None, settings.port, served, **checks):
             watches = (informer.run() for informer in view.informers)
             errands = (reporter.run(), lookouts.watch_for_nodes(), lookouts.watch_actors())
             await asyncio.gather(autoscaler.run(), *errands, *watches)

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections.abc import Sequence
 from importlib.metadata import version
 from typing import Annotated
 
@@ -10,6 +11,12 @@ import typer
 from raytide_cli.commands.plan import plan
 from raytide_cli.commands.preflight import preflight
 from raytide_cli.commands.render import render
+from raytide_cli.commands.status import list_clusters, status
+from raytide_cli.commands.why import why
+
+_KUBECTL_FLAG = re.compile(
+    r"-A|--all-namespaces|(?P<valued>-[no]|--(namespace|context|kubeconfig|output))(?P<value>.*)"
+)
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -18,6 +25,9 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.command()(why)
+app.command()(status)
+app.command("list")(list_clusters)
 app.command()(render)
 app.command()(plan)
 app.command()(preflight)
@@ -40,5 +50,13 @@ def _root(
 
 
 def main() -> None:
-    # kubectl's users write -n=team, where the parser would keep the equals sign.
-    app([re.sub(r"^(-[no])=", r"\1", argument) for argument in sys.argv[1:]])
+    app(as_the_parser_wants(sys.argv[1:]))
+
+
+def as_the_parser_wants(arguments: Sequence[str]) -> list[str]:
+    """kubectl's users write -n=team, and put such flags before the command too."""
+    words = [re.sub(r"^(-[no])=", r"\1", argument) for argument in arguments]
+    start = 0
+    while start < len(words) and (flag := _KUBECTL_FLAG.fullmatch(words[start])):
+        start += 2 if flag["valued"] and not flag["value"] else 1
+    return [*words[start : start + 1], *words[:start], *words[start + 1 :]]

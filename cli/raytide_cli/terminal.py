@@ -1,11 +1,25 @@
 """Printing lines for people. Colour is dropped in a pipe and under NO_COLOR."""
 
 import os
+import sys
 from collections.abc import Iterable, Sequence
+from decimal import Decimal
 
 import typer
+from rich.console import Console
 
-_COLOURS = {"error": "red", "blocks": "red", "warning": "yellow", "changes": "yellow"}
+from raytide.api import quantity
+from raytide.api.resources import MEMORY
+
+_COLOURS = {
+    "cause": "red",
+    "change": "green",
+    "not shown": "yellow",
+    "error": "red",
+    "blocks": "red",
+    "warning": "yellow",
+    "changes": "yellow",
+}
 
 
 def say(text: str = "", *, bold: bool = False) -> None:
@@ -23,6 +37,29 @@ def table(titles: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     for number, line in enumerate(lines):
         say("   ".join(map(str.ljust, line, widths)).rstrip(), bold=number == 0)
+
+
+def next_screen(*, first: bool, watching: bool) -> None:
+    """A terminal is redrawn, and a pipe gets one state after the other."""
+    if watching and sys.stdout.isatty():
+        Console().clear()
+    elif not first:
+        say()
+
+
+def amount(resource: str, value: float) -> str:
+    shown = quantity.as_binary(Decimal(value)) if resource == MEMORY else f"{value:.15g}"
+    return f"{resource} {shown}"
+
+
+def duration(seconds: int) -> str:
+    """Its two largest units, as kubectl shows an age."""
+    minutes, hours, days = seconds // 60, seconds // 3600, seconds // 86400
+    if days:
+        return f"{days}d{hours % 24}h"
+    if hours:
+        return f"{hours}h{minutes % 60}m"
+    return f"{minutes}m{seconds % 60}s" if minutes else f"{seconds}s"
 
 
 def _echo(line: str, *, err: bool) -> None:

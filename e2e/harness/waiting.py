@@ -8,7 +8,9 @@ from e2e import commands
 Value = TypeVar("Value")
 
 
-def until(what: str, look: Callable[[], Value | None], *, timeout: float = 90) -> Value:
+def until(
+    what: str, look: Callable[[], Value | None], *, timeout: float = 90, interval: float = 0.05
+) -> Value:
     """Returns the first value of `look` that is true."""
     found: list[Value] = []
 
@@ -17,5 +19,5 @@ def until(what: str, look: Callable[[], Value | None], *, timeout: float = 90) -
             found.append(value)
         return bool(found)
 
-    commands.wait_for(what, holds, timeout=timeout, interval=0.05)
+    commands.wait_for(what, holds, timeout=timeout, interval=interval)
     return found[0]

@@ -6,9 +6,16 @@ import pytest
 
 from e2e import environment
 from e2e.harness.api import NAMESPACE, Api
+from e2e.harness.driver import Driver
+from e2e.harness.history import History
 from e2e.harness.ray_cluster import RayCluster
 from e2e.harness.release import Release
 from e2e.harness.waiting import until
+from e2e.scenarios.manifests import ray_cluster
+from raytide.api.names import report_config_map
+from raytide.api.node_events import last_seen
+from raytide.api.report import read_report
+from raytide.api.status import timestamp
 from raytide.kube import kinds
 
 
@@ -30,6 +37,16 @@ def ray_image(kubernetes):
     return kubernetes.images.ray.name
 
 
+def print_history(cluster):
+    """pytest shows it after a failure, when the cluster itself is gone."""
+    for event in sorted(cluster.api.list(kinds.CORE_EVENT), key=last_seen)[-60:]:
+        if event.get("type") == "Warning" or event["involvedObject"]["kind"] == "RayCluster":
+            print(timestamp(last_seen(event)), event["reason"], event.get("message", "")[:300])
+    report = read_report(cluster.api.get(kinds.CONFIG_MAP, report_config_map(cluster.name)))
+    for decision in report.decisions if report else ():
+        print(decision.time, decision.group, decision.action, decision.message)
+
+
 @pytest.fixture(scope="session")
 def deployed(kubernetes, release):
     """`with deployed(manifest)` runs a RayCluster in a namespace of its own."""
@@ -45,6 +62,7 @@ def deployed(kubernetes, release):
                 cluster.wait_for("Ready")
             yield cluster
         finally:
+            print_history(cluster)
             # The next test needs these Pods' GPUs, and their share of the processors.
             api.delete(kinds.RAY_CLUSTER, cluster.name)
             for pod in api.list(kinds.POD):
@@ -53,3 +71,44 @@ def deployed(kubernetes, release):
             until("its Pods to be gone", lambda: not api.list(kinds.POD))
 
     return deploy
+
+
+# One head for a whole module, whose tests each give it the groups that they are about.
+@pytest.fixture(scope="module")
+def shared(deployed, ray_image):
+    with deployed(ray_cluster(ray_image)) as cluster, Driver(cluster) as driver:
+        yield cluster, driver
+
+
+@pytest.fixture
+def cluster(shared):
+    return shared[0]
+
+
+@pytest.fixture
+def driver(shared):
+    return shared[1]
+
+
+@pytest.fixture
+def with_groups(cluster, driver, ray_image):
+    """Returns a function that lists the group of each Pod created since."""
+
+    def set_groups(*groups, **options):
+        spec = ray_cluster(ray_image, *groups, autoscalerOptions=options)["spec"]
+        pods = History(cluster.api, kinds.POD)
+        cluster.edit({field: spec[field] for field in ("workerGroupSpecs", "autoscalerOptions")})
+        return lambda: sorted(
+            c.body["metadata"]["labels"]["ray.io/group"] for c in pods.changes if c.type == "ADDED"
+        )
+
+    yield set_groups
+    driver("end_all_work()")
+    cluster.edit({"workerGroupSpecs": []})
+    for name in cluster.workers(terminating=True):
+        cluster.api.delete(kinds.POD, name, grace=1)
+    until("its workers to be gone", lambda: not cluster.workers(terminating=True))
+    until(
+        "Ray to know",
+        lambda: list(driver("nodes()").values()).count("DEAD") == len(driver("nodes()")) - 1,
+    )

@@ -43,6 +43,8 @@ def kuberay(release, tmp_path):
         ports = ("--metrics-addr=0", "--health-probe-bind-address=0")
         command = (*commands.DIE_WITH_PARENT, PROGRAM, "--enable-leader-election=false", *ports)
         env = {**release.api.env, "ENABLE_INIT_CONTAINER_INJECTION": "false"}
+        # It can miss the end of its own expectation, and then looks again only after this long.
+        env["RAYCLUSTER_DEFAULT_REQUEUE_SECONDS_ENV"] = "2"
         with (
             (tmp_path / "kuberay.log").open("a") as log,
             subprocess.Popen(command, env=env, stdout=log, stderr=log) as process,

@@ -6,56 +6,9 @@ One head serves all of it, and each test gives it the groups that it is about.
 import contextlib
 from datetime import UTC, datetime
 
-import pytest
-
-from e2e.harness.driver import Driver
-from e2e.harness.history import History
-from e2e.harness.ray_cluster import use_image
 from e2e.harness.waiting import until
-from e2e.scenarios.manifests import group, pod_template, ray_cluster
+from e2e.scenarios.manifests import group, pod_template
 from raytide.kube import kinds
-
-
-@pytest.fixture(scope="module")
-def shared(deployed, ray_image):
-    with deployed(ray_cluster(ray_image)) as cluster, Driver(cluster) as driver:
-        yield cluster, driver
-
-
-@pytest.fixture
-def cluster(shared):
-    return shared[0]
-
-
-@pytest.fixture
-def driver(shared):
-    return shared[1]
-
-
-@pytest.fixture
-def with_groups(cluster, driver, ray_image):
-    """Returns a function that lists the group of each Pod created since."""
-
-    def set_groups(*groups, **options):
-        spec = use_image(ray_cluster(ray_image, *groups, autoscalerOptions=options), ray_image)[
-            "spec"
-        ]
-        pods = History(cluster.api, kinds.POD)
-        cluster.edit({field: spec[field] for field in ("workerGroupSpecs", "autoscalerOptions")})
-        return lambda: sorted(
-            c.body["metadata"]["labels"]["ray.io/group"] for c in pods.changes if c.type == "ADDED"
-        )
-
-    yield set_groups
-    driver("end_all_work()")
-    cluster.edit({"workerGroupSpecs": []})
-    for name in cluster.workers(terminating=True):
-        cluster.api.delete(kinds.POD, name, grace=1)
-    until("its workers to be gone", lambda: not cluster.workers(terminating=True))
-    until(
-        "Ray to know",
-        lambda: list(driver("nodes()").values()).count("DEAD") == len(driver("nodes()")) - 1,
-    )
 
 
 def reasons(cluster):
@@ -63,13 +16,12 @@ def reasons(cluster):
 
 
 def test_fractions_are_packed_by_device_also_when_the_last_comes_late(with_groups, driver):
-    created = with_groups(group("pair", gpus=2))
-    driver(
-        "(actors := [actor(num_gpus=0.6, num_cpus=0) for _ in range(2)]) and [where_is(a) for a in actors]"
-    )
+    # A CPU is left for the third. Ray moves it only off a node that has half of its CPUs in use.
+    created = with_groups(group("pair", gpus=2, limits={"cpu": 3}))
+    driver("list(map(where_is, [actor(num_gpus=0.6) for _ in 'ab']))")
     assert created() == ["pair"]
     # The GCS now shows 0.8 of a GPU free, in two pieces.
-    driver("actors.append(actor(num_gpus=0.6, num_cpus=0)) or where_is(actors[2])")
+    driver("where_is(actor(num_gpus=0.6))")
     assert created() == ["pair"] * 2
 
 

@@ -15,6 +15,8 @@ from raytide_operator.runtime.caches import Caches
 from raytide_operator.runtime.cluster_store import Key
 from raytide_operator.runtime.cluster_watch import watch_clusters
 from raytide_operator.runtime.events import Events
+from raytide_operator.runtime.leadership import Leadership
+from raytide_operator.runtime.lease import Lease
 from raytide_operator.runtime.metrics import ClusterCollector, Metrics
 from raytide_operator.runtime.queue import WorkQueue
 from raytide_operator.runtime.reconciler import Reconciler
@@ -40,22 +42,26 @@ async def run(settings: Settings) -> None:
         await _require_crd(kube, settings)
         caches, events = Caches(kube, settings.namespaces, queue), Events(kube)
         reconciler = Reconciler(kube, caches, events, metrics, settings)
-        metrics.queue_depth.set_function(queue.__len__)
-        metrics.registry.register(ClusterCollector(caches.clusters))
+        leadership = Leadership(_lease(kube, settings), caches)
+        kube.may_write = leadership.leads
+        metrics.leader.set_function(leadership.leads)
+        metrics.queue_depth.set_function(lambda: len(queue) * leadership.leads())
+        clusters = ClusterCollector(lambda: list(caches.clusters) if leadership.leads() else ())
+        metrics.registry.register(clusters)
 
         def stuck() -> str | None:
             return "a pass is stuck" if queue.longest_running() > _STUCK_SECONDS else None
 
-        async def work() -> None:
-            await caches.synced()
-            await queue.work(reconciler.reconcile)
+        async def reconcile(key: Key) -> float | None:
+            # A new leader queues every cluster.
+            return await reconciler.reconcile(key) if leadership.leads() else None
 
         async with (
-            serving(*_address(settings), metrics.registry, alive=stuck, ready=caches.problem),
+            serving(*_address(settings), metrics.registry, alive=stuck, ready=leadership.problem),
             asyncio.TaskGroup() as group,
         ):
-            jobs = [events.run(), *(informer.run() for informer in caches.informers)]
-            jobs += (work() for _ in range(settings.concurrency))
+            jobs = [events.run(), leadership.run()]
+            jobs += (queue.work(reconcile) for _ in range(settings.concurrency))
             tasks = [group.create_task(job) for job in jobs]
 
             def stop() -> None:
@@ -64,6 +70,17 @@ async def run(settings: Settings) -> None:
 
             await watch_clusters(kube, caches, settings.namespaces, stop)
             stop()
+        await leadership.resign()
+
+
+def _lease(kube: Kube, settings: Settings) -> Lease | None:
+    if not settings.lease:
+        return None
+    namespace, _, name = settings.lease.partition("/")
+    # A container that restarts has its Pod's name again, and need not wait for its own Lease.
+    return Lease(
+        kube, namespace, name, settings.identity or f"{socket.gethostname()}-{os.getpid()}"
+    )
 
 
 async def _require_crd(kube: Kube, settings: Settings) -> None:

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
@@ -17,6 +18,8 @@ from raytide.process import logs
 class Settings(options.BuildOptions):
     namespaces: tuple[str, ...] = ()
     concurrency: int = 16
+    lease: str = ""
+    identity: str = ""
     listen_port: int | None = None
     log_level: str = "info"
 
@@ -47,6 +50,9 @@ def parse(arguments: Sequence[str] | None = None) -> Settings:
     flag("cluster-domain", "the DNS domain of the Kubernetes cluster")
     flag("batch-scheduler", "for clusters that choose none", choices=BACKEND_NAMES)
     flag("gpu-profile", f"one of {', '.join(PRESETS)}, or JSON (default: hami.io)", type=_profile)
+    flag("scrape-annotations", "true puts prometheus.io annotations on Ray Pods", type=_boolean)
+    flag("lease", "NAMESPACE/NAME of the Lease by which replicas elect a leader", type=_lease)
+    flag("identity", "this replica's name in the Lease (default: its host and process)")
     flag("concurrency", "clusters reconciled at once", type=_positive)
     flag(
         "listen-port",
@@ -73,3 +79,15 @@ def _profile(text: str) -> GpuProfile:
         return parse_profile(text)
     except ValueError as error:
         raise argparse.ArgumentTypeError(str(error)) from None
+
+
+def _boolean(text: str) -> bool:
+    if text not in ("true", "false"):
+        raise argparse.ArgumentTypeError(f"{text!r} is neither true nor false")
+    return text == "true"
+
+
+def _lease(text: str) -> str:
+    if not re.fullmatch(r"([a-z0-9-]+/[a-z0-9.-]+)?", text):
+        raise argparse.ArgumentTypeError(f"{text!r} is not of the form NAMESPACE/NAME")
+    return text

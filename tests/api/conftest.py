@@ -54,10 +54,12 @@ class TestedCluster(RayCluster):
 class Tenant:
     """A namespace with an operator of its own."""
 
-    def __init__(self, plane, folder, stack, *arguments, faulty=False, values=()):
+    def __init__(self, plane, folder, stack, *arguments, faulty=False, values=(), elected=False):
         self.api = Api(plane.env).new_namespace("team")
         self._plane = plane
         kubeconfig = chart_credentials(self.api, folder, values=values)
+        self.direct_kubeconfig = kubeconfig.read_text()
+        arguments += (f"--lease={self.api.namespace}/raytide",) * elected
         self.link = stack.enter_context(FaultyLink(kubeconfig)) if faulty else None
         self.operator = Operator(
             kubeconfig, f"--namespaces={self.api.namespace}", "--listen-port=0", *arguments

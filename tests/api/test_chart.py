@@ -41,7 +41,7 @@ def test_a_gpu_profile_reaches_the_operator(api):
 def test_with_namespaces_it_has_no_cluster_wide_rights(api):
     _, objects = render(api, "watchNamespaces={a,b}")
     roles = [(o["kind"], o["metadata"]["namespace"]) for o in objects if o["kind"].endswith("Role")]
-    assert roles == [("Role", "a"), ("Role", "b")]
+    assert roles == [("Role", "a"), ("Role", "b"), ("Role", api.namespace)]
 
 
 def test_the_api_server_accepts_every_optional_value(api):

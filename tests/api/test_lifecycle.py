@@ -42,7 +42,7 @@ def test_status_and_columns_follow_the_pods(tenant):
     assert status["endpoints"]["dashboard"] == "8265"
     row = tenant.api.kubectl("get", "raycluster", cluster.name, "--no-headers").split()
     assert row[1:8] == ["2", "2", "2", "0", "2", "ready", "Ready"]
-    assert tenant.operator.metrics().total("raytide_cluster_ready", cluster=cluster.name) == 1
+    assert tenant.operator.metrics().total("raytide_cluster_ready", ray_cluster=cluster.name) == 1
     until("Events", lambda: cluster.events("CreatedHeadPod") and cluster.events("CreatedWorkerPod"))
 
 

@@ -9,10 +9,8 @@ from raytide.api import names
 from raytide.packing.demand import Gang, LabelRule, Selector, Shape, to_units
 from raytide_autoscaler.gcs.schema import INTERNAL_NAMESPACE_PREFIX, LABEL_NOT_IN
 from raytide_autoscaler.plan.disuse import Drivers
-from raytide_autoscaler.plan.ray_state import Node, NodeStatus, RayState
+from raytide_autoscaler.plan.ray_state import BUNDLE_RESOURCE, Node, NodeStatus, RayState
 
-# Work inside a placement group asks for the group's own resources, which no new node would have.
-_IN_PLACEMENT_GROUP = re.compile(r"_group_([0-9]+_)?[0-9a-f]{36}$")
 _GANG_ID = re.compile(r"[A-Za-z0-9]{1,63}")
 _GANG_LABEL = "_PG_"
 _STATUSES = {status.value: status for status in NodeStatus}
@@ -20,9 +18,12 @@ _STATUSES = {status.value: status for status in NodeStatus}
 
 def ray_state(state: Any) -> RayState:
     requested = (entry for c in state.cluster_resource_constraints for entry in c.resource_requests)
+    pending = _counted(state.pending_resource_requests)
+    inside = {shape: count for shape, count in pending.items() if _is_in_a_bundle(shape)}
     return RayState(
         nodes=tuple(map(_node, state.node_states)),
-        tasks=_counted(state.pending_resource_requests),
+        tasks={shape: count for shape, count in pending.items() if shape not in inside},
+        in_bundles=inside,
         gangs=tuple(map(_gang, state.pending_gang_resource_requests)),
         requested=_counted(requested),
         report_version=state.last_seen_autoscaler_state_version,
@@ -56,9 +57,12 @@ def _node(node: Any) -> Node:
 def _counted(entries: Iterable[Any]) -> dict[Shape, int]:
     counts = Counter[Shape]()
     for entry in entries:
-        if not any(map(_IN_PLACEMENT_GROUP.search, entry.request.resources_bundle)):
-            counts[_shape(entry.request)] += entry.count
+        counts[_shape(entry.request)] += entry.count
     return dict(+counts)
+
+
+def _is_in_a_bundle(shape: Shape) -> bool:
+    return any(BUNDLE_RESOURCE.fullmatch(name) for name, _ in shape.amounts)
 
 
 def _gang(gang: Any) -> Gang:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from raytide.api.cluster import RayCluster
 from raytide.api.pods import Pod
@@ -20,6 +21,7 @@ from raytide_autoscaler.plan.fleet import (
     still_cancelled,
     survey,
 )
+from raytide_autoscaler.plan.losses import replacements
 from raytide_autoscaler.plan.memory import Memory, propose, since
 from raytide_autoscaler.plan.orders import Orders
 from raytide_autoscaler.plan.ray_state import Node, RayState
@@ -28,6 +30,8 @@ from raytide_autoscaler.plan.retirements import Retirements, plan_retirements
 from raytide_autoscaler.plan.rosters import review_gangs
 from raytide_autoscaler.plan.steps import Step, gang_steps, group_orders
 from raytide_autoscaler.plan.supply import other_nodes, supply_of
+from raytide_autoscaler.plan.usage import GpuUse, gpu_use
+from raytide_autoscaler.plan.waits import waits_of
 
 # A worker whose Ray has started and is still unknown to the GCS by then belongs to a dead head.
 _LOST_SECONDS = 30.0
@@ -55,7 +59,9 @@ class Snapshot:
 
 @dataclass(frozen=True, kw_only=True)
 class Plan:
+    snapshot: Snapshot
     orders: Orders
+    launches: Mapping[str, int]
     steps: Sequence[Step]
     groups: Sequence[Group]
     need: result.Plan
@@ -69,6 +75,16 @@ class Plan:
         prices = tariffs([replace(group.offer, priority=0) for group in self.groups])
         groups = sorted(self.groups, key=lambda g: -prices[g.name].cost * g.spec.hosts)
         return [worker for group in groups for worker in self.releases[group.name].drains]
+
+    @cached_property
+    def waits(self) -> list[result.Waiting]:
+        snapshot = self.snapshot
+        distrusted = _demand(snapshot.ray, self.memory, snapshot.now).distrusted
+        return waits_of(self.need, snapshot.ray, distrusted)
+
+    @cached_property
+    def gpus(self) -> dict[str, GpuUse]:
+        return gpu_use(self.groups, self.snapshot.pods, nodes_by_pod(self.snapshot.ray.nodes))
 
     @property
     def backed_off(self) -> frozenset[str]:
@@ -91,14 +107,16 @@ def decide(snapshot: Snapshot, memory: Memory) -> Plan:
     )
     backed_off = _backed_off(stalls)
 
-    offered = supply_of(groups, other_nodes(pods, ray.nodes), stalls, cluster.autoscaler_options)
+    others = other_nodes(pods, ray.nodes, {group.name for group in groups})
+    offered = supply_of(groups, others, stalls, cluster.autoscaler_options)
     attempts = gangs.count_attempts(memory.gangs.attempts, cluster, pods, ray.gangs)
     rests = gangs.with_rollbacks(memory.gangs, cluster, attempts, now)
     review = review_gangs(cluster, groups, attempts.keys(), rests, memory.gangs.outdated, now)
     unplaced = frozenset(pod.replica for pod in pods if not pod.scheduled)
     demand = _demand(ray, memory, now)
     needs = gangs.find_needs(memory.needs, offered, demand, unplaced, review, memory.gangs.clocks)
-    need = needs.answer
+    standing_in = replacements(groups, pods, ray.nodes, needs.answer.workers | review.abandoned)
+    need = replace(needs.answer, workers=needs.answer.workers | standing_in)
     new_gangs, wanted = gangs.order_gangs(need, ray.gangs, review, attempts)
     proposal = propose(memory.proposal, wanted, now)
     due = proposal is not None and now >= proposal.due
@@ -134,6 +152,8 @@ def decide(snapshot: Snapshot, memory: Memory) -> Plan:
             Step("", "idle", f"nobody uses the cluster, and its policy is {orders.idle_policy}")
         )
     return Plan(
+        snapshot=snapshot,
+        launches=launches,
         orders=orders,
         steps=steps,
         groups=groups,

@@ -5,10 +5,9 @@ from collections.abc import Mapping, Sequence
 from raytide.api.cause import Cause
 from raytide_autoscaler.plan.ray_state import Node
 
-# The raylet's own words for a task or an actor that holds a worker process.
-_LEASED = "Busy workers"
 _OBJECT_STORE = "object_store_memory"
 _ACTORS_SHOWN = 3
+PINS = ("Actor", "Object", "PlacementGroup")
 
 
 def what_pins(nodes: Sequence[Node], actors: Mapping[bytes, Sequence[str]]) -> Cause:
@@ -16,7 +15,7 @@ def what_pins(nodes: Sequence[Node], actors: Mapping[bytes, Sequence[str]]) -> C
     activity = sorted({entry for node in nodes for entry in node.activity})
     if classes := sorted({name for node in nodes for name in actors.get(node.id, ())}):
         return Cause("Actor", f"it holds an actor of {', '.join(classes[:_ACTORS_SHOWN])}")
-    if not any(entry.startswith(_LEASED) for entry in activity):
+    if not any(node.runs_work for node in nodes):
         if gangs := sorted({gang for node in nodes for gang in node.gangs}):
             message = f"placement group {gangs[0]} holds a bundle on it, and runs nothing there"
             return Cause("PlacementGroup", message)

@@ -1,10 +1,14 @@
 """A Ray cluster as its GCS sees it."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum
 
 from raytide.packing.demand import Gang, Shape
+
+# A resource inside a placement group: its plain name, maybe a bundle's index, and the group's id.
+BUNDLE_RESOURCE = re.compile(r"(.*)_group_(?:([0-9]+)_)?([0-9a-f]{36})")
 
 
 class NodeStatus(Enum):
@@ -28,6 +32,11 @@ class Node:
     activity: tuple[str, ...] = ()
 
     @property
+    def runs_work(self) -> bool:
+        """Whether a task or an actor holds a worker process, in the raylet's own words."""
+        return any(entry.startswith("Busy workers") for entry in self.activity)
+
+    @property
     def takes_work(self) -> bool:
         return self.status in (NodeStatus.RUNNING, NodeStatus.IDLE)
 
@@ -36,6 +45,8 @@ class Node:
 class RayState:
     nodes: tuple[Node, ...] = ()
     tasks: Mapping[Shape, int] = field(default_factory=dict)
+    # Work inside placement groups, which asks for their own resources. No new node has those.
+    in_bundles: Mapping[Shape, int] = field(default_factory=dict)
     gangs: tuple[Gang, ...] = ()
     # From request_resources(): a floor on the cluster's size, whether it is in use or not.
     requested: Mapping[Shape, int] = field(default_factory=dict)

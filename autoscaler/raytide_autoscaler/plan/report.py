@@ -1,87 +1,123 @@
 """The report for people and tools: what waits, what keeps each worker, what was decided."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Literal
 
 from raytide.api.cause import Cause
 from raytide.api.pods import Pod
-from raytide.api.report import Decision, KeptWorker, Report, WaitingWork
+from raytide.api.report import Decision, GroupUse, KeptWorker, Report, WaitingWork
 from raytide.api.status import timestamp
-from raytide.packing.demand import Shape
-from raytide.packing.result import PLACING
+from raytide.packing.demand import Shape, written
+from raytide.packing.result import PLACING, Waiting
 from raytide_autoscaler.plan.decide import Plan
 from raytide_autoscaler.plan.fleet import Phase, Worker
+from raytide_autoscaler.plan.memory import since
 from raytide_autoscaler.plan.pins import what_pins
 
 MAX_ENTRIES = 200
 _TEXT_LENGTH = 400
 _NAME_LENGTH = 100
 _RESOURCES_SHOWN = 16
+_GROUPS_SHOWN = 4
 # On a busy cluster there is always work that Ray is about to place. That is not news.
 _PLACING_SECONDS = 5.0
 # A worker that rests for less between tasks keeps its protection, and its Pod is not written.
 _LONG_IDLE_SECONDS = 3.0
 
+Actors = Mapping[bytes, Sequence[str]]
+Kept = tuple[Pod, Cause, Literal["now", "long"] | None]
+
+
+@dataclass(frozen=True)
+class Onsets:
+    """When each wait and each reason for keeping a worker began, in seconds since the epoch."""
+
+    waits: Mapping[tuple[str, Shape, str], float] = field(default_factory=dict)
+    kept: Mapping[tuple[str, str], float] = field(default_factory=dict)
+
+    def with_waits(self, plan: Plan, now: float) -> "Onsets":
+        keys = ((entry.kind, entry.shape, entry.gang) for entry in plan.waits)
+        return Onsets(since(self.waits, keys, now), self.kept)
+
+    def with_kept(self, kept: Sequence[Kept], now: float) -> "Onsets":
+        keys = ((pod.name, cause.reason) for pod, cause, _ in kept)
+        return Onsets(self.waits, since(self.kept, keys, now))
+
+    def of(self, entry: Waiting) -> float:
+        return self.waits[entry.kind, entry.shape, entry.gang]
+
 
 def report_of(
-    plan: Plan,
-    waiting_since: Mapping[tuple[str, Shape], float],
-    decisions: Sequence[Decision],
-    actors: Mapping[bytes, Sequence[str]],
-    now: float,
+    plan: Plan, kept: Sequence[Kept], onsets: Onsets, decisions: Sequence[Decision], now: float
 ) -> Report:
-    """Times are seconds since the epoch."""
-    waiting = [
-        entry
-        for entry in plan.need.waiting
-        if entry.cause.reason != PLACING
-        or now - waiting_since[entry.kind, entry.shape] >= _PLACING_SECONDS
-    ]
-    waiting.sort(key=lambda entry: waiting_since[entry.kind, entry.shape])
-    kept = sorted(
-        _kept_workers(plan, actors), key=lambda w: (not w.idle, w.reason == "Busy", w.pod)
-    )
+    waiting = sorted(lasting_waits(plan, onsets, now), key=onsets.of)
+    kept = sorted(kept, key=lambda k: (not k[2], k[1].reason == "Busy", k[0].name))
     return Report(
-        waiting=[
-            WaitingWork(
-                kind=entry.kind,
-                resources={
-                    name[:_NAME_LENGTH]: amount
-                    for name, amount in list(entry.shape.resources().items())[:_RESOURCES_SHOWN]
-                },
-                count=entry.count,
-                reason=entry.cause.reason,
-                message=entry.cause.message[:_TEXT_LENGTH],
-                since=timestamp(waiting_since[entry.kind, entry.shape]),
-            )
-            for entry in waiting[:MAX_ENTRIES]
-        ],
+        waiting=[_waiting(entry, onsets.of(entry)) for entry in waiting[:MAX_ENTRIES]],
         waiting_omitted=len(waiting[MAX_ENTRIES:]),
-        workers=kept[:MAX_ENTRIES],
-        backed_off=sorted(plan.backed_off),
+        workers=[
+            KeptWorker(
+                pod=pod.name,
+                group=pod.group,
+                reason=cause.reason,
+                message=cause.message[:_TEXT_LENGTH],
+                since=timestamp(onsets.kept[pod.name, cause.reason]),
+                idle=idle,
+            )
+            for pod, cause, idle in kept[:MAX_ENTRIES]
+        ],
         workers_omitted=len(kept[MAX_ENTRIES:]),
+        groups=[
+            GroupUse(
+                name=group.name,
+                busy=len(group.in_phase(Phase.BUSY)),
+                idle=len(group.in_phase(Phase.IDLE)),
+                gpus_allocated=plan.gpus[group.name].allocated,
+                gpus_used=plan.gpus[group.name].used,
+            )
+            for group in plan.groups
+        ],
+        backed_off=sorted(plan.backed_off),
         decisions=list(decisions),
     )
 
 
-def _kept_workers(plan: Plan, actors: Mapping[bytes, Sequence[str]]) -> Iterator[KeptWorker]:
+def lasting_waits(plan: Plan, onsets: Onsets, now: float) -> list[Waiting]:
+    return [
+        entry
+        for entry in plan.waits
+        if entry.cause.reason != PLACING or now - onsets.of(entry) >= _PLACING_SECONDS
+    ]
+
+
+def kept_workers(plan: Plan, actors: Actors) -> Iterator[Kept]:
     reasons = [pair for release in plan.releases.values() for pair in release.kept]
     busy = (worker for group in plan.groups for worker in group.in_phase(Phase.BUSY))
     reasons += ((worker, what_pins(worker.nodes, actors)) for worker in busy)
     for worker, cause in reasons:
-        yield from (_entry(pod, cause, _idleness(worker)) for pod in worker.pods)
+        yield from ((pod, cause, _idleness(worker)) for pod in worker.pods)
     retiring = Cause("Retiring", "it takes no new work, and goes when its work has ended")
-    yield from (_entry(pod, retiring, None) for pod in plan.retirements.working)
+    yield from ((pod, retiring, None) for pod in plan.retirements.working)
+
+
+def _waiting(entry: Waiting, onset: float) -> WaitingWork:
+    amounts = list(entry.shape.resources().items())[:_RESOURCES_SHOWN]
+    selector = ",".join(map("=".join, written(entry.shape.selectors[0]).items()))
+    return WaitingWork(
+        kind=entry.kind,
+        resources={name[:_NAME_LENGTH]: amount for name, amount in amounts},
+        label_selector=selector[:_TEXT_LENGTH] or None,
+        placement_group=entry.gang or None,
+        groups=list(entry.groups[:_GROUPS_SHOWN]),
+        count=entry.count,
+        reason=entry.cause.reason,
+        message=entry.cause.message[:_TEXT_LENGTH],
+        since=timestamp(onset),
+    )
 
 
 def _idleness(worker: Worker) -> Literal["now", "long"] | None:
     if worker.phase != Phase.IDLE:
         return None
     return "long" if worker.idle_seconds >= _LONG_IDLE_SECONDS else "now"
-
-
-def _entry(pod: Pod, cause: Cause, idle: Literal["now", "long"] | None) -> KeptWorker:
-    message = cause.message[:_TEXT_LENGTH]
-    return KeptWorker(
-        pod=pod.name, group=pod.group, reason=cause.reason, message=message, idle=idle
-    )

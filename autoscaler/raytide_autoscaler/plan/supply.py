@@ -6,6 +6,7 @@ from dataclasses import replace
 from raytide.api.options import AutoscalerOptions
 from raytide.api.pods import Pod
 from raytide.packing import supply
+from raytide.packing.offers import GROUP_LABEL
 from raytide.packing.supply import Offer, State, Supply
 from raytide_autoscaler.plan.fallback import Stall
 from raytide_autoscaler.plan.fleet import Group, Phase, Worker, unborn_name
@@ -38,13 +39,16 @@ def supply_of(
     )
 
 
-def other_nodes(pods: Sequence[Pod], ray_nodes: Sequence[Node]) -> list[supply.Node]:
+def other_nodes(
+    pods: Sequence[Pod], ray_nodes: Sequence[Node], groups: Collection[str]
+) -> list[supply.Node]:
     """The head and nodes from outside take work. Retiring workers only count against the cap."""
     workers = {pod.name: pod for pod in pods if not pod.is_head}
     nodes = []
     for node in ray_nodes:
         pod = workers.get(node.pod)
-        if pod is None and node.takes_work:
+        # A node that names a group and has no Pod is one whose death Ray has yet to notice.
+        if pod is None and node.takes_work and node.labels.get(GROUP_LABEL) not in groups:
             nodes.append(_running_node(node, State.BUSY))
         elif pod and pod.retiring and node.total:
             nodes.append(_running_node(node, State.DRAINING, pod.replica, pod.group))

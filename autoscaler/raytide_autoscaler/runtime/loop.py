@@ -9,6 +9,7 @@ from http import HTTPStatus
 from raytide.api.cluster import RayCluster
 from raytide.kube.client import ApiError
 from raytide_autoscaler.gcs.client import Gcs, GcsError
+from raytide_autoscaler.plan import journeys
 from raytide_autoscaler.plan.decide import Plan, Snapshot, decide
 from raytide_autoscaler.plan.disuse import Drivers
 from raytide_autoscaler.plan.fleet import Worker
@@ -40,11 +41,13 @@ class Autoscaler:
     ) -> None:
         self._lookouts = lookouts
         self._gcs, self._view, self._reporter, self._metrics = gcs, view, reporter, metrics
-        self._memory = Memory()
+        self._memory, self._journeys = Memory(), journeys.Journeys()
+        self._measured: Plan | None = None
         self._drains_paused_until = self._drivers_due = 0.0
         self._api_failures = 0
         self._last_round = time.monotonic()
         self._gcs_problem: str | None = "the GCS has not answered yet"
+        metrics.gcs_up.set_function(lambda: self._gcs_problem is None)
 
     def stuck(self) -> str | None:
         """A round that fails is still progress: a restart would not cure its cause."""
@@ -81,7 +84,8 @@ class Autoscaler:
         ):
             self._record(step)
         self._memory = plan.memory
-        self._metrics.plan = self._lookouts.plan = plan
+        self._lookouts.plan = plan
+        self._measure(plan)
         rest = min(_REST_PER_WORK * (time.process_time() - cpu_before), _LONGEST_REST)
         try:
             ordered = await self._order(cluster, plan)
@@ -95,6 +99,13 @@ class Autoscaler:
         if proposal := self._memory.proposal:
             return max(rest, proposal.due - time.monotonic())
         return max(rest, _POLL_SECONDS)
+
+    def _measure(self, plan: Plan) -> None:
+        now, before = plan.snapshot.now, self._measured or plan
+        self._metrics.count_gpus(plan.gpus, now - before.snapshot.now)
+        self._journeys, timings = journeys.follow(self._journeys, plan.groups, plan.need, now)
+        self._metrics.observe(timings)
+        self._measured = plan
 
     async def _drivers(self, cluster: RayCluster) -> Drivers | None:
         options, now = cluster.spec.idle_termination_options, time.monotonic()
@@ -116,6 +127,7 @@ class Autoscaler:
         patch = patch_for(cluster, plan.orders)
         if not patch:
             return False
+        decided = time.monotonic()
         try:
             await self._view.patch(patch)
         except ApiError as error:
@@ -128,14 +140,17 @@ class Autoscaler:
             self._metrics.patches.labels("conflict").inc()
             return True
         self._metrics.patches.labels("applied").inc()
-        if any(step.action == "launch" for step in plan.steps):
+        if plan.launches and (proposal := self._memory.proposal):
             self._memory = replace(self._memory, proposal=None)
+            moments = {"seen": proposal.first_seen, "decided": decided, "patched": time.monotonic()}
+            self._journeys, timings = journeys.launched(self._journeys, plan.launches, **moments)
+            self._metrics.observe(timings)
         for step in plan.steps:
             self._record(step)
         return True
 
     def _record(self, step: Step) -> None:
-        self._metrics.decisions.labels(step.action).inc()
+        self._metrics.count_step(step)
         self._reporter.decided(step)
 
     async def _drain(self, cluster: RayCluster, plan: Plan) -> bool:
@@ -169,6 +184,6 @@ class Autoscaler:
         else:
             # We were not looking, so we cannot say that anything has held all the while.
             self._memory = Memory()
-        self._metrics.plan = self._lookouts.plan = None
+        self._measured = self._lookouts.plan = None
         self._reporter.stalled(str(error))
         return min(_PAUSE_AFTER_ERROR * 1.5**self._api_failures, _LONGEST_PAUSE_AFTER_REFUSAL)

@@ -1,73 +1,90 @@
-"""The autoscaler's metrics."""
+"""The autoscaler's counters and histograms."""
 
-from collections import Counter as Tally
-from collections.abc import Iterator
+from collections.abc import Iterable, Mapping
 
-from prometheus_client import Counter, Histogram
-from prometheus_client.core import GaugeMetricFamily, Metric
-from prometheus_client.registry import Collector
+from prometheus_client import Counter, Gauge, Histogram
 
-from raytide.process.endpoints import new_registry
-from raytide_autoscaler.plan.decide import Plan
-from raytide_autoscaler.plan.fleet import Phase
+from raytide.process.metrics import MetricSet
+from raytide_autoscaler.plan import journeys
+from raytide_autoscaler.plan.steps import Step
+from raytide_autoscaler.plan.usage import GpuUse
+
+PREFIX = "raytide_autoscaler_"
+_GANG_OUTCOMES = {
+    "gang-order": "ordered",
+    "gang-joined": "joined",
+    "gang-withdrawn": "withdrawn",
+    "gang-rollback": "rolled_back",
+}
+_ACTIONS = ("launch", "release", "cancel", "correct", "idle")
+# From a warm start to a node that has to be bought.
+_CHAIN_BUCKETS = (0.05, 0.1, 0.25, 0.5, 1, 2, 4, 6, 10, 15, 30, 60, 120, 300, 900)
 
 
-class Metrics(Collector):
-    """Gauges are read off the last plan, so that no series outlives its group."""
-
+class Metrics(MetricSet):
     def __init__(self) -> None:
-        self.plan: Plan | None = None
-        self.registry = registry = new_registry()
-        registry.register(self)
-        self.poll_seconds = Histogram(
-            "raytide_autoscaler_gcs_poll_duration_seconds",
-            "Time that reading the cluster's state from the GCS took.",
-            buckets=(0.001, 0.005, 0.025, 0.1, 0.5, 2.5, 10),
-            registry=registry,
+        super().__init__(PREFIX)
+        self.poll_seconds = self._histogram(
+            "gcs_poll", "Time to read Ray's state.", (0.001, 0.005, 0.025, 0.1, 0.5, 2.5, 10)
         )
-        self.errors = Counter(
-            "raytide_autoscaler_errors_total",
-            "Rounds that failed, by what failed.",
-            ["source"],
-            registry=registry,
+        self._hops = self._histogram(
+            "hop", "Time that a launched replica spent at each hop.", _CHAIN_BUCKETS, "hop"
         )
-        self.patches = Counter(
-            "raytide_autoscaler_patches_total",
+        for hop in journeys.HOPS:
+            self._hops.labels(hop)
+        self._chain = self._histogram(
+            "chain", "Time from demand being seen until work runs on its replica.", _CHAIN_BUCKETS
+        )
+        self.gcs_up = Gauge(f"{PREFIX}gcs_up", "1 while the GCS answers.", registry=self.registry)
+        self.errors = self._counter("errors_total", "Rounds that failed.", "source", ("gcs", "api"))
+        self.patches = self._counter(
+            "patches_total",
             "Patches of the RayCluster. A conflict is one that an outside edit overtook.",
-            ["outcome"],
-            registry=registry,
+            "outcome",
+            ("applied", "conflict", "error"),
         )
-        self.decisions = Counter(
-            "raytide_autoscaler_decisions_total",
-            "Decisions that were written to the RayCluster.",
-            ["action"],
-            registry=registry,
-        )
-        self.drains = Counter(
-            "raytide_autoscaler_drains_total",
+        self.drains = self._counter(
+            "drains_total",
             "Drains: of idle nodes, which Ray accepted or refused, and of retiring ones.",
-            ["outcome"],
-            registry=registry,
+            "outcome",
+            ("accepted", "refused", "retiring"),
         )
+        self._decisions = self._counter("decisions_total", "Decisions written.", "action", _ACTIONS)
+        self._fallbacks = self._counter("fallbacks_total", "Times that a group was backed off.")
+        self._gangs = self._counter(
+            "gangs_total", "Placement groups' gangs.", "outcome", _GANG_OUTCOMES.values()
+        )
+        self._allocated = self._counter(
+            "gpu_allocated_seconds_total", "GPU-seconds that bound Pods held.", "group"
+        )
+        self._idle = self._counter(
+            "gpu_idle_seconds_total", "Those of them that no task or actor used.", "group"
+        )
+        self._groups: set[str] = set()
 
-    def collect(self) -> Iterator[Metric]:
-        workers = GaugeMetricFamily(
-            "raytide_autoscaler_workers",
-            "Replicas by phase. An ordered one has no Pod yet.",
-            labels=["group", "phase"],
-        )
-        pending = GaugeMetricFamily(
-            "raytide_autoscaler_pending_demand",
-            "Tasks, actors and bundles that wait, by reason.",
-            labels=["reason"],
-        )
-        for group in self.plan.groups if self.plan else ():
-            workers.add_metric([group.name, "ordered"], group.unborn)
-            for phase in Phase:
-                workers.add_metric([group.name, phase.value], len(group.in_phase(phase)))
-        counts = Tally[str]()
-        for entry in self.plan.need.waiting if self.plan else ():
-            counts[entry.cause.reason] += entry.count
-        for reason, count in counts.items():
-            pending.add_metric([reason], count)
-        yield from (workers, pending)
+    def count_step(self, step: Step) -> None:
+        counter: Counter = self._fallbacks
+        if step.action in _GANG_OUTCOMES:
+            counter = self._gangs.labels(_GANG_OUTCOMES[step.action])
+        elif step.action != "fallback":
+            counter = self._decisions.labels(step.action)
+        counter.inc()
+
+    def observe(self, timings: Iterable[journeys.Timing]) -> None:
+        for hop, seconds in timings:
+            (self._chain if hop == journeys.CHAIN else self._hops.labels(hop)).observe(seconds)
+
+    def count_gpus(self, use: Mapping[str, GpuUse], seconds: float) -> None:
+        for group in self._groups - use.keys():
+            self._allocated.remove(group)
+            self._idle.remove(group)
+        self._groups = set(use)
+        for group, gpus in use.items():
+            self._allocated.labels(group).inc(gpus.allocated * seconds)
+            self._idle.labels(group).inc(gpus.idle * seconds)
+
+    def _histogram(
+        self, name: str, meaning: str, buckets: Iterable[float], *labels: str
+    ) -> Histogram:
+        full_name = f"{PREFIX}{name}_duration_seconds"
+        return Histogram(full_name, meaning, labels, registry=self.registry, buckets=list(buckets))

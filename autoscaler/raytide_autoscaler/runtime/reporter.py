@@ -4,18 +4,15 @@ import asyncio
 import logging
 import time
 from collections import deque
-
-from pydantic import ValidationError
+from collections.abc import Sequence
 
 from raytide.api import names
-from raytide.api.report import REPORT_KEY, Decision, Report
+from raytide.api.report import REPORT_KEY, Decision, Report, read_report
 from raytide.api.status import timestamp
 from raytide.kube import kinds
 from raytide.kube.client import ApiError, Kube
-from raytide.packing.demand import Shape
 from raytide_autoscaler.plan.decide import Plan
-from raytide_autoscaler.plan.memory import since
-from raytide_autoscaler.plan.report import report_of
+from raytide_autoscaler.plan.report import Kept, Onsets, kept_workers, report_of
 from raytide_autoscaler.plan.steps import Step
 from raytide_autoscaler.runtime.lookouts import Lookouts
 from raytide_autoscaler.settings import Settings
@@ -32,25 +29,25 @@ class Reporter:
     def __init__(self, kube: Kube, settings: Settings, lookouts: Lookouts) -> None:
         self._kube, self._lookouts = kube, lookouts
         self._where = (settings.namespace, names.report_config_map(settings.cluster))
-        self._plan: Plan | None = None
+        self.plan: Plan | None = None
         self._has_planned = False
         self._problem: str | None = "the autoscaler is starting"
-        self._waiting_since: dict[tuple[str, Shape], float] = {}
+        self.onsets = Onsets()
+        self.kept: Sequence[Kept] = ()
         self._decisions: deque[Decision] = deque(maxlen=_DECISIONS_KEPT)
         self._stored: str | None = None
         self._read_at: float | None = None
 
     def planned(self, plan: Plan) -> None:
-        self._plan, self._problem, self._has_planned = plan, None, True
-        keys = ((entry.kind, entry.shape) for entry in plan.need.waiting)
-        self._waiting_since = since(self._waiting_since, keys, time.time())
+        self.plan, self._problem, self._has_planned = plan, None, True
+        self.onsets = self.onsets.with_waits(plan, time.time())
 
     def stalled(self, problem: str) -> None:
         if problem != self._problem:
             # Waiting for the GCS and the caches is part of every start.
             level = logging.WARNING if self._has_planned else logging.INFO
             log.log(level, "not scaling: %s", problem)
-        self._plan, self._problem = None, problem
+        self.plan, self._problem = None, problem
 
     def decided(self, step: Step) -> None:
         log.info("%s", step.message, extra={"group": step.group, "action": step.action})
@@ -74,14 +71,12 @@ class Reporter:
     async def _write(self) -> None:
         if self._read_at is None or time.monotonic() - self._read_at > _REREAD_SECONDS:
             await self._read()
-        decisions = list(self._decisions)
-        report = (
-            report_of(
-                self._plan, self._waiting_since, decisions, self._lookouts.actors, time.time()
-            )
-            if self._plan
-            else Report(problem=self._problem, decisions=decisions)
-        )
+        plan, decisions, now = self.plan, list(self._decisions), time.time()
+        report = Report(problem=self._problem, decisions=decisions)
+        if plan:
+            self.kept = list(kept_workers(plan, self._lookouts.actors))
+            self.onsets = self.onsets.with_kept(self.kept, now)
+            report = report_of(plan, self.kept, self.onsets, decisions, now)
         text = report.model_dump_json(indent=1, exclude_none=True)
         if text != self._stored:
             await self._kube.patch(kinds.CONFIG_MAP, *self._where, {"data": {REPORT_KEY: text}})
@@ -92,13 +87,6 @@ class Reporter:
         self._stored = body.get("data", {}).get(REPORT_KEY)
         if self._read_at is None:
             # After a restart, the decisions that led up to it are the ones worth reading.
-            earlier = _decisions_in(self._stored)
+            earlier = (read_report(body) or Report()).decisions
             self._decisions = deque((*earlier, *self._decisions), maxlen=_DECISIONS_KEPT)
         self._read_at = time.monotonic()
-
-
-def _decisions_in(text: str | None) -> list[Decision]:
-    try:
-        return Report.model_validate_json(text or "{}").decisions
-    except ValidationError:
-        return []

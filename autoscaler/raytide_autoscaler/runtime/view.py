@@ -7,6 +7,7 @@ from raytide.api.base import Json
 from raytide.api.cluster import RayCluster
 from raytide.api.errors import SpecError
 from raytide.api.pods import Pod, read_pod
+from raytide.api.status import RayClusterStatus, read_status
 from raytide.api.validation import parse_for_planning
 from raytide.kube import kinds
 from raytide.kube.client import Kube
@@ -50,6 +51,9 @@ class View:
         if own and not any(pod.name == own and pod.live for pod in pods):
             raise CannotActError(f"{own} is no longer the cluster's head")
         return cluster, pods
+
+    def status(self) -> RayClusterStatus:
+        return read_status(self._body or {})
 
     async def refresh(self) -> None:
         """Reads the RayCluster past the watch, which can lag or stall without a sign."""

@@ -962,6 +962,22 @@ spec:
                     message:
                       description: Why the group is short, for people.
                       type: string
+                    refused:
+                      description: Its Pods cannot be created.
+                      type: boolean
+                    lastFailure:
+                      description: How a Pod last failed at its start, if none has started since.
+                      required:
+                      - reason
+                      - message
+                      type: object
+                      properties:
+                        reason:
+                          description: Kubernetes' word for it.
+                          type: string
+                        message:
+                          description: The Pod's name, and its last words.
+                          type: string
               gangs:
                 description: Up to 50 gangs, those that have not joined first.
                 type: array

@@ -1,16 +1,13 @@
 """`raytide plan`: the autoscaler's planner, with no cluster."""
 
 from collections.abc import Iterable, Iterator
-from decimal import Decimal
 from typing import Annotated, Literal
 
 import typer
 from pydantic import ValidationError
 
-from raytide.api import quantity
 from raytide.api.cluster import RayCluster
 from raytide.api.errors import Fault
-from raytide.api.resources import MEMORY
 from raytide.api.site import Site
 from raytide.api.validation import schema_faults
 from raytide.packing import result
@@ -114,13 +111,9 @@ def _why(group: GroupOutcome) -> str:
 def _described(work: Iterable[Work]) -> str:
     parts = []
     for entry in work:
-        needs = [f"{name} {_amount(name, amount)}" for name, amount in entry.resources.items()]
+        needs = [terminal.amount(name, amount) for name, amount in entry.resources.items()]
         needs += (f"{key}={test}" for key, test in (entry.label_selector or {}).items())
         noun = "bundle" if entry.kind == result.GANG else "task"
         parts.append(f"{entry.count} x {noun} ({', '.join(needs)})")
     more = [f"{len(parts) - _SHAPES_SHOWN} more shapes"] if len(parts) > _SHAPES_SHOWN else []
     return "; ".join([*parts[:_SHAPES_SHOWN], *more])
-
-
-def _amount(resource: str, amount: float) -> str:
-    return quantity.as_binary(Decimal(amount)) if resource == MEMORY else f"{amount:.15g}"

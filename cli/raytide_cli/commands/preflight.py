@@ -12,6 +12,7 @@ from raytide.build import auth
 from raytide.build.options import BuildOptions
 from raytide.kube.client import ApiError, LoginError, connect
 from raytide_cli import build_flags, terminal
+from raytide_cli.live.scope import Context, Kubeconfig
 from raytide_cli.migration.assessment import judge
 from raytide_cli.migration.report import ClusterReport, CrdReport, Report
 from raytide_cli.migration.survey import Survey, take_survey
@@ -32,8 +33,8 @@ def preflight(
     all_namespaces: Annotated[
         bool, typer.Option("--all-namespaces", "-A", help="Read all namespaces: the default.")
     ] = False,
-    context: Annotated[str | None, typer.Option(help="The kubeconfig's context.")] = None,
-    kubeconfig: Annotated[str | None, typer.Option(help="In place of KUBECONFIG.")] = None,
+    context: Context = None,
+    kubeconfig: Kubeconfig = None,
     output: Annotated[
         Literal["text", "json"], typer.Option("--output", "-o", help="The report's form.")
     ] = "text",

@@ -6,7 +6,7 @@ from raytide.api import names
 from raytide.api.base import Json
 
 # KubeRay's own additions, which a successor does without or has in another form.
-_CONTAINERS = (names.SIDECAR_CONTAINER, "wait-gcs-ready")
+_CONTAINERS = (names.SIDECAR_CONTAINER, names.WAIT_CONTAINER)
 _VARIABLES = ("RAY_USAGE_STATS_EXTRA_TAGS",)
 _KEYS = (
     "ray.io/upgrade-strategy-recreate-hash",

@@ -17,8 +17,6 @@ KUBERAY_KINDS = tuple(
     for name in ("RayJob", "RayService", "RayCronJob")
 )
 
-_PAGE = 250
-
 
 @dataclass
 class Survey:
@@ -43,7 +41,7 @@ async def take_survey(kube: Kube, namespaces: Sequence[str]) -> Survey:
 
     async def if_allowed(kind: Kind, namespace: str | None, label: str = "") -> list[Json]:
         try:
-            return await _list(kube, kind, namespace, label, slim=kind is not kinds.POD)
+            return await kube.list_all(kind, namespace, label, slim=kind is not kinds.POD)
         except ApiError as error:
             if error.status != HTTPStatus.FORBIDDEN:
                 raise
@@ -52,7 +50,7 @@ async def take_survey(kube: Kube, namespaces: Sequence[str]) -> Survey:
 
     scopes: Sequence[str | None] = namespaces or [None]
     for namespace in scopes:
-        survey.clusters += await _list(kube, kinds.RAY_CLUSTER, namespace)
+        survey.clusters += await kube.list_all(kinds.RAY_CLUSTER, namespace)
         survey.pods += await if_allowed(kinds.POD, namespace, names.CLUSTER_LABEL)
         survey.services += await if_allowed(kinds.SERVICE, namespace, names.CLUSTER_LABEL)
         for kind in KUBERAY_KINDS:
@@ -65,22 +63,3 @@ async def take_survey(kube: Kube, namespaces: Sequence[str]) -> Survey:
             raise
         survey.forbidden.append((CRD, None))
     return survey
-
-
-async def _list(
-    kube: Kube, kind: Kind, namespace: str | None, label: str = "", *, slim: bool = False
-) -> list[Json]:
-    """A kind whose CRD is not installed has no objects."""
-    items: list[Json] = []
-    query = {"limit": str(_PAGE), "labelSelector": label}
-    while True:
-        try:
-            page = await kube.list_page(kind, namespace, query, slim=slim)
-        except ApiError as error:
-            if error.status != HTTPStatus.NOT_FOUND:
-                raise
-            return []
-        items += page["items"] or ()
-        if not (token := page["metadata"].get("continue")):
-            return items
-        query["continue"] = token

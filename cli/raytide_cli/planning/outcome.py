@@ -7,7 +7,7 @@ from raytide.api.base import ApiModel
 from raytide.api.cluster import RayCluster
 from raytide.api.resources import GPU, ray_resources
 from raytide.packing import planner, result
-from raytide.packing.demand import UNIT, Demand, Selector, Shape, to_units
+from raytide.packing.demand import UNIT, Demand, Shape, to_units, written
 from raytide.packing.offers import ASSUMED, offers_of
 from raytide.packing.supply import Node, Offer, State, Supply
 
@@ -97,13 +97,5 @@ def _work_on(group: str, plan: result.Plan) -> list[Work]:
 
 
 def _work(kind: str, shape: Shape, count: int) -> Work:
-    labels = _written(shape.selectors[0]) or None
+    labels = written(shape.selectors[0]) or None
     return Work(kind=kind, resources=shape.resources(), label_selector=labels, count=count)
-
-
-def _written(selector: Selector) -> dict[str, str]:
-    return {
-        rule.key: "!" * rule.negated
-        + (rule.values[0] if len(rule.values) == 1 else f"in({','.join(rule.values)})")
-        for rule in selector
-    }

@@ -19,6 +19,7 @@ class Container:
     image: str = ""
     is_raytide: bool = False
     ever_ran: bool = False
+    running_since: float | None = None
     ready: bool = False
     trouble: Cause | None = None
 
@@ -160,6 +161,7 @@ def _container(spec: Json, status: Json) -> Container:
         image=spec.get("image", ""),
         is_raytide=spec.get("command") == [names.SIDECAR_PROGRAM],
         ever_ran="running" in state or _last_exit(status) is not None,
+        running_since=seconds_of(state.get("running", {}).get("startedAt")),
         ready=bool(status.get("ready")),
         trouble=_container_trouble(status),
     )

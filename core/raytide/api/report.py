@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, ValidationError
 
-from raytide.api.base import ApiModel
+from raytide.api.base import ApiModel, Json
 
 REPORT_KEY = "report.json"
 
@@ -16,6 +16,10 @@ class WaitingWork(ApiModel):
     reason: str
     message: str
     since: str
+    label_selector: str | None = None
+    placement_group: str | None = None
+    # Some of the groups whose workers it waits for.
+    groups: list[str] = Field(default_factory=list)
 
 
 class KeptWorker(ApiModel):
@@ -23,8 +27,18 @@ class KeptWorker(ApiModel):
     group: str
     reason: str
     message: str
+    # Since when it has had this reason.
+    since: str | None = None
     # "now" while Ray calls it idle, and "long" once it has for some seconds.
     idle: Literal["now", "long"] | None = None
+
+
+class GroupUse(ApiModel):
+    name: str
+    busy: int
+    idle: int
+    gpus_allocated: float
+    gpus_used: float
 
 
 class Decision(ApiModel):
@@ -42,6 +56,16 @@ class Report(ApiModel):
     waiting_omitted: int = 0
     workers: list[KeptWorker] = Field(default_factory=list)
     workers_omitted: int = 0
+    groups: list[GroupUse] = Field(default_factory=list)
     # The groups that get only the work that no other group can serve.
     backed_off: list[str] = Field(default_factory=list)
     decisions: list[Decision] = Field(default_factory=list)
+
+
+def read_report(config_map: Json | None) -> Report | None:
+    """None if there is none yet, or if someone has garbled it."""
+    text = ((config_map or {}).get("data") or {}).get(REPORT_KEY)
+    try:
+        return Report.model_validate_json(text) if text else None
+    except ValidationError:
+        return None

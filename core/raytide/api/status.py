@@ -3,9 +3,9 @@
 from datetime import UTC, datetime
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, ValidationError
 
-from raytide.api.base import ApiModel, Int32, Quantity, list_map
+from raytide.api.base import ApiModel, Int32, Json, Quantity, list_map
 
 Timestamp = Annotated[str, Field(json_schema_extra={"format": "date-time"})]
 
@@ -41,6 +41,11 @@ class HeadStatus(ApiModel):
     )
 
 
+class PodFailure(ApiModel):
+    reason: str = Field(description="Kubernetes' word for it.")
+    message: str = Field(description="The Pod's name, and its last words.")
+
+
 class WorkerGroupStatus(ApiModel):
     group_name: str = Field(description="The group.")
     desired: Int32 = Field(description="Pods wanted.")
@@ -49,6 +54,10 @@ class WorkerGroupStatus(ApiModel):
     outdated: Int32 = Field(default=0, description="Pods that were made from an earlier template.")
     reason: str | None = Field(default=None, description="Why the group is short, as one word.")
     message: str | None = Field(default=None, description="Why the group is short, for people.")
+    refused: bool | None = Field(default=None, description="Its Pods cannot be created.")
+    last_failure: PodFailure | None = Field(
+        default=None, description="How a Pod last failed at its start, if none has started since."
+    )
 
 
 Stage = Literal[
@@ -131,3 +140,12 @@ class RayClusterStatus(ApiModel):
     def holds(self, kind: str) -> bool:
         found = self.condition(kind)
         return found is not None and found.status == "True"
+
+
+def read_status(body: Json) -> RayClusterStatus:
+    """A status that someone else has garbled reads as none."""
+    status = body.get("status") or {}
+    try:
+        return RayClusterStatus.model_validate(status)
+    except ValidationError:
+        return RayClusterStatus(crd_revision=status.get("crdRevision"))

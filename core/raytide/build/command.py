@@ -64,11 +64,12 @@ def wait_for_head(blueprint: Blueprint, group: GroupSpec) -> str | None:
         return None
     address = f"{blueprint.head_host}/{ports_of(blueprint.cluster.head).gcs}"
     connect = f"timeout 2 bash -c {shell.quote(f': </dev/tcp/{address}')} 2>/dev/null"
-    notice = shell.quote(f"Waiting for the Ray head at {address.replace('/', ':')}")
+    notice = shell.quote(f"{names.WAITING_FOR_HEAD} {address.replace('/', ':')}")
     # 127 is an image with no `timeout`, where Ray's own retries have to do.
     return (
         f"trap 'exit 143' TERM; tries=0; until {connect} || [ $? = 127 ]; "
-        f"do ((tries++ % 150)) || echo {notice}; sleep 0.2; done"
+        f"do ((tries++ % 150)) || echo {notice}; sleep 0.2; done; "
+        "((tries == 0)) || echo 'The Ray head answers'"
     )
 
 

@@ -16,3 +16,4 @@ class BuildOptions(Site):
     sidecar_pull_secrets: tuple[str, ...] = ()
     default_auth_mode: str = "token"
     cluster_domain: str = "cluster.local"
+    scrape_annotations: bool = False

@@ -10,7 +10,7 @@ from raytide.api.resources import container_amounts
 from raytide.build.blueprint import Blueprint
 from raytide.build.variables import from_field, plain
 
-_PORT_NAME = "raytide-metrics"
+PORT_NAME = "raytide-metrics"
 _PREFERRED_PORT = 8089
 _LIMITS = {"cpu": "500m", "memory": "512Mi"}
 _REQUESTS = {"cpu": "50m", "memory": "128Mi"}
@@ -36,10 +36,10 @@ def own_sidecar(pod_spec: Json, blueprint: Blueprint) -> Json:
             ),
         ],
         "volumeMounts": [],
-        "ports": [{"name": _PORT_NAME, "containerPort": port}],
+        "ports": [{"name": PORT_NAME, "containerPort": port}],
         "resources": _resources(pod_spec),
         "securityContext": _security_context(pod_spec),
-        "readinessProbe": _probe("/readyz", port, period=1, failures=10),
+        "readinessProbe": _probe("/readyz", port, period=1, failures=4),
         "livenessProbe": _probe("/healthz", port, period=10, failures=6),
     }
 

@@ -18,6 +18,7 @@ from raytide.build.blueprint import Blueprint, copied
 from raytide.build.collector import add_collector
 from raytide.build.gpus import add_gpus
 from raytide.build.membership import join_gang
+from raytide.build.own_sidecar import PORT_NAME as SIDECAR_PORT_NAME
 from raytide.build.probes import add_probes
 from raytide.build.protection import protection_annotations
 from raytide.build.sidecar import add_sidecar
@@ -44,6 +45,7 @@ def head_pod(blueprint: Blueprint, name: str) -> Json:
             # As under KubeRay, Ray's exit ends the Pod: v2 expects one Ray node in a Pod's life.
             pod["spec"].setdefault("restartPolicy", "Never")
         add_sidecar(pod, blueprint)
+    _invite_scrapes(pod, blueprint)
     return pod
 
 
@@ -59,6 +61,7 @@ def worker_pod(blueprint: Blueprint, group: WorkerGroupSpec, name: str, slot: Sl
     if blueprint.cluster.autoscaled:
         # With one Ray node to a Pod, a dead node cannot come back after it was named for deletion.
         pod["spec"].setdefault("restartPolicy", "Never")
+    _invite_scrapes(pod, blueprint)
     return pod
 
 
@@ -128,7 +131,7 @@ def _set_command(spec: Json, blueprint: Blueprint, group: GroupSpec) -> None:
         shared = {k: ray[k] for k in ("image", "imagePullPolicy", "securityContext") if k in ray}
         spec.setdefault("initContainers", []).append(
             {
-                "name": "wait-gcs-ready",
+                "name": names.WAIT_CONTAINER,
                 **shared,
                 "command": list(command.SHELL),
                 "args": [wait],
@@ -141,3 +144,13 @@ def _add_metrics_port(ray: Json, group: GroupSpec) -> None:
     port = ports_of(group).metrics
     if port and not any(entry.get("name") == "metrics" for entry in ray.get("ports", ())):
         ray.setdefault("ports", []).append({"name": "metrics", "containerPort": port})
+
+
+def _invite_scrapes(pod: Json, blueprint: Blueprint) -> None:
+    """The annotations name one port, so on a head the sidecar's wins over Ray's."""
+    declared = (port for c in pod["spec"]["containers"][::-1] for port in c.get("ports", ()))
+    ports = {port.get("name"): port["containerPort"] for port in declared}
+    port = ports.get(SIDECAR_PORT_NAME) or ports.get("metrics")
+    annotations = pod["metadata"]["annotations"]
+    if blueprint.options.scrape_annotations and port and "prometheus.io/scrape" not in annotations:
+        annotations |= {"prometheus.io/scrape": "true", "prometheus.io/port": str(port)}

@@ -7,6 +7,7 @@ import random
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 from http import HTTPStatus
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
@@ -17,6 +18,7 @@ from kubernetes.aio.client.api_client import ApiClient
 from kubernetes.aio.client.configuration import Configuration
 
 from raytide.api.base import Json
+from raytide.kube import kinds
 from raytide.kube.kinds import Kind
 
 _REQUEST_TIMEOUT = aiohttp.ClientTimeout(total=20, sock_connect=5)
@@ -25,6 +27,8 @@ _WATCH_TIMEOUT = aiohttp.ClientTimeout(total=None, sock_connect=5, sock_read=75)
 _THROTTLED_ATTEMPTS = 4
 _LONGEST_RETRY_AFTER = 10.0
 _CONNECTIONS = 256
+_PAGE_SIZE = 250
+_POD_NAMESPACE = Path("/var/run/secrets/kubernetes.io/serviceaccount/namespace")
 _METADATA_ONLY = "application/json;as={};g=meta.k8s.io;v=v1"
 
 
@@ -51,6 +55,8 @@ class Kube:
     def __init__(self, client: ApiClient, on_response: Callable[[str, int], None]) -> None:
         self.client = client
         self._on_response = on_response
+        # Asked just before each write but those of a Lease.
+        self.may_write: Callable[[], bool] = lambda: True
 
     async def get(self, kind: Kind, namespace: str | None, name: str) -> Json | None:
         try:
@@ -93,6 +99,30 @@ class Kube:
         """With `slim`, the items hold only their metadata."""
         headers = {"Accept": _METADATA_ONLY.format("PartialObjectMetadataList")} if slim else {}
         return await self._call("GET", kind.path(namespace), query=query, headers=headers)
+
+    async def list_all(
+        self, kind: Kind, namespace: str | None, labels: str = "", *, slim: bool = False
+    ) -> list[Json]:
+        """A kind whose CRD is not installed has no objects."""
+        items: list[Json] = []
+        query = {"limit": str(_PAGE_SIZE), "labelSelector": labels}
+        while True:
+            try:
+                page = await self.list_page(kind, namespace, query, slim=slim)
+            except ApiError as error:
+                if error.status != HTTPStatus.NOT_FOUND:
+                    raise
+                return []
+            items += page["items"] or ()
+            if not (token := page["metadata"].get("continue")):
+                return items
+            query["continue"] = token
+
+    async def last_log_line(self, namespace: str, pod: str, container: str) -> str:
+        path = f"{kinds.POD.path(namespace, pod)}/log"
+        query = {"container": container, "tailLines": "1", "limitBytes": "400"}
+        async with self._open("GET", path, query, None, {}, _REQUEST_TIMEOUT) as answer:
+            return (await answer.text(errors="replace")).strip()
 
     async def watch(
         self, kind: Kind, namespace: str | None, query: Mapping[str, str], *, slim: bool = False
@@ -156,6 +186,12 @@ class Kube:
             sent = {"Accept": "application/json", "User-Agent": self.client.user_agent, **headers}
             if token := await self.authorization():
                 sent["Authorization"] = token
+            if (
+                method != "GET"
+                and f"/{kinds.LEASE.api_version}/" not in url
+                and not self.may_write()
+            ):
+                raise ApiError(HTTPStatus.LOCKED, "this operator is no longer the leader")
             answer = await self.client.call_api(method, url, sent, body, None, timeout)
             response: aiohttp.ClientResponse = answer.response
             self._on_response(method, response.status)
@@ -180,7 +216,7 @@ async def connect(
     configuration = Configuration()
     kubeconfig = kubeconfig or os.environ.get("KUBECONFIG") or None
     try:
-        if "KUBERNETES_SERVICE_HOST" in os.environ and not (kubeconfig or context):
+        if _is_in_pod(kubeconfig, context):
             config.load_incluster_config(configuration)  # type: ignore[no-untyped-call]
         else:
             await config.load_kube_config(  # type: ignore[no-untyped-call]
@@ -198,6 +234,20 @@ async def connect(
     async with ApiClient(configuration) as client:
         client.user_agent = program
         yield Kube(client, on_response)
+
+
+def default_namespace(kubeconfig: str | None, context: str | None) -> str:
+    """As kubectl chooses it. Call it once `connect` has accepted these."""
+    kubeconfig = kubeconfig or os.environ.get("KUBECONFIG") or None
+    if _is_in_pod(kubeconfig, context):
+        return _POD_NAMESPACE.read_text().strip() if _POD_NAMESPACE.exists() else "default"
+    contexts, current = config.list_kube_config_contexts(kubeconfig)  # type: ignore[no-untyped-call]
+    chosen = next((entry for entry in contexts if entry["name"] == context), current)
+    return str(chosen["context"].get("namespace") or "default")
+
+
+def _is_in_pod(kubeconfig: str | None, context: str | None) -> bool:
+    return "KUBERNETES_SERVICE_HOST" in os.environ and not (kubeconfig or context)
 
 
 def _message(text: str) -> str:

@@ -54,6 +54,11 @@ class Informer(Generic[Record]):
         self._query = {key: value for key, value in selectors.items() if value}
         self._version: str | None = None
 
+    def distrust(self) -> None:
+        """The next run begins with a list, and `synced` waits for it."""
+        self._version = None
+        self.synced.clear()
+
     async def run(self) -> None:
         loop, pause = asyncio.get_running_loop(), _FIRST_PAUSE
         while True:

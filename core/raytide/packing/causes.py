@@ -6,6 +6,7 @@ from functools import cached_property
 from raytide.api.cause import Cause
 from raytide.packing import result
 from raytide.packing.catalog import Catalog
+from raytide.packing.demand import UNIT
 from raytide.packing.room import Item, Room
 from raytide.packing.schedule import widest
 from raytide.packing.stock import stalled
@@ -16,9 +17,6 @@ _THROTTLED = Cause(
     result.THROTTLED, "upscalingMode Conservative waits for the starting workers first"
 )
 _NODES_BUSY = Cause(result.NODES_BUSY, "only nodes that are in use fit, and no group could add one")
-_NO_GROUP_FITS = Cause(
-    result.NO_GROUP_FITS, "no worker group has these resources and labels on one node"
-)
 
 
 class Causes:
@@ -41,8 +39,9 @@ class Causes:
     def unserved(self, items: Iterable[Item]) -> Cause:
         """For one task's item, or for all those of a gang."""
         starts = {item: self._catalog.starts[item] for item in map(widest, items)}
-        if not all(offers or self._fits_a_node(item) for item, offers in starts.items()):
-            return _NO_GROUP_FITS
+        for item, offers in starts.items():
+            if not (offers or self._fits_a_node(item)):
+                return Cause(result.NO_GROUP_FITS, self._lack(item))
         names = sorted({offer.name for offers in starts.values() for offer in offers})
         if not names:
             return _NODES_BUSY
@@ -60,6 +59,16 @@ class Causes:
         if unfilled:
             return Cause(result.MAX_REPLICAS, f"not all of it fits within maxReplicas: {limits}")
         return Cause(result.MAX_REPLICAS, f"every group that fits is at its maxReplicas: {limits}")
+
+    def _lack(self, item: Item) -> str:
+        offers = [offer for offer in self._supply.offers if offer.max_replicas > 0]
+        for name, amount in item.shape.amounts:
+            if amount > (most := max((o.resources.get(name, 0) for o in offers), default=0)):
+                best = f"more than {most / UNIT:.15g}" if most else "any"
+                return f"it needs {amount / UNIT:.15g} of {name} on a node, and no group has {best}"
+        if not any(self._catalog.selecting(offer.labels) & item.bit for offer in offers):
+            return "no worker group has the labels that its selector asks for"
+        return "no worker group has these resources and labels together on one node"
 
     def _fits_a_node(self, item: Item) -> bool:
         return any(mask & item.bit and room.holds(item, 1) for room, mask in self._empty_nodes)

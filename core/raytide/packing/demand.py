@@ -22,6 +22,15 @@ class LabelRule:
 Selector = tuple[LabelRule, ...]
 
 
+def written(selector: Selector) -> dict[str, str]:
+    """In the syntax of Ray's label_selector."""
+    return {
+        rule.key: "!" * rule.negated
+        + (rule.values[0] if len(rule.values) == 1 else f"in({','.join(rule.values)})")
+        for rule in selector
+    }
+
+
 def matches(selector: Selector, labels: Mapping[str, str]) -> bool:
     return all((labels.get(rule.key) in rule.values) != rule.negated for rule in selector)
 

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from http import HTTPStatus
 
 from aiohttp import web
-from prometheus_client import CollectorRegistry, ProcessCollector, disable_created_metrics
+from prometheus_client import CollectorRegistry, ProcessCollector
 from prometheus_client.aiohttp import make_aiohttp_handler
 
 log = logging.getLogger(__name__)
@@ -15,18 +15,12 @@ log = logging.getLogger(__name__)
 Check = Callable[[], str | None]
 
 
-def new_registry() -> CollectorRegistry:
-    disable_created_metrics()  # type: ignore[no-untyped-call]
-    registry = CollectorRegistry()
-    ProcessCollector(registry=registry)
-    return registry
-
-
 @asynccontextmanager
 async def serving(
     host: str | None, port: int, registry: CollectorRegistry, *, alive: Check, ready: Check
 ) -> AsyncIterator[None]:
     """Serves from the event loop, so that a stuck loop fails the probes."""
+    ProcessCollector(registry=registry)
     app = web.Application()
     app.router.add_get("/metrics", make_aiohttp_handler(registry))
     app.router.add_get("/healthz", _handler(alive))

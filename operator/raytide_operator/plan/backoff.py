@@ -1,7 +1,7 @@
 """Slowing down the creation of Pods in a group whose Pods keep failing."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from raytide.api.cause import Cause
 from raytide.api.groups import GroupSpec, WorkerGroupSpec
@@ -9,6 +9,7 @@ from raytide.api.pods import Pod
 from raytide.build.blueprint import Blueprint
 
 _LONGEST_PAUSE = 60.0
+_START_SECONDS = 120.0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,6 +19,8 @@ class Backoff:
     cause: Cause
     # Whether the API server refused the Pod, rather than the Pod failing.
     refused: bool
+    # Whether the Pod failed soon after it was made, rather than after a life of work.
+    at_start: bool = False
     # Pods that existed at the last failure. How they fare says nothing about the next attempt.
     earlier_pods: frozenset[str]
     # An edit of the group's Pods deserves a fresh attempt.
@@ -57,7 +60,8 @@ def _review(
     for pod in attempt:
         if pod.ended:
             cause = Cause(pod.ended.reason, f"{pod.name} {pod.ended.message}")
-            return _next(backoff, template_hash, cause, pods, now, refused=False)
+            failed = _next(backoff, template_hash, cause, pods, now, refused=False)
+            return replace(failed, at_start=bool(backoff) or now - pod.created < _START_SECONDS)
     if backoff and backoff.refused:
         wanted = workers.desired_replicas * workers.hosts if workers else 1
         return (

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from raytide.api.cause import Cause
 from raytide.api.groups import WorkerGroupSpec
 from raytide.api.pods import Pod
-from raytide.api.status import WorkerGroupStatus
+from raytide.api.status import PodFailure, WorkerGroupStatus
 from raytide_operator.plan.snapshot import Snapshot
 from raytide_operator.plan.stages import gang_statuses
 
@@ -21,6 +21,8 @@ def group_status(snapshot: Snapshot, group: WorkerGroupSpec) -> WorkerGroupStatu
     ready = sum(pod.ready and not pod.retiring for pod in live)
     short = ready < desired and not snapshot.suspending
     cause = why_short(snapshot, group.name, live, desired) if short else None
+    backoff = snapshot.backoffs.get(group.name) if short else None
+    refused = snapshot.blocker or (backoff and backoff.refused)
     return WorkerGroupStatus(
         group_name=group.name,
         desired=desired,
@@ -29,6 +31,10 @@ def group_status(snapshot: Snapshot, group: WorkerGroupSpec) -> WorkerGroupStatu
         outdated=sum(map(snapshot.is_outdated, live)),
         reason=cause.reason if cause else None,
         message=cause.message if cause else None,
+        refused=bool(refused and short and len(live) < desired) or None,
+        last_failure=PodFailure(reason=backoff.cause.reason, message=backoff.cause.message)
+        if backoff and backoff.at_start
+        else None,
     )
 
 

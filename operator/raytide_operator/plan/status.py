@@ -4,10 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
 
-from pydantic import ValidationError
-
 from raytide.api import quantity
-from raytide.api.base import INT32_MAX, Json
+from raytide.api.base import INT32_MAX
 from raytide.api.cluster import RayCluster
 from raytide.api.gpus import counts_gpus
 from raytide.api.groups import GroupSpec
@@ -23,15 +21,6 @@ from raytide.kube import kinds
 from raytide_operator.plan.child import Child
 from raytide_operator.plan.snapshot import Snapshot
 from raytide_operator.plan.verdict import Verdict, as_conditions
-
-
-def read_status(body: Json) -> RayClusterStatus:
-    """A status that someone else has garbled is simply worked out again."""
-    status = body.get("status") or {}
-    try:
-        return RayClusterStatus.model_validate(status)
-    except ValidationError:
-        return RayClusterStatus(crd_revision=status.get("crdRevision"))
 
 
 def status_of(

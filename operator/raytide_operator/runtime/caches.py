@@ -28,6 +28,7 @@ class Caches:
         self.pods = PodStore()
         self.children = ChildStore()
         self._kube, self._queue = kube, queue
+        self._watches: list[asyncio.Task[None]] = []
         self.informers: list[Informer[Any]] = []
         for namespace in namespaces or (None,):
             source = Source(kinds.POD, namespace, labels=names.CLUSTER_LABEL)
@@ -48,6 +49,18 @@ class Caches:
     @property
     def coscheduling_installed(self) -> bool:
         return self._coscheduling.unavailable != HTTPStatus.NOT_FOUND
+
+    def restart(self, group: asyncio.TaskGroup) -> None:
+        """Lists everything anew, and then watches it, in tasks of the group."""
+        for task in self._watches:
+            task.cancel()
+        for informer in self.informers:
+            informer.distrust()
+        self._watches = [group.create_task(informer.run()) for informer in self.informers]
+
+    def queue_all(self) -> None:
+        for tracked in self.clusters:
+            self._queue.add(tracked.key)
 
     async def synced(self) -> None:
         await asyncio.gather(*(informer.synced.wait() for informer in self.informers))

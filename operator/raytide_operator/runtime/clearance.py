@@ -2,10 +2,8 @@
 
 import asyncio
 
-from pydantic import ValidationError
-
 from raytide.api import names
-from raytide.api.report import REPORT_KEY, Report
+from raytide.api.report import Report, read_report
 from raytide.kube import kinds
 from raytide.kube.client import Kube
 from raytide.kube.events import pods_getting_nodes
@@ -37,7 +35,4 @@ async def _report(kube: Kube, snapshot: Snapshot) -> Report:
     body = await kube.get(
         kinds.CONFIG_MAP, cluster.namespace, names.report_config_map(cluster.name)
     )
-    try:
-        return Report.model_validate_json((body or {}).get("data", {}).get(REPORT_KEY, "{}"))
-    except ValidationError:
-        return Report()
+    return read_report(body) or Report()

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from raytide.api.cause import Cause
+from raytide.api.status import read_status
 from raytide.build import support
 from raytide.build.blueprint import Blueprint
 from raytide.build.fault_tolerance import storage_claim
@@ -18,7 +19,7 @@ from raytide_operator.plan.groups import group_status
 from raytide_operator.plan.pods import groups_to_try, plan_pods
 from raytide_operator.plan.snapshot import Admission, Clearance, Snapshot
 from raytide_operator.plan.stages import gang_statuses
-from raytide_operator.plan.status import read_status, status_of
+from raytide_operator.plan.status import status_of
 from raytide_operator.plan.timing import seconds_to_next_pass
 from raytide_operator.runtime.caches import Caches
 from raytide_operator.runtime.child_writer import ChildWriter

@@ -1,11 +1,12 @@
-"""Events on RayClusters. They are sent in the background, and a repeat only raises a count."""
+"""Events on RayClusters, sent in the background. Repeats and floods only raise a count."""
 
 import asyncio
 import logging
 import socket
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from typing import TypeVar
 
 from raytide.api import names
 from raytide.api.base import Json
@@ -15,12 +16,17 @@ from raytide_operator.runtime.cluster_store import Key, Tracked
 
 log = logging.getLogger(__name__)
 
+Value = TypeVar("Value")
+
 _NOTE_BYTES = 1024
 _BACKLOG = 4096
 _REMEMBERED = 4096
 _REPEAT_SECONDS = 60.0
 # The API server keeps an Event for an hour, so an older one may be gone.
 _SERIES_SECONDS = 1800.0
+# Beyond this many notes with one reason in this long, the rest are counted together.
+_SIMILAR, _SIMILAR_SECONDS = 10, 600.0
+_COMBINED = "More Events of this reason, combined. The operator's log has each."
 
 
 @dataclass(frozen=True)
@@ -40,12 +46,14 @@ class _Series:
 
 
 class Events:
-    """Every Event is also a line in the log."""
+    """Every Event is also a line in the log, and a repeat is at most one a minute."""
 
     def __init__(self, kube: Kube) -> None:
         self._kube = kube
         self._backlog: asyncio.Queue[_Event] = asyncio.Queue(_BACKLOG)
         self._series: dict[_Event, _Series] = {}
+        self._logged: dict[_Event, float] = {}
+        self._similar: dict[_Event, list[float]] = {}
 
     def normal(self, tracked: Tracked, reason: str, note: str) -> None:
         self._record(_Event(tracked.key, tracked.uid, "Normal", reason, note))
@@ -57,32 +65,46 @@ class Events:
         while True:
             event = await self._backlog.get()
             try:
-                await self._send(event)
+                await self._send(event if event in self._series else self._combined(event))
             except ApiError as error:
                 log.debug("an Event was lost: %s", error)
 
     def _record(self, event: _Event) -> None:
-        level = logging.WARNING if event.type == "Warning" else logging.INFO
-        log.log(
-            level, "%s", event.note, extra={"cluster": str(event.cluster), "reason": event.reason}
-        )
+        now, logged = time.monotonic(), self._logged.get(event)
+        if logged is None or now - logged >= _REPEAT_SECONDS:
+            _remember(self._logged, event, now)
+            level = logging.WARNING if event.type == "Warning" else logging.INFO
+            details = {"cluster": str(event.cluster), "reason": event.reason}
+            log.log(level, "%s", event.note, extra=details)
         if not self._backlog.full():
             self._backlog.put_nowait(event)
+
+    def _combined(self, event: _Event) -> _Event:
+        now, combined = time.monotonic(), replace(event, note=_COMBINED)
+        recent = [t for t in self._similar.get(combined, ()) if now - t < _SIMILAR_SECONDS]
+        if len(recent) >= _SIMILAR:
+            return combined
+        _remember(self._similar, combined, [*recent, now])
+        return event
 
     async def _send(self, event: _Event) -> None:
         now, series = time.monotonic(), self._series.get(event)
         if series is None or now - series.sent > _SERIES_SECONDS:
             name = f"{event.cluster.name}.{time.time_ns():x}"
             await self._kube.create(kinds.EVENT, _body(event, name))
-            self._series[event] = _Series(name, now)
-            if len(self._series) > _REMEMBERED:
-                del self._series[next(iter(self._series))]
+            _remember(self._series, event, _Series(name, now))
             return
         series.count += 1
         if now - series.sent >= _REPEAT_SECONDS:
             series.sent = now
             patch = {"series": {"count": series.count, "lastObservedTime": _now()}}
             await self._kube.patch(kinds.EVENT, event.cluster.namespace, series.name, patch)
+
+
+def _remember(memory: dict[_Event, Value], event: _Event, value: Value) -> None:
+    memory[event] = value
+    if len(memory) > _REMEMBERED:
+        del memory[next(iter(memory))]
 
 
 def _body(event: _Event, name: str) -> Json:

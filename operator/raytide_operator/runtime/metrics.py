@@ -1,72 +1,98 @@
 """The operator's metrics."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 
-from prometheus_client import Counter, Gauge, Histogram
+from prometheus_client import Gauge, Histogram
 from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from raytide.process.endpoints import new_registry
-from raytide_operator.plan.status import read_status
-from raytide_operator.runtime.cluster_store import ClusterStore
+from raytide.api import names
+from raytide.api.status import RayClusterStatus, read_status, seconds_of
+from raytide.process.metrics import CLUSTER_LABELS, MetricSet
+from raytide_operator.runtime.cluster_store import Tracked
+
+_PROVISIONED = "RayClusterProvisioned"
 
 
-class Metrics:
+class Metrics(MetricSet):
     def __init__(self) -> None:
-        self.registry = registry = new_registry()
+        super().__init__("raytide_operator_")
         self.reconcile_seconds = Histogram(
             "raytide_operator_reconcile_duration_seconds",
             "Time that one pass over a RayCluster took.",
             buckets=(0.001, 0.005, 0.025, 0.1, 0.25, 1, 5, 30),
-            registry=registry,
+            registry=self.registry,
         )
-        self.reconcile_errors = Counter(
-            "raytide_operator_reconcile_errors_total",
-            "Passes that failed and are tried again.",
-            registry=registry,
+        self.reconcile_errors = self._counter(
+            "reconcile_errors_total", "Passes that failed and are tried again."
         )
         self.queue_depth = Gauge(
-            "raytide_operator_queue_depth", "RayClusters waiting for a pass.", registry=registry
+            "raytide_operator_queue_depth",
+            "RayClusters waiting for a pass.",
+            registry=self.registry,
         )
-        self.pods_created = Counter(
-            "raytide_operator_pods_created_total", "Pods created.", ["node_type"], registry=registry
+        self.leader = Gauge(
+            "raytide_operator_leader", "1 in the replica that acts.", registry=self.registry
         )
-        self.pods_deleted = Counter(
-            "raytide_operator_pods_deleted_total", "Pods deleted.", ["reason"], registry=registry
+        self.pods_created = self._counter(
+            "pods_created_total", "Pods created.", "node_type", ("head", "worker")
         )
-        self._api_requests = Counter(
-            "raytide_operator_api_requests_total",
-            "Calls to the API server. Code 0 is a call that got no answer.",
-            ["method", "code"],
-            registry=registry,
-        )
-
-    def count_request(self, method: str, status: int) -> None:
-        self._api_requests.labels(method, str(status)).inc()
+        self.pods_deleted = self._counter("pods_deleted_total", "Pods deleted.", "reason")
 
 
 class ClusterCollector(Collector):
     """Reads the cache at each scrape, so that no series outlives its cluster or group."""
 
-    def __init__(self, clusters: ClusterStore) -> None:
+    def __init__(self, clusters: Callable[[], Iterable[Tracked]]) -> None:
         self._clusters = clusters
 
     def collect(self) -> Iterator[Metric]:
-        ready = GaugeMetricFamily(
-            "raytide_cluster_ready",
-            "Whether the RayCluster's Ready condition holds.",
-            labels=["namespace", "cluster"],
-        )
-        workers = GaugeMetricFamily(
-            "raytide_cluster_workers",
-            "Worker Pods that are desired, current and ready.",
-            labels=["namespace", "cluster", "group", "state"],
-        )
-        for tracked in list(self._clusters):
-            ready.add_metric(tracked.key, read_status(tracked.body).holds("Ready"))
-            for group in tracked.workers:
-                for state in ("desired", "current", "ready"):
-                    workers.add_metric(
-                        [*tracked.key, group.group_name, state], getattr(group, state)
-                    )
-        yield from (ready, workers)
+        clusters = [(tracked, read_status(tracked.body)) for tracked in self._clusters()]
+        yield from _ours(clusters)
+        yield from _kuberays(clusters)
+
+
+def _ours(clusters: Iterable[tuple[Tracked, RayClusterStatus]]) -> tuple[Metric, ...]:
+    def gauge(name: str, meaning: str, *labels: str) -> GaugeMetricFamily:
+        return GaugeMetricFamily(f"raytide_cluster_{name}", meaning, labels=CLUSTER_LABELS + labels)
+
+    ready = gauge("ready", "1 while the condition Ready holds.")
+    autoscaler = gauge("autoscaler_ready", "1 while the cluster's autoscaler runs.")
+    workers = gauge("workers", "Worker Pods that are desired, current and ready.", "group", "state")
+    gangs = gauge("gangs", "Gangs by stage.", "stage")
+    for tracked, status in clusters:
+        # A suspended cluster is not meant to be ready.
+        if status.holds("RayClusterSuspended") or status.holds("RayClusterSuspending"):
+            continue
+        ready.add_metric(tracked.key, status.holds("Ready"))
+        if status.condition("AutoscalerReady"):
+            autoscaler.add_metric(tracked.key, status.holds("AutoscalerReady"))
+        for group in tracked.workers:
+            for state in ("desired", "current", "ready"):
+                workers.add_metric([*tracked.key, group.group_name, state], getattr(group, state))
+        for stage, count in Counter(gang.stage for gang in status.gangs or ()).items():
+            gangs.add_metric([*tracked.key, stage], count)
+    return ready, autoscaler, workers, gangs
+
+
+def _kuberays(clusters: Iterable[tuple[Tracked, RayClusterStatus]]) -> tuple[Metric, ...]:
+    def gauge(name: str, meaning: str, *labels: str) -> GaugeMetricFamily:
+        identity = ("name", "namespace", "uid")
+        return GaugeMetricFamily(f"kuberay_cluster_{name}", meaning, labels=identity + labels)
+
+    info = gauge("info", "1 for each RayCluster.", "owner_kind")
+    provisioned = gauge("condition_provisioned", f"1 for the value of {_PROVISIONED}.", "condition")
+    duration = gauge("provisioned_duration_seconds", "Time until all its Pods were first ready.")
+    for tracked, status in clusters:
+        metadata = tracked.body["metadata"]
+        identity = (metadata["name"], metadata["namespace"], metadata["uid"])
+        owner = metadata.get("labels", {}).get(names.ORIGIN_KIND_LABEL, "None")
+        info.add_metric([*identity, owner], 1)
+        holds, condition = status.holds(_PROVISIONED), status.condition(_PROVISIONED)
+        provisioned.add_metric([*identity, str(holds).lower()], 1)
+        born = seconds_of(metadata.get("creationTimestamp"))
+        done = seconds_of(condition.last_transition_time) if condition and holds else None
+        if born and done:
+            duration.add_metric(identity, done - born)
+    return info, provisioned, duration

@@ -6,6 +6,7 @@ import time
 from raytide.api import names
 from raytide.api.cluster import RayCluster
 from raytide.api.errors import SpecError
+from raytide.api.status import read_status
 from raytide.api.validation import parse_cluster
 from raytide.build.auth import choose_auth, established_mode
 from raytide.build.blueprint import Blueprint
@@ -13,7 +14,7 @@ from raytide.build.options import BuildOptions
 from raytide.kube import kinds
 from raytide.kube.client import Kube
 from raytide_operator.plan import conditions
-from raytide_operator.plan.status import read_status, status_of_invalid
+from raytide_operator.plan.status import status_of_invalid
 from raytide_operator.runtime.caches import Caches
 from raytide_operator.runtime.child_writer import ChildWriter
 from raytide_operator.runtime.cluster_pass import ClusterPass, Means

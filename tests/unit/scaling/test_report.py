@@ -1,15 +1,14 @@
-from collections import defaultdict
-
 import pytest
 
 from raytide.packing.demand import Shape
-from raytide_autoscaler.plan.report import MAX_ENTRIES, report_of
+from raytide_autoscaler.plan.report import MAX_ENTRIES, Onsets, kept_workers, report_of
 from tests.factories import cluster, group, pod
 from tests.unit.scaling.world import GPU_TASK, busy, idle, plan
 
 
 def report(result, now=0, actors=None):
-    return report_of(result, defaultdict(float), [], actors or {}, now)
+    kept = list(kept_workers(result, actors or {}))
+    return report_of(result, kept, Onsets().with_waits(result, 0).with_kept(kept, 0), [], now)
 
 
 def test_it_says_what_keeps_each_worker():

@@ -157,3 +157,10 @@ def test_workers_that_came_early_for_a_placement_group_wait_for_the_rest():
         999, cluster(group(replicas=4)), pods, [idle("a", 999), idle("b", 99)], gangs=gangs
     )
     assert (drained(result), result.orders.cancelled, replicas(result)) == ([], set(), {"gpu": 4})
+
+
+def test_the_replacement_of_a_lost_worker_stays_until_ray_has_noticed_the_loss():
+    spec, pods = cluster(group(replicas=1)), [pending_pod("new")]
+    lost = busy("old", labels={"ray.io/node-group": "gpu"})
+    assert plan_after(60, spec, pods, [lost]).orders.cancelled == set()
+    assert plan_after(60, spec, pods, [dead("old")]).orders.cancelled == {"new"}

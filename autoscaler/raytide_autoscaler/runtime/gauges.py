@@ -1,0 +1,90 @@
+"""The gauges, read off the last plan at each scrape, so that no series outlives its subject."""
+
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from typing import TypeVar
+
+from prometheus_client import CollectorRegistry
+from prometheus_client.core import GaugeMetricFamily, Metric
+from prometheus_client.registry import Collector
+
+from raytide.api.status import RayClusterStatus
+from raytide.diagnosis import obstacles
+from raytide.packing import result
+from raytide.process.metrics import CLUSTER_LABELS
+from raytide_autoscaler.plan.decide import Plan
+from raytide_autoscaler.plan.fleet import Phase
+from raytide_autoscaler.plan.pins import PINS
+from raytide_autoscaler.plan.report import lasting_waits
+from raytide_autoscaler.runtime.metrics import PREFIX
+from raytide_autoscaler.runtime.reporter import Reporter
+
+Key = TypeVar("Key", bound=tuple[str, ...])
+
+
+class Gauges(Collector):
+    def __init__(self, reporter: Reporter, status: Callable[[], RayClusterStatus]) -> None:
+        self._reporter, self._status = reporter, status
+
+    def collect(self) -> Iterator[Metric]:
+        plan = self._reporter.plan
+        yield GaugeMetricFamily(f"{PREFIX}active", "0 while it cannot act.", plan is not None)
+        if plan is None:
+            return
+        yield from self._demand(plan)
+        phases = {(g.name, p.value): len(g.in_phase(p)) for g in plan.groups for p in Phase}
+        phases |= {(group.name, "ordered"): group.unborn for group in plan.groups}
+        yield _gauge("workers", "Replicas by phase.", ("group", "phase"), phases)
+        pins = Counter(cause.reason for _, cause, _ in self._reporter.kept)
+        pinned = {(reason,): pins[reason] for reason in PINS}
+        yield _gauge("pinned_workers", "Workers that something holds.", ("reason",), pinned)
+        allocated = {(group,): gpus.allocated for group, gpus in plan.gpus.items()}
+        yield _gauge("gpus_allocated", "GPUs that bound Pods hold.", ("group",), allocated)
+        idle = {(group,): gpus.idle for group, gpus in plan.gpus.items()}
+        yield _gauge("gpus_idle", "Those of them that no task or actor uses.", ("group",), idle)
+
+    def _demand(self, plan: Plan) -> Iterator[Metric]:
+        now, onsets, status = time.time(), self._reporter.onsets, self._status()
+        of_group = {
+            group.name: obstacles.obstacle_of(
+                group.name, [p for w in group.in_phase(Phase.STARTING) for p in w.pods], status, now
+            )
+            for group in plan.groups
+        }
+        counts, ages = Counter[tuple[str, ...]](), dict[tuple[str, ...], float]()
+        for entry in lasting_waits(plan, onsets, now):
+            key = (_reason(entry, of_group),)
+            counts[key] += entry.count
+            ages[key] = max(ages.get(key, 0), now - onsets.of(entry))
+        yield _gauge("pending_demand", "Tasks, actors and bundles that wait.", ("reason",), counts)
+        yield _gauge("pending_demand_age_seconds", "The longest of their waits.", ("reason",), ages)
+
+
+class OfCluster(Collector):
+    """Names the cluster on every series, so that queries do not depend on how it is scraped."""
+
+    def __init__(self, source: CollectorRegistry, namespace: str, cluster: str) -> None:
+        self._source = source
+        self._labels = dict(zip(CLUSTER_LABELS, (namespace, cluster), strict=True))
+
+    def collect(self) -> Iterator[Metric]:
+        for metric in self._source.collect():
+            metric.samples = [s._replace(labels=self._labels | s.labels) for s in metric.samples]
+            yield metric
+
+
+def _reason(entry: result.Waiting, of_group: Mapping[str, obstacles.Obstacle]) -> str:
+    if not entry.groups:
+        return entry.cause.reason
+    reason = obstacles.worst(of_group[group] for group in entry.groups).reason
+    return result.WORKERS_STARTING if reason in obstacles.ON_THEIR_WAY else reason
+
+
+def _gauge(
+    name: str, meaning: str, labels: tuple[str, ...], values: Mapping[Key, float]
+) -> GaugeMetricFamily:
+    family = GaugeMetricFamily(PREFIX + name, meaning, labels=labels)
+    for key, value in values.items():
+        family.add_metric(key, value)
+    return family

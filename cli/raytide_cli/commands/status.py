@@ -1,0 +1,140 @@
+"""`raytide status` and `raytide list`: how clusters stand."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from typing import Annotated
+
+import typer
+
+from raytide.kube.client import ApiError, Kube
+from raytide_cli import terminal
+from raytide_cli.live import scope
+from raytide_cli.live.overview import Overview, overview_of
+
+_WATCH_SECONDS = 1.0
+_DECISIONS_SHOWN = 10
+Watch = Annotated[bool, typer.Option("--watch", "-w", help="Print it again whenever it changes.")]
+
+
+def status(
+    cluster: scope.Name = None,
+    namespace: scope.Namespace = None,
+    all_namespaces: scope.Everywhere = False,
+    context: scope.Context = None,
+    kubeconfig: scope.Kubeconfig = None,
+    output: scope.Output = "text",
+    watch: Watch = False,
+) -> None:
+    """Show a cluster's groups, GPUs, gangs and recent decisions."""
+    chosen = scope.Scope(cluster, namespace, all_namespaces, context, kubeconfig)
+    _present(chosen, _details, as_json=output == "json", watch=watch)
+
+
+def list_clusters(
+    namespace: scope.Namespace = None,
+    all_namespaces: scope.Everywhere = False,
+    context: scope.Context = None,
+    kubeconfig: scope.Kubeconfig = None,
+    output: scope.Output = "text",
+    watch: Watch = False,
+) -> None:
+    """Show one line for each cluster."""
+    chosen = scope.Scope(None, namespace, all_namespaces, context, kubeconfig)
+    _present(
+        chosen, lambda all_: _lines(all_, all_namespaces), as_json=output == "json", watch=watch
+    )
+
+
+def _present(
+    chosen: scope.Scope, show: Callable[[Sequence[Overview]], None], *, as_json: bool, watch: bool
+) -> None:
+    async def keep_showing(kube: Kube) -> None:
+        shown = None
+        while shown is None or watch:
+            try:
+                overviews = list(
+                    map(overview_of, await chosen.observe(kube, quiet=shown is not None))
+                )
+            except ApiError as error:
+                if shown is None or error.refused:
+                    raise
+                terminal.say_labelled("warning", f"{error}; trying again", err=True)
+            else:
+                ageless = [overview.model_copy(update={"age_seconds": 0}) for overview in overviews]
+                if ageless != shown and as_json:
+                    typer.echo(chosen.as_json(overviews))
+                elif ageless != shown:
+                    terminal.next_screen(first=shown is None, watching=watch)
+                    show(overviews)
+                shown = ageless
+            await asyncio.sleep(_WATCH_SECONDS * watch)
+
+    chosen.run(keep_showing)
+
+
+def _lines(overviews: Sequence[Overview], with_namespace: bool) -> None:
+    titles = [
+        "NAMESPACE",
+        "NAME",
+        "STATE",
+        "WORKERS",
+        "GPUS",
+        "USED",
+        "WAITING",
+        "AUTOSCALER",
+        "AGE",
+    ]
+    rows = [
+        [
+            *(o.namespace, o.name, o.state),
+            f"{sum(g.ready for g in o.groups)}/{sum(g.desired or g.pods for g in o.groups)}",
+            *map(_number, (o.gpus_allocated, o.gpus_used, o.waiting)),
+            *(o.autoscaler, terminal.duration(o.age_seconds)),
+        ]
+        for o in overviews
+    ]
+    start = 0 if with_namespace else 1
+    if rows:
+        terminal.table(titles[start:], (row[start:] for row in rows))
+
+
+def _details(overviews: Sequence[Overview]) -> None:
+    for position, overview in enumerate(overviews):
+        if position:
+            terminal.say()
+        terminal.say(f"RayCluster {overview.namespace}/{overview.name}", bold=True)
+        terminal.say(f"State: {overview.state}   Autoscaler: {overview.autoscaler}")
+        if overview.waiting:
+            terminal.say(
+                f"Waiting: {overview.waiting}; `raytide why {overview.name}` has the causes"
+            )
+        _tables(overview)
+        for text in overview.missing:
+            terminal.say()
+            terminal.say_labelled("not shown", text)
+
+
+def _tables(overview: Overview) -> None:
+    counted = ("desired", "pods", "ready", "busy", "idle", "gpus_allocated", "gpus_used")
+    tables = {
+        ("GROUP", "DESIRED", "PODS", "READY", "BUSY", "IDLE", "GPUS", "USED", "SHORT BECAUSE"): [
+            [g.name, *(_number(getattr(g, field)) for field in counted), g.reason or "-"]
+            for g in overview.groups
+        ],
+        ("GANG", "STAGE", "BOUND", "READY", "MESSAGE"): [
+            [g.name, g.stage, f"{g.bound}/{g.pods}", f"{g.ready}/{g.pods}", g.message or "-"]
+            for g in overview.gangs
+        ],
+        ("TIME", "GROUP", "DECISION", "MESSAGE"): [
+            [d.time, d.group or "-", d.action, d.message]
+            for d in overview.decisions[-_DECISIONS_SHOWN:]
+        ],
+    }
+    for titles, rows in tables.items():
+        if rows:
+            terminal.say()
+            terminal.table(titles, rows)
+
+
+def _number(value: float | None) -> str:
+    return "-" if value is None else f"{value:g}"

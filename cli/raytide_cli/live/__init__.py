@@ -1,0 +1,1 @@
+"""Explaining running clusters: `why`, `status` and `list`."""

@@ -1,0 +1,86 @@
+"""For each reason: the hop at which it lies, and what to change. {group} and {pod} are filled in."""
+
+from typing import NamedTuple
+
+
+class Advice(NamedTuple):
+    hop: str
+    text: str
+
+
+_WAIT = "Nothing yet: wait."
+WAITS = {
+    # The cluster as a whole.
+    "Suspended": Advice("operator", "Set spec.suspend and spec.idleSuspend to false."),
+    "InvalidSpec": Advice("operator", "Correct that field. `raytide render` checks a manifest."),
+    "OperatorBehind": Advice("operator", "See that the operator runs and watches this namespace."),
+    "HeadNotReady": Advice("head", "Begin with `kubectl describe pod {pod}`."),
+    "AutoscalerDown": Advice("autoscaler", "Read `kubectl logs {pod} -c autoscaler --previous`."),
+    "AutoscalerStale": Advice("autoscaler", "Read `kubectl logs {pod} -c autoscaler`."),
+    "AutoscalerCannotAct": Advice("autoscaler", "Remove that cause; it resumes by itself."),
+    # The planner's.
+    "NoGroupFits": Advice(
+        "autoscaler", "Ask for less, or add a worker group with these resources and labels."
+    ),
+    "MaxReplicas": Advice("autoscaler", "Raise that maxReplicas, or wait for running work to end."),
+    "GpuCap": Advice("autoscaler", "Raise autoscalerOptions.maxGPUs, or wait for work to end."),
+    "NodesBusy": Advice("autoscaler", "Wait for that work to end, or add a group that fits."),
+    "Throttled": Advice("autoscaler", "Wait, or remove autoscalerOptions.upscalingMode."),
+    "GangRolledBack": Advice(
+        "scheduler",
+        "It is retried. Free GPUs, or use a gang scheduler, which holds none meanwhile.",
+    ),
+    # Kubernetes'.
+    "CreatingPods": Advice("operator", _WAIT),
+    "QuotaExceeded": Advice("operator", "Raise the namespace's ResourceQuota, or free some of it."),
+    "CreateRefused": Advice("operator", "Correct what the message names. It is retried."),
+    "SchedulingPods": Advice("scheduler", _WAIT),
+    "NoScheduler": Advice("scheduler", "Start that scheduler, or correct the profile or back end."),
+    "NoGpuFree": Advice(
+        "scheduler", "Free or add GPUs. A Pod of {group} needs all of its own on one node."
+    ),
+    "Unschedulable": Advice(
+        "scheduler", "Compare the requests, selectors and tolerations of {group} with the nodes."
+    ),
+    "SchedulingGated": Advice(
+        "scheduler", "Ask whatever set the gate, such as Kueue, why it waits."
+    ),
+    "GangNotAdmitted": Advice(
+        "scheduler", "Open or enlarge its queue, free GPUs, or ask for a smaller placement group."
+    ),
+    "StartingPods": Advice("kubelet", _WAIT),
+    "ImagePullFailed": Advice("kubelet", "Correct the image or imagePullSecrets of {group}."),
+    "ContainerCannotStart": Advice("kubelet", "Begin with `kubectl describe pod {pod}`."),
+    "AllocateFailed": Advice(
+        "kubelet", "Check the device plugin on that node, and that {group} has its scheduler."
+    ),
+    "WorkersJoining": Advice("worker", _WAIT),
+    "WorkerCrashes": Advice("worker", "Correct the command, image or rayStartParams of {group}."),
+    "HeadUnreachable": Advice(
+        "worker", "Check DNS, NetworkPolicies and the head Service, from inside {pod}."
+    ),
+    "WorkerNotJoining": Advice("worker", "Read `kubectl logs {pod}`."),
+    # Ray's.
+    "RayIsPlacing": Advice(
+        "Ray", "Look for a node affinity or a runtime_env that is still set up."
+    ),
+    "GpusFragmented": Advice(
+        "Ray", "Use GPU fractions that divide a device evenly, or allow one more worker."
+    ),
+    "BundleFull": Advice(
+        "Ray", "Give the bundles more of it, ask for less in each task, or wait for tasks to end."
+    ),
+}
+UNKNOWN = Advice("autoscaler", "Upgrade this program: the autoscaler is newer.")
+
+KEPT = {
+    "Actor": "Call ray.kill on the actor, or drop its handles.",
+    "Object": "Drop the references to it; `ray memory` lists them.",
+    "PlacementGroup": "Call ray.util.remove_placement_group; `ray list placement-groups` shows it.",
+    "Needed": "Let that work run, or clear the floor with request_resources().",
+    "Spare": "Lower spareReplicas.",
+    "MinReplicas": "Lower minReplicas.",
+    "IdleTimeout": "Wait, or lower idleTimeoutSeconds.",
+    "Draining": "Wait for its work to end.",
+    "Retiring": "Wait for its work to end.",
+}

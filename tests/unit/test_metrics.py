@@ -1,0 +1,94 @@
+"""Both programs' metrics: the manual lists exactly these, and none outlives its subject."""
+
+import re
+from types import SimpleNamespace
+
+from prometheus_client import CollectorRegistry, generate_latest
+
+from e2e import paths
+from raytide.api.cause import Cause
+from raytide.api.status import GangStatus, RayClusterStatus, WorkerGroupStatus
+from raytide_autoscaler.plan.report import Onsets
+from raytide_autoscaler.runtime import gauges
+from raytide_autoscaler.runtime import metrics as sidecar
+from raytide_operator.runtime import metrics as operator
+from raytide_operator.runtime.cluster_store import Tracked
+from tests.factories import cluster, group, pending_pod
+from tests.unit.scaling.world import GPU_TASK, plan
+
+NO_GPU = Cause("Unschedulable", "0/2 nodes are available: 2 Insufficient hami.io/gpu.")
+ROW = re.compile(r"^\| `(\w+)` \| (\w+) \| ([^|]*)\|", re.MULTILINE)
+
+
+class Sidecar:
+    def __init__(self):
+        self.metrics, self.reporter = sidecar.Metrics(), SimpleNamespace(kept=())
+        self.metrics.registry.register(gauges.Gauges(self.reporter, RayClusterStatus))
+        self.metrics.count_request("GET", 200)
+
+    def sees(self, name):
+        pods = [pending_pod("p", name, trouble=NO_GPU)]
+        result = plan(cluster(group(name, replicas=1)), pods, tasks={GPU_TASK: 1})
+        self.reporter.plan, self.reporter.onsets = result, Onsets().with_waits(result, 0)
+        self.metrics.count_gpus(result.gpus, 1)
+        return self.metrics.registry
+
+
+def operators(clusters):
+    metrics = operator.Metrics()
+    metrics.registry.register(operator.ClusterCollector(lambda: clusters))
+    metrics.count_request("GET", 200)
+    metrics.pods_deleted.labels("Named").inc()
+    return metrics.registry
+
+
+def tracked():
+    since = {"status": "True", "reason": "R", "lastTransitionTime": "2026-01-01T00:00:42Z"}
+    status = {
+        "conditions": [
+            since | {"type": kind} for kind in ("RayClusterProvisioned", "AutoscalerReady")
+        ],
+        "gangs": [GangStatus(name="base", stage="Joined", pods=1, bound=1, ready=1).to_json()],
+    }
+    metadata = {
+        "name": "c",
+        "namespace": "n",
+        "uid": "u",
+        "creationTimestamp": "2026-01-01T00:00:00Z",
+    }
+    workers = [WorkerGroupStatus(group_name="g", desired=1, current=1, ready=1)]
+    return Tracked({"metadata": metadata, "status": status}, workers=workers)
+
+
+def test_the_manual_lists_every_metric_with_its_type_and_labels():
+    exported = {
+        family.name + "_total" * (family.type == "counter"): (
+            family.type,
+            {label for sample in family.samples for label in sample.labels} - {"le"},
+        )
+        for registry in (Sidecar().sees("gpu"), operators([tracked()]))
+        for family in registry.collect()
+    }
+    rows = ROW.findall((paths.ROOT / "docs" / "monitoring.md").read_text())
+    assert {
+        name: (kind, set(re.findall(r"\w+", labels))) for name, kind, labels in rows
+    } == exported
+
+
+def test_pending_demand_has_the_cause_that_kubernetes_knows_and_its_cluster():
+    served = CollectorRegistry()
+    served.register(gauges.OfCluster(Sidecar().sees("gpu"), "n", "c"))
+    labels = {"namespace": "n", "ray_cluster": "c", "reason": "NoGpuFree"}
+    assert served.get_sample_value("raytide_autoscaler_pending_demand", labels) == 1
+
+
+def test_no_series_outlives_its_group_or_cluster():
+    program = Sidecar()
+    assert b'group="old"' in generate_latest(program.sees("old"))
+    assert b'group="old"' not in generate_latest(program.sees("new"))
+    clusters = [tracked()]
+    registry = operators(clusters)
+    identity = {"name": "c", "namespace": "n", "uid": "u"}
+    assert registry.get_sample_value("kuberay_cluster_provisioned_duration_seconds", identity) == 42
+    clusters.clear()
+    assert b'namespace="n"' not in generate_latest(registry)
