@@ -77,7 +77,7 @@ class Plugin:
         self._pods = {
             pod["spec"]["nodeName"]: pod["metadata"]["name"]
             for pod in json.loads(client("get", "--raw", path))["items"]
-            if "deletionTimestamp" not in pod["metadata"]
+            if "nodeName" in pod["spec"] and "deletionTimestamp" not in pod["metadata"]
         }
 
     def offer(self, spec: Spec) -> None:
