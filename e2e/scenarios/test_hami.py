@@ -3,6 +3,7 @@
 from e2e import gpus, peers
 from e2e.harness.driver import Driver
 from e2e.harness.history import History
+from e2e.harness.waiting import until
 from e2e.scenarios.stacks import bound, example, gang_at, group_says, or_skip
 from raytide.kube import kinds
 
@@ -18,7 +19,7 @@ def test_four_workers_share_a_card_each_with_its_limit_and_a_fifth_waits(
     manifest["spec"]["workerGroupSpecs"] += sized
     with (
         gpus.offered(kubernetes, ONE_CARD),
-        or_skip(peers.hami.running(kubernetes, qps=200)),
+        or_skip(peers.hami.running(kubernetes, qps=200)) as hami,
         deployed(manifest) as cluster,
         Driver(cluster) as driver,
     ):
@@ -39,6 +40,9 @@ def test_four_workers_share_a_card_each_with_its_limit_and_a_fifth_waits(
         submit(4000)
         assert group_says(cluster, "CardInsufficientMemory")["reason"] == "Unschedulable"
         driver("finish('5000')")
+        until("a slice to be free", lambda: not cluster.workers("m5000", terminating=True))
+        # The scheduler may have retried just before HAMi saw that Pod go.
+        hami.rescan()
         assert driver("finish('4000')")["4000"]["limit"] == "4000m"
         assert len(pods.names("ADDED")) == 5
         driver("finish()")

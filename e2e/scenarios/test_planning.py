@@ -15,14 +15,14 @@ def reasons(cluster):
     return sorted(worker["reason"] for worker in cluster.report()["workers"])
 
 
-def test_fractions_are_packed_by_device_also_when_the_last_comes_late(with_groups, driver):
-    # A CPU is left for the third. Ray moves it only off a node that has half of its CPUs in use.
+def test_three_fractions_that_fit_two_gpus_only_in_sum_all_run(with_groups, driver):
     created = with_groups(group("pair", gpus=2, limits={"cpu": 3}))
     driver("list(map(where_is, [actor(num_gpus=0.6) for _ in 'ab']))")
     assert created() == ["pair"]
-    # The GCS now shows 0.8 of a GPU free, in two pieces.
+    # The GCS now shows a CPU and 0.8 of a GPU free, in two pieces.
     driver("where_is(actor(num_gpus=0.6))")
     assert created() == ["pair"] * 2
+    until("every CPU to be back", lambda: driver("ray.cluster_resources()['CPU']") == 6)
 
 
 def test_each_strategy_gets_the_workers_that_it_needs(with_groups, cluster, driver):

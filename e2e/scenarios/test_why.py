@@ -48,6 +48,7 @@ def names(cluster):
         assert entry.get("hop") == hop and words in entry["cause"] and entry["advice"]
         return entry
 
+    until("the last test's work to be gone", lambda: not cluster.report().get("waiting"))
     return wait
 
 

@@ -1,5 +1,7 @@
 """Faults that only the operator can see: each is named, and nothing else suffers."""
 
+import pytest
+
 from e2e.harness.waiting import until
 from raytide.kube import kinds
 from tests.factories import group, template
@@ -74,7 +76,16 @@ def test_a_strangers_object_of_our_name_is_left_alone(tenant):
     cluster.run_all(1)
 
 
-def test_no_pod_starts_without_a_protection_that_was_asked_for(tenant):
-    cluster = tenant.create(group(replicas=1), tlsOptions={"enabled": True})
-    refusal = cluster.wait_for("Ready", "False", "ProtectionUnsupported")
-    assert "spec.tlsOptions" in refusal["message"] and cluster.pods() == {}
+@pytest.mark.parametrize(
+    ("groups", "limit"),
+    [
+        ([group(rayStartParams={"node-name": "x" * 600_000})], "the limit is 512 KiB"),
+        ([group(f"g{n}", replicas=10_000) for n in range(200)], "the limit is 20000"),
+    ],
+    ids=["spec", "Pods"],
+)
+def test_an_enormous_cluster_is_refused_and_others_carry_on(tenant, groups, limit):
+    cluster, other = tenant.create(*groups), tenant.create(group(replicas=1))
+    assert limit in cluster.wait_for("SpecValid", "False")["message"] and cluster.pods() == {}
+    other.wait_for_workers(1)
+    tenant.api.delete(kinds.RAY_CLUSTER, cluster.name)

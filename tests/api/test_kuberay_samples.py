@@ -11,7 +11,6 @@ import yaml
 from e2e import paths
 from e2e.harness.api import Api
 from raytide.api.validation import parse_cluster
-from raytide.build import support
 from raytide.build.options import BuildOptions
 from raytide.kube import kinds
 from raytide_cli.manifests.documents import documents_in
@@ -68,10 +67,8 @@ def with_defaults(api, body):
 
 @needs_samples
 @pytest.mark.parametrize("sample", MANIFESTS)
-def test_a_sample_is_accepted_and_only_tls_options_keep_it_from_running(api, sample):
-    blueprint = accepted(api, sample)
-
-    assert bool(support.missing_protection(blueprint)) == (sample == "mtls.yaml")
+def test_a_sample_is_accepted_with_no_warning(api, sample):
+    assert objects_of(accepted(api, sample))
     assert read_clusters(str(SAMPLES / "manifests" / sample)).problems == []
 
 

@@ -88,6 +88,8 @@ def test_a_reader_needs_no_more_and_the_contexts_namespace_is_the_default(tenant
     config = yaml.safe_load(Path(api.env["KUBECONFIG"]).read_text())
     config["users"][0]["user"] = {"token": api.kubectl("create", "token", "reader").strip()}
     config["contexts"][0]["context"]["namespace"] = api.namespace
+    context = config["contexts"][0]["name"]
+    (unchosen := tmp_path / "unchosen").write_text(yaml.safe_dump(config | {"current-context": ""}))
     (path := tmp_path / "reader").write_text(yaml.safe_dump(config))
 
     until("its rights", lambda: run(api, "list", kubeconfig=path).exit_code == 0)
@@ -95,9 +97,25 @@ def test_a_reader_needs_no_more_and_the_contexts_namespace_is_the_default(tenant
     found = why(cluster, kubeconfig=path)
     assert found["waiting"][0]["count"] == 2 and "may not read pods" in found["missing"][0]
     assert found["waiting"][0]["reason"] == "NoGpuFree"
-    assert cluster.name in run(api, "list", kubeconfig=path).stdout
+    assert cluster.name in run(api, "list", "--context", context, kubeconfig=unchosen).stdout
     everywhere = run(api, "list", "-A", kubeconfig=path)
     assert everywhere.exit_code == 1 and "forbidden" in everywhere.stderr
+
+
+def test_a_dead_operator_and_a_lost_head_are_problems(new_tenant):
+    tenant = new_tenant()
+    cluster = reporting(tenant)
+    tenant.operator.kill()
+    assert why(cluster)["problems"] == []
+    lost = [{"type": "Ready", "status": "False"}, {"type": "ContainersReady", "status": "True"}]
+    tenant.api.patch(kinds.POD, cluster.head(), {"status": {"conditions": lost}}, "status")
+    cluster.edit_group(replicas=3)
+    found = why(cluster)
+    assert [problem["reason"] for problem in found["problems"]] == [
+        "OperatorBehind",
+        "HeadNotReady",
+    ]
+    assert found["missing"]
 
 
 @pytest.mark.parametrize("name", ["absent", "a,b=c", "../pods"])

@@ -1,6 +1,8 @@
 """The optional parts of the spec, each from being set to being dropped."""
 
+import base64
 import json
+import time
 
 import pytest
 
@@ -205,3 +207,27 @@ def test_the_head_and_busy_workers_are_protected_from_consolidation_and_idle_one
     until("it to be protected again", lambda: idle in protected())
     cluster.edit({"autoscalerOptions": {}})
     until("all to lose it", lambda: not protected())
+
+
+def test_tls_gets_an_authority_whose_key_only_the_init_container_mounts(tenant):
+    cluster = tenant.create(group(replicas=1), autoscaled=True, tlsOptions={"enabled": True})
+    cluster.wait_for_workers(1)
+    cluster.settle()
+    for spec in (pod["spec"] for pod in cluster.pods().values()):
+        (volume,) = (v["name"] for v in spec["volumes"] if f"{cluster.name}.ca" in str(v))
+        everyone = (*spec["initContainers"], *spec["containers"])
+        mounting = [c["name"] for c in everyone if volume in (m["name"] for m in c["volumeMounts"])]
+        assert mounting == ["raytide-certificate"]
+        assert all("RAY_USE_TLS" in str(container["env"]) for container in spec["containers"])
+    expiry = "raytide_cluster_certificate_expiry_timestamp_seconds"
+    assert tenant.operator.metrics().total(expiry, ray_cluster=cluster.name) > time.time() + 3e8
+
+    secrets = (tenant.api.get(kinds.SECRET, cluster.name + end) for end in ("", ".ca"))
+    token, authority = (secret["data"] for secret in secrets)
+    key_line = base64.b64decode(authority["tls.key"]).decode().splitlines()[1]
+    public = (tenant.operator.log(), tenant.api.list(kinds.EVENT), cluster.body(), cluster.pods())
+    for private in (base64.b64decode(token["auth_token"]).decode(), key_line):
+        assert private not in str(public)
+
+    cluster.edit({"tlsOptions/enabled": False})
+    assert "other TLS settings" in cluster.wait_for("AuthOutdated")["message"]

@@ -136,7 +136,7 @@ def test_a_batch_scheduler_is_kept_by_a_setting(api):
     ],
 )
 def test_a_cluster_that_we_would_not_run_blocks_the_move(api, body, field):
-    api.create(kinds.RAY_CLUSTER, body)
+    add_pod(api, api.create(kinds.RAY_CLUSTER, body), "headgroup")
 
     shown = run(api, "-n", api.namespace)
 
@@ -148,7 +148,7 @@ def test_namespaces_with_kuberays_other_kinds_stay_and_their_clusters_block_noth
     jobs, serving = api.new_namespace("jobs"), api.new_namespace("serving")
     api.create(kinds.RAY_CLUSTER, manifest())
     jobs.create(RAY_JOB, {"metadata": {"name": "nightly"}})
-    jobs.create(kinds.RAY_CLUSTER, manifest(tlsOptions={"enabled": True}))
+    jobs.create(kinds.RAY_CLUSTER, manifest(group(), group()))
     made = {"labels": {names.ORIGIN_KIND_LABEL: "RayService"}}
     serving.create(kinds.RAY_CLUSTER, manifest(metadata=made))
 

@@ -180,3 +180,40 @@ def test_placement_groups_beyond_the_limit_on_orders_wait_their_turn(monkeypatch
         tenant.ray.ask_for(f"job{number}", *THREE)
     assert world.run(40, lambda: not tenant.ray.pending)
     assert sorted(tenant.gangs.values()) == [3] * 5 and "elastic" not in tenant.gangs
+
+
+def test_a_queued_gang_shrinks_once_a_running_worker_is_free_for_it():
+    world = World(3, gang_scheduler=True)
+    tenant = world.tenant(group(minReplicas=1))
+    tenant.ray.tasks[GPU_TASK] = 1
+    world.run(9)
+    tenant.ray.ask_for("job", *THREE)
+    world.run(60)
+    tenant.ray.finish()
+    assert world.run(30, lambda: tenant.ray.is_placed("job"))
+
+
+@pytest.mark.parametrize("gang_scheduler", [False, True])
+def test_spares_that_a_placement_group_counts_on_are_given_up_too(gang_scheduler):
+    world = World(4, gang_scheduler=gang_scheduler)
+    tenants = [world.tenant(group(spareReplicas=2)) for _ in "ab"]
+    world.run(9)
+    for tenant in tenants:
+        tenant.ray.ask_for("job", *THREE)
+    assert world.run(400, lambda: any(tenant.ray.is_placed("job") for tenant in tenants))
+
+
+def test_a_queued_gang_that_takes_up_the_maximum_lets_other_work_have_a_turn():
+    world = World(2, gang_scheduler=True)
+    tenant = wanting_three(world, group(maxReplicas=3))
+    world.run(9)
+    tenant.ray.tasks[GPU_TASK] = 1
+    assert world.run(120, lambda: not +tenant.ray.tasks)
+
+
+@pytest.mark.parametrize(("bundles", "pods"), [(1, 1), (3, 6)])
+def test_a_start_that_is_slower_than_the_deadline_succeeds_in_the_end(bundles, pods):
+    world = World(9, start_time=70)
+    tenant = world.tenant(group(), gangScheduling={"startTimeoutSeconds": 60})
+    tenant.ray.ask_for("job", *[GPU_TASK] * bundles)
+    assert world.run(250, lambda: tenant.ray.is_placed("job")) and tenant.created.total() == pods

@@ -57,7 +57,7 @@ def tracked():
         "creationTimestamp": "2026-01-01T00:00:00Z",
     }
     workers = [WorkerGroupStatus(group_name="g", desired=1, current=1, ready=1)]
-    return Tracked({"metadata": metadata, "status": status}, workers=workers)
+    return Tracked({"metadata": metadata, "status": status}, workers=workers, tls_expiry=1e9)
 
 
 def test_the_manual_lists_every_metric_with_its_type_and_labels():

@@ -6,6 +6,7 @@ from typing import Any
 
 import grpc
 
+from raytide.packing.demand import UNIT
 from raytide_autoscaler.gcs import decode, encode
 from raytide_autoscaler.gcs.schema import (
     ACTOR_ALIVE,
@@ -64,6 +65,17 @@ class Gcs:
             reason_message="its Pod is being replaced or removed (Raytide)",
             deadline_timestamp_ms=int(1000 * (eviction.deadline or 0)),
         )
+
+    async def resize(self, node: Node, resource: str, units: int) -> bool:
+        """Returns False if this Ray cannot."""
+        try:
+            amounts = {resource: units / UNIT}
+            await self._call("ResizeRayletResourceInstances", node_id=node.id, resources=amounts)
+        except GcsError as error:
+            if error.code != grpc.StatusCode.UNIMPLEMENTED:
+                raise
+            return False
+        return True
 
     async def drivers(self) -> Drivers:
         skipped = {"skip_submission_job_info_field": True, "skip_is_running_tasks_field": True}

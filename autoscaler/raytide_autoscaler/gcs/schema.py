@@ -56,6 +56,8 @@ MESSAGES: dict[str, dict[str, tuple[int, str]]] = {
         "deadline_timestamp_ms": (4, "int64"),
     },
     "DrainNodeReply": {"is_accepted": (1, "bool"), "rejection_reason_message": (2, "string")},
+    "ResizeRayletResourceInstancesRequest": {"node_id": (1, "bytes"), "resources": (2, "{}double")},
+    "ResizeRayletResourceInstancesReply": {},
     "ReportAutoscalingStateRequest": {"autoscaling_state": (1, "AutoscalingState")},
     "ReportAutoscalingStateReply": {},
     "AutoscalingState": {

@@ -25,6 +25,9 @@ class Team:
     # Those whose GPUs others could have, were it not for this placement group.
     held: frozenset[str]
     member_bound: bool
+    attempt: int
+    # Nothing runs, and other work waits for room under a limit that this gang takes up.
+    in_the_way: bool
 
     @property
     def pods(self) -> list[Pod]:
@@ -59,10 +62,11 @@ def teams_of(groups: Sequence[Group], review: Review, need: result.Plan) -> dict
     releasable = {
         worker.name
         for group in groups
-        if len(group.in_phase(Phase.BUSY, Phase.IDLE))
-        > group.spec.floor + group.spec.spare_replicas
+        if len(group.in_phase(Phase.BUSY, Phase.IDLE)) > group.spec.floor
         for worker in group.in_phase(Phase.IDLE)
     } - review.members
+    limited = any(w.cause.reason in (result.MAX_REPLICAS, result.GPU_CAP) for w in need.waiting)
+    crowded = limited and not any(group.in_phase(Phase.BUSY) for group in groups)
     teams = {}
     for placement_group in (seats.keys() | review.rosters.keys()) - review.rests.keys():
         roster, seated = review.rosters.get(placement_group), seats.get(placement_group, {})
@@ -77,6 +81,8 @@ def teams_of(groups: Sequence[Group], review: Review, need: result.Plan) -> dict
                 unborn=len(names - workers.keys()),
                 held=held,
                 member_bound=bool(bound),
+                attempt=roster.order.attempt if roster else 1,
+                in_the_way=crowded,
             )
     return teams
 
@@ -95,7 +101,8 @@ def track_clocks(
         clock = _advanced(clock, team, paused=_is_paused(team, getting_nodes), now=now)
         seed = f"{cluster.metadata.uid}/{placement_group}/{team.gang}"
         for bound, waited in ((False, clock.binding), (True, clock.starting)):
-            if waited >= gangs.deadline_seconds(cluster.gang_options, bound=bound, seed=seed):
+            options = cluster.gang_options
+            if waited >= gangs.deadline_seconds(options, team.attempt, bound=bound, seed=seed):
                 clock = replace(clock, overdue=_why(team, waited, bound=bound), held=team.held)
         clocks[placement_group] = clock
     return clocks
@@ -109,7 +116,8 @@ def _advanced(clock: Clock, team: Team, *, paused: bool, now: float) -> Clock:
         clock = replace(clock, progress=progress, binding=0, starting=0)
     elif not paused and (team.unborn or not all(pod.scheduled for pod in pods)):
         clock = replace(clock, binding=clock.binding + now - clock.seen)
-    elif not paused:
+    # A lone Pod that is merely slow holds nothing that the placement group could do without.
+    elif not paused and (len(pods) > 1 or any(pod.trouble for pod in pods)):
         clock = replace(clock, starting=clock.starting + now - clock.seen)
     unbound = bool(team.gang) and not team.member_bound and not any(map(_awaits_lock, pods))
     since = now if clock.unbound_since is None else clock.unbound_since
@@ -121,7 +129,7 @@ def _is_paused(team: Team, getting_nodes: Collection[str]) -> bool:
     if any(pod.name in getting_nodes or _awaits_lock(pod) for pod in unbound):
         return True
     in_a_queue = bool(unbound) and all(pod.placement.queued for pod in unbound)
-    return in_a_queue and not (team.held or team.unborn)
+    return in_a_queue and not (team.held or team.unborn or team.in_the_way)
 
 
 def _awaits_lock(pod: Pod) -> bool:

@@ -7,9 +7,9 @@ from functools import cached_property
 from raytide.api.cluster import RayCluster
 from raytide.api.pods import Pod
 from raytide.packing import result
-from raytide.packing.demand import Demand
+from raytide.packing.demand import Demand, Doubt
 from raytide.packing.policy import tariffs
-from raytide_autoscaler.plan import gangs
+from raytide_autoscaler.plan import fragments, gangs
 from raytide_autoscaler.plan.deadlines import teams_of, track_clocks
 from raytide_autoscaler.plan.disuse import Disuse, Drivers, track_disuse
 from raytide_autoscaler.plan.fallback import Stall, track_stalls
@@ -78,9 +78,15 @@ class Plan:
 
     @cached_property
     def waits(self) -> list[result.Waiting]:
-        snapshot = self.snapshot
-        distrusted = _demand(snapshot.ray, self.memory, snapshot.now).distrusted
-        return waits_of(self.need, snapshot.ray, distrusted)
+        return waits_of(self.need, self.snapshot.ray, self._distrusted)
+
+    @property
+    def nudges(self) -> list[fragments.Nudge]:
+        return fragments.nudges(self.need, self.snapshot.ray.nodes, self._distrusted)
+
+    @property
+    def _distrusted(self) -> frozenset[Doubt]:
+        return _demand(self.snapshot.ray, self.memory, self.snapshot.now).distrusted
 
     @cached_property
     def gpus(self) -> dict[str, GpuUse]:
@@ -111,7 +117,9 @@ def decide(snapshot: Snapshot, memory: Memory) -> Plan:
     offered = supply_of(groups, others, stalls, cluster.autoscaler_options)
     attempts = gangs.count_attempts(memory.gangs.attempts, cluster, pods, ray.gangs)
     rests = gangs.with_rollbacks(memory.gangs, cluster, attempts, now)
-    review = review_gangs(cluster, groups, attempts.keys(), rests, memory.gangs.outdated, now)
+    review = review_gangs(
+        cluster, groups, attempts.keys(), rests, memory.gangs.to_replace(now), now
+    )
     unplaced = frozenset(pod.replica for pod in pods if not pod.scheduled)
     demand = _demand(ray, memory, now)
     needs = gangs.find_needs(memory.needs, offered, demand, unplaced, review, memory.gangs.clocks)
@@ -179,6 +187,7 @@ def decide(snapshot: Snapshot, memory: Memory) -> Plan:
                 rests=review.rests,
                 attempts=attempts,
                 outdated=needs.outdated,
+                oversized=since(memory.gangs.oversized, needs.oversized, now),
             ),
         ),
     )

@@ -18,6 +18,8 @@ from raytide_autoscaler.plan.need import Need, find_need
 from raytide_autoscaler.plan.rosters import Rest, Review, rest_after
 from raytide_autoscaler.plan.supply import without
 
+_SHRINK_SECONDS = 10.0
+
 
 @dataclass(frozen=True, kw_only=True)
 class GangMemory:
@@ -27,6 +29,13 @@ class GangMemory:
     attempts: Mapping[str, int] = field(default_factory=dict)
     # The gangs whose make-up no longer serves their placement group.
     outdated: frozenset[str] = frozenset()
+    # Since when each gang has been larger than it need be.
+    oversized: Mapping[str, float] = field(default_factory=dict)
+
+    def to_replace(self, now: float) -> frozenset[str]:
+        """A worker that is free between two tasks is not worth a place in the queue."""
+        lasting = (name for name, start in self.oversized.items() if now - start >= _SHRINK_SECONDS)
+        return self.outdated.union(lasting)
 
 
 @dataclass(frozen=True)
@@ -37,6 +46,7 @@ class Needs:
     rest: Need
     answer: result.Plan
     outdated: frozenset[str]
+    oversized: frozenset[str]
 
 
 def count_attempts(
@@ -73,6 +83,8 @@ def find_needs(
     clocks: Mapping[str, Clock],
 ) -> Needs:
     offered = _settled_on(without(offered, review.abandoned), review)
+    # A spare would take the GPUs that a rollback has just freed for a rival.
+    offered = offered.with_no_spares() if review.rests else offered
     rosters = {pg: r for pg, r in review.rosters.items() if pg in clocks and clocks[pg].stuck}
     waiting = Demand(
         gangs=tuple(gang for gang in demand.gangs if gang.id in rosters),
@@ -97,7 +109,13 @@ def find_needs(
         for placement_group, roster in rosters.items()
         if placement_group not in seats or any(w.startswith(NEW) for w in seats[placement_group])
     )
-    return Needs(stuck, rest, answer, outdated)
+    oversized = frozenset(
+        roster.order.name
+        for placement_group, roster in rosters.items()
+        if sum(not node.running for node in seats.get(placement_group, {}).values())
+        < len(roster.names)
+    )
+    return Needs(stuck, rest, answer, outdated, oversized)
 
 
 def order_gangs(

@@ -7,6 +7,7 @@ from raytide.api.cause import Cause
 from raytide.api.resources import GPU
 from raytide.packing import result
 from raytide.packing.demand import UNIT, Doubt, Shape, matches
+from raytide_autoscaler.plan.fragments import fitting_in_sum
 from raytide_autoscaler.plan.ray_state import BUNDLE_RESOURCE, Node, RayState
 
 FRAGMENTED, BUNDLE_FULL = "GpusFragmented", "BundleFull"
@@ -30,7 +31,7 @@ def _fragments(entry: result.Waiting, nodes: Sequence[Node], *, refused: bool) -
     if not wanted or entry.kind == result.REQUEST or reason not in (*_AT_A_LIMIT, result.PLACING):
         return None
     eligible = [n for n in nodes if any(matches(s, n.labels) for s in entry.shape.selectors)]
-    in_use = [n for n in eligible if wanted <= n.free[GPU] < n.total[GPU]]
+    in_use = fitting_in_sum(entry.shape, nodes)
     need = f"and it needs {wanted / UNIT:g} in one place"
     if refused and in_use and not entry.gang:
         node = in_use[0]

@@ -18,6 +18,7 @@ from raytide_autoscaler.plan.orders import patch_for
 from raytide_autoscaler.plan.steps import Step, fallback_steps
 from raytide_autoscaler.runtime.lookouts import Lookouts
 from raytide_autoscaler.runtime.metrics import Metrics
+from raytide_autoscaler.runtime.nudger import Nudger
 from raytide_autoscaler.runtime.reporter import Reporter
 from raytide_autoscaler.runtime.view import CannotActError, View
 
@@ -39,7 +40,7 @@ class Autoscaler:
     def __init__(
         self, gcs: Gcs, view: View, lookouts: Lookouts, reporter: Reporter, metrics: Metrics
     ) -> None:
-        self._lookouts = lookouts
+        self._lookouts, self._nudger = lookouts, Nudger(gcs)
         self._gcs, self._view, self._reporter, self._metrics = gcs, view, reporter, metrics
         self._memory, self._journeys = Memory(), journeys.Journeys()
         self._measured: Plan | None = None
@@ -92,6 +93,7 @@ class Autoscaler:
         finally:
             await self._gcs.publish(plan, ray.report_version)
         await self._evict(plan)
+        await self._nudger.follow(plan)
         drained = not ordered and await self._drain(cluster, plan)
         self._reporter.planned(plan)
         if drained:

@@ -14,7 +14,7 @@ from raytide.build.options import BuildOptions
 from raytide_cli import build_flags, terminal
 from raytide_cli.manifests import writer
 from raytide_cli.manifests.flags import misspelt_flags
-from raytide_cli.manifests.reader import Manifest, Problem, read_clusters
+from raytide_cli.manifests.reader import Problem, read_clusters
 from raytide_cli.objects import objects_of
 
 
@@ -58,7 +58,7 @@ def render(
         for manifest in reading.manifests:
             chosen = auth.choose_auth(manifest.cluster, default=options.default_auth_mode)
             blueprint = Blueprint(manifest.cluster, options, chosen)
-            problems += _support_problems(manifest, blueprint)
+            problems += manifest.origin.problems("warning", _caveats(blueprint))
             objects += objects_of(blueprint)
     for problem in problems:
         terminal.say_labelled(problem.severity, str(problem), err=True)
@@ -66,14 +66,6 @@ def render(
         raise typer.Exit(1)
     write = writer.as_json if output == "json" else writer.as_yaml
     typer.echo(write(objects).encode(), nl=False)
-
-
-def _support_problems(manifest: Manifest, blueprint: Blueprint) -> list[Problem]:
-    problems = manifest.origin.problems("warning", _caveats(blueprint))
-    if missing := support.missing_protection(blueprint):
-        field, _, cause = missing.message.partition(": ")
-        problems += manifest.origin.problems("error", [Fault(field, cause)])
-    return problems
 
 
 def _caveats(blueprint: Blueprint) -> Iterator[Fault]:

@@ -9,7 +9,7 @@ from raytide.packing.result import GANG
 from raytide_cli import terminal
 from raytide_cli.live import scope
 from raytide_cli.live.diagnosis import Diagnosis, Finding, Kept, Wait, diagnose
-from raytide_cli.live.observation import with_logs
+from raytide_cli.live.observation import Observation, with_logs, with_second_look
 
 _PODS_SHOWN = 3
 
@@ -29,7 +29,10 @@ def why(
     chosen = scope.Scope(cluster, namespace, all_namespaces, context, kubeconfig)
 
     async def explain(kube: Kube) -> None:
-        observed = await asyncio.gather(*(with_logs(kube, o) for o in await chosen.observe(kube)))
+        async def in_depth(seen: Observation) -> Observation:
+            return await with_second_look(kube, await with_logs(kube, seen))
+
+        observed = await asyncio.gather(*map(in_depth, await chosen.observe(kube)))
         diagnoses = list(map(diagnose, observed))
         if output == "json":
             typer.echo(chosen.as_json(diagnoses))

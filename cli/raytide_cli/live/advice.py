@@ -54,6 +54,9 @@ WAITS = {
     "AllocateFailed": Advice(
         "kubelet", "Check the device plugin on that node, and that {group} has its scheduler."
     ),
+    "PodNotStarting": Advice("kubelet", "Read the Events in `kubectl describe pod {pod}`."),
+    "RejectedByKubelet": Advice("kubelet", "Check that node's capacity and pressure."),
+    "WorkerOutOfMemory": Advice("worker", "Raise the memory limit of {group}."),
     "WorkersJoining": Advice("worker", _WAIT),
     "WorkerCrashes": Advice("worker", "Correct the command, image or rayStartParams of {group}."),
     "HeadUnreachable": Advice(
@@ -65,7 +68,7 @@ WAITS = {
         "Ray", "Look for a node affinity or a runtime_env that is still set up."
     ),
     "GpusFragmented": Advice(
-        "Ray", "Use GPU fractions that divide a device evenly, or allow one more worker."
+        "Ray", "Use GPU fractions that divide a device evenly, or workers with one GPU each."
     ),
     "BundleFull": Advice(
         "Ray", "Give the bundles more of it, ask for less in each task, or wait for tasks to end."

@@ -13,9 +13,6 @@ from raytide.diagnosis.obstacles import Obstacle
 from raytide_cli.live import advice, health
 from raytide_cli.live.observation import Observation
 
-# The operator answers an edit within milliseconds.
-_OPERATOR_SECONDS = 3
-
 
 class Finding(ApiModel):
     hop: str
@@ -81,7 +78,7 @@ def diagnose(seen: Observation) -> Diagnosis:
 
 def _wait(seen: Observation, entry: WaitingWork) -> Wait:
     seconds = _age(entry.since, seen.now)
-    by_group = {_obstacle(seen, group, seconds): group for group in entry.groups}
+    by_group = {_obstacle(seen, group): group for group in entry.groups}
     obstacle = obstacles.worst(by_group) if by_group else Obstacle(entry.reason, entry.message)
     return Wait(
         **_advised(obstacle, by_group.get(obstacle)),
@@ -104,22 +101,25 @@ def _short_groups(seen: Observation) -> Iterator[Wait]:
         coming = seen.coming(group)
         if count := max(lacking.get(group, 0), len(coming)):
             seconds = int(max(0, *(seen.now - pod.created for pod in coming))) if coming else None
-            found = _advised(_obstacle(seen, group, seconds), group)
+            found = _advised(_obstacle(seen, group), group)
             yield Wait(**found, seconds=seconds, kind="worker", count=count, group=group)
 
 
-def _obstacle(seen: Observation, group: str, seconds: int | None) -> Obstacle:
+def _obstacle(seen: Observation, group: str) -> Obstacle:
     coming = seen.coming(group)
     obstacle = obstacles.obstacle_of(group, coming, seen.status, seen.now)
-    if obstacle.reason not in (*obstacles.ON_THEIR_WAY, obstacles.NOT_JOINING):
+    if obstacle.reason not in (
+        *obstacles.ON_THEIR_WAY,
+        obstacles.NOT_STARTING,
+        obstacles.NOT_JOINING,
+    ):
         return obstacle
     for pod in coming:
         line = seen.last_lines.get(pod.name, "")
         if line.startswith(names.WAITING_FOR_HEAD):
             address = line.removeprefix(names.WAITING_FOR_HEAD).strip()
             return Obstacle("HeadUnreachable", f"{pod.name} cannot connect to {address}", pod.name)
-    overdue = obstacle.reason == obstacles.CREATING and (seconds or 0) >= _OPERATOR_SECONDS
-    if overdue and health.operator_is_behind(seen):
+    if obstacle.reason == obstacles.CREATING and seen.operator_behind:
         return replace(obstacle, reason="OperatorBehind")
     if last := seen.last_lines.get(obstacle.pod or ""):
         return replace(obstacle, cause=f"{obstacle.cause}; its log ends: {last}")

@@ -4,11 +4,9 @@ from collections.abc import Iterator
 
 from raytide.api.pods import Pod
 from raytide.api.report import Report
-from raytide.api.status import seconds_of
 from raytide.diagnosis.obstacles import Obstacle
 from raytide_cli.live.observation import Observation
 
-_FIRST_STATUS_SECONDS = 5
 # What is lost without the right to read each.
 _NEEDED_FOR = {
     "pods": "The causes at the scheduler, the kubelet and the worker",
@@ -19,19 +17,22 @@ _NEEDED_FOR = {
 
 def problems(seen: Observation) -> Iterator[Obstacle]:
     status, spec, head = seen.status, seen.body.get("spec") or {}, _head(seen)
-    age = seen.now - (seconds_of(seen.body["metadata"].get("creationTimestamp")) or seen.now)
     if spec.get("suspend") or spec.get("idleSuspend"):
         yield Obstacle("Suspended", "the cluster is suspended, and has no Pods")
         return
-    if not status.conditions and age >= _FIRST_STATUS_SECONDS:
-        yield Obstacle("OperatorBehind", "no operator has written this cluster's conditions")
+    if seen.operator_behind:
+        yield Obstacle("OperatorBehind", "the status does not follow the spec or the Pods")
     if (valid := status.condition("SpecValid")) and valid.status == "False":
         yield Obstacle("InvalidSpec", valid.message)
     ready = status.condition("HeadPodReady")
-    if ready and ready.status == "False" and not (head and head.ray.ready):
+    if head and _is_on_a_lost_node(head):
+        yield Obstacle("HeadNotReady", f"the node of {head.name} has stopped reporting", head.name)
+    elif ready and ready.status == "False" and not _ray_is_ready(seen):
         yield Obstacle(
             "HeadNotReady", f"{ready.reason}: {ready.message}", head.name if head else None
         )
+    elif head is None and "pods" not in seen.forbidden:
+        yield Obstacle("HeadNotReady", "there is no head Pod")
     elif fault := _autoscaler_fault(seen):
         yield fault
     elif (report := trusted_report(seen)) and report.problem:
@@ -57,10 +58,6 @@ def trusted_report(seen: Observation) -> Report | None:
     return seen.report if autoscaler_state(seen) == "Raytide" else None
 
 
-def operator_is_behind(seen: Observation) -> bool:
-    return (seen.status.observed_generation or 0) < int(seen.body["metadata"]["generation"])
-
-
 def blind_spots(seen: Observation) -> Iterator[str]:
     report, state = trusted_report(seen), autoscaler_state(seen)
     if report is None and "configmaps" not in seen.forbidden:
@@ -80,10 +77,25 @@ def _head(seen: Observation) -> Pod | None:
     return next((pod for pod in seen.pods if pod.is_head and pod.live), None)
 
 
+def _ray_is_ready(seen: Observation) -> bool:
+    head, ready = _head(seen), seen.status.condition("HeadPodReady")
+    return head.ray.ready if head else bool(ready and ready.reason == "ContainersNotReady")
+
+
+def _is_on_a_lost_node(head: Pod) -> bool:
+    """Kubernetes then marks the Pod, and leaves its containers' last word standing."""
+    return head.containers_ready and not head.ready
+
+
 def _autoscaler_fault(seen: Observation) -> Obstacle | None:
-    head = _head(seen)
-    if head is None or not (seen.body.get("spec") or {}).get("enableInTreeAutoscaling"):
+    head, condition = _head(seen), seen.status.condition("AutoscalerReady")
+    if not (seen.body.get("spec") or {}).get("enableInTreeAutoscaling"):
         return None
+    if head is None:
+        down = "pods" not in seen.forbidden or (condition and condition.status == "False")
+        return Obstacle("AutoscalerDown", condition.message if condition else "") if down else None
+    if _is_on_a_lost_node(head):
+        return Obstacle("AutoscalerStale", "its node has stopped reporting", head.name)
     if head.sidecar is None:
         cause = "the head Pod was made without it; delete that Pod to get one that has it"
         return Obstacle("AutoscalerDown", cause, head.name)

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -19,6 +19,7 @@ from raytide.kube.client import ApiError, Kube
 # Of each group. Its other Pods are likely to be in the same state.
 _LOGS_READ = 2
 _LOG_SECONDS = 3
+_LOOKS, _LOOK_SECONDS = 10, 0.2
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,8 @@ class Observation:
     # What may not be read, such as pods or pods/log.
     forbidden: frozenset[str] = frozenset()
     now: float = 0.0
+    # Set once a second look has found the status as out of date as the first.
+    operator_behind: bool = False
 
     @property
     def identity(self) -> dict[str, str]:
@@ -44,6 +47,19 @@ class Observation:
     def pods(self) -> list[Pod]:
         pods = map(read_pod, self.pod_bodies)
         return [pod for pod in pods if pod.owner_uid == self.body["metadata"]["uid"]]
+
+    @property
+    def status_lags(self) -> bool:
+        status, body = self.status, self.body
+        if status.condition("SpecValid") and not status.holds("SpecValid"):
+            return False
+        live = Counter(pod.group for pod in self.pods if pod.live)
+        head = status.head.pod_name if status.head else None
+        pods_differ = any(live[g.group_name] != g.current for g in status.worker_groups or ()) or (
+            head and not any(pod.name == head and pod.live for pod in self.pods)
+        )
+        generation_lags = (status.observed_generation or 0) < body["metadata"]["generation"]
+        return bool(generation_lags or (pods_differ and "pods" not in self.forbidden))
 
     def coming(self, group: str) -> list[Pod]:
         return [pod for pod in self.pods if pod.group == group and pod.live and pod.shows_no_ray]
@@ -81,6 +97,16 @@ async def observe(kube: Kube, namespace: str | None, name: str | None) -> list[O
     return observations
 
 
+async def with_second_look(kube: Kube, seen: Observation) -> Observation:
+    """An operator that runs catches up within milliseconds."""
+    for _ in range(_LOOKS if seen.status_lags else 0):
+        await asyncio.sleep(_LOOK_SECONDS)
+        body = await kube.get(kinds.RAY_CLUSTER, *seen.identity.values())
+        if body is None or body.get("status") != seen.body.get("status"):
+            return seen
+    return replace(seen, operator_behind=seen.status_lags)
+
+
 async def with_logs(kube: Kube, seen: Observation) -> Observation:
     """Only its log tells a worker that cannot reach the head from one that is starting."""
     bodies = {body["metadata"]["name"]: body for body in seen.pod_bodies}
@@ -108,10 +134,15 @@ async def with_logs(kube: Kube, seen: Observation) -> Observation:
 
 
 async def _clusters(kube: Kube, namespace: str | None, name: str | None) -> list[Json]:
-    if name and namespace:
-        found = await kube.get(kinds.RAY_CLUSTER, namespace, name)
-        return [found] if found else []
-    clusters = await kube.list_all(kinds.RAY_CLUSTER, namespace)
+    if name and namespace and (found := await kube.get(kinds.RAY_CLUSTER, namespace, name)):
+        return [found]
+    clusters = [] if name and namespace else await kube.list_all(kinds.RAY_CLUSTER, namespace)
+    try:
+        if not clusters:
+            await kube.list_page(kinds.RAY_CLUSTER, namespace, {"limit": "1"})
+    except ApiError as error:
+        if error.status == HTTPStatus.NOT_FOUND:
+            raise ApiError(error.status, "the RayCluster CRD is not installed here") from None
     return [body for body in clusters if name in (None, body["metadata"]["name"])]
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 
 from raytide.api.base import ApiModel
 from raytide.api.gpus import counts_gpus
+from raytide.api.names import HEAD_GROUP
 from raytide.api.report import Decision, Report
 from raytide.api.requests import effective_requests
 from raytide.api.status import GangStatus, seconds_of
@@ -44,13 +45,14 @@ def overview_of(seen: Observation) -> Overview:
     report = health.trusted_report(seen)
     current = report if report and not report.problem else None
     groups, ready = _groups(seen, current or Report()), seen.status.condition("Ready")
+    on_head = _gpus_held(seen)[HEAD_GROUP]
     born = seconds_of(seen.body["metadata"].get("creationTimestamp")) or seen.now
     return Overview(
         **seen.identity,
         state=ready.reason if ready else seen.status.state or "Unknown",
         autoscaler=health.autoscaler_state(seen),
         age_seconds=max(0, int(seen.now - born)),
-        gpus_allocated=sum(group.gpus_allocated for group in groups),
+        gpus_allocated=sum(group.gpus_allocated for group in groups) + on_head,
         gpus_used=sum(group.gpus_used or 0 for group in groups) if current else None,
         waiting=sum(entry.count for entry in current.waiting) if current else None,
         groups=groups,

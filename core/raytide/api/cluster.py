@@ -171,6 +171,10 @@ class RayCluster(ApiModel):
         return self.autoscaler_options.fallback_after_seconds or DEFAULT_FALLBACK_SECONDS
 
     @property
+    def uses_tls(self) -> bool:
+        return bool(self.spec.tls_options and self.spec.tls_options.enabled)
+
+    @property
     def recreates(self) -> bool:
         strategy = self.spec.upgrade_strategy
         return strategy is not None and strategy.type == "Recreate"

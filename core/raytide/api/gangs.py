@@ -63,9 +63,10 @@ def write_orders(orders: Iterable[GangOrder]) -> str:
     return json.dumps(entries, separators=(",", ":"), sort_keys=True) if entries else ""
 
 
-def deadline_seconds(options: GangScheduling, *, bound: bool, seed: str) -> float:
+def deadline_seconds(options: GangScheduling, attempt: int, *, bound: bool, seed: str) -> float:
     if bound:
-        return options.start_timeout_seconds
+        # A start that is slow by nature, say for a large download, then succeeds in the end.
+        return options.start_timeout_seconds * 2.0 ** min(attempt - 1, 4)
     return options.bind_timeout_seconds * (1 + _jitter(seed) / 2)
 
 

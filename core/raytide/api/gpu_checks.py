@@ -1,20 +1,22 @@
 """The known mistakes in asking for GPUs. Each would otherwise fail late, or in silence."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from decimal import Decimal
 
 from raytide.api import gpus
+from raytide.api.base import Json
 from raytide.api.errors import Fault
 from raytide.api.gang_options import COSCHEDULING, NO_BACKEND, VOLCANO
-from raytide.api.gpu_profiles import MAX_CARD_MIB
+from raytide.api.gpu_profiles import MAX_CARD_MIB, GpuProfile
 from raytide.api.groups import GpuSpec, GroupSpec
 
-_LIMITS = "template.spec.containers[0].resources.limits"
 _USE_VOLCANOS = "use volcano.sh/vgpu-* limits, or the gpu field with the profile volcano-vgpu"
 
 
 def request_faults(group: GroupSpec) -> Iterator[Fault]:
     """The mistakes under any operator's settings. Fields are relative to the group."""
-    yield from _amount_faults(group)
+    for path, limits in _all_limits(group):
+        yield from _amount_faults(path, limits, group.profile)
     gpu = group.gpu or GpuSpec()
     if gpu.count == 0 and (gpu.memory or gpu.cores or gpu.type):
         yield Fault("gpu.count", "is 0, yet memory, cores or type is set")
@@ -22,27 +24,50 @@ def request_faults(group: GroupSpec) -> Iterator[Fault]:
         yield Fault("gpu.memory", f"is more than a whole card's {gpu.card_memory} MiB")
     for name in gpus.raw_limits(group) if gpu.devices or gpu.count == 0 else ():
         if gpus.counts_gpus(name, group.profile) or gpus.is_slice_limit(name, group.profile):
-            yield Fault(f"{_LIMITS}.{name}", "the group's gpu field asks for GPUs too: keep one")
+            yield Fault(
+                f"{_limits_path('containers', 0)}.{name}",
+                "the group's gpu field asks for GPUs too: keep one",
+            )
 
 
 def scheduling_faults(group: GroupSpec, backend: str) -> Iterator[Fault]:
     """What the group's profile or scheduler cannot serve."""
     if group.gpu and group.gpu.devices:
         yield from _profile_faults(group, group.gpu, backend)
+    written = [(f"{path}.{name}", name) for path, limits in _all_limits(group) for name in limits]
     if VOLCANO in (backend, group.pod_spec.get("schedulerName")):
-        for name in filter(gpus.HAMI_SLICE.search, gpus.raw_limits(group)):
-            yield Fault(f"{_LIMITS}.{name}", f"Volcano ignores HAMi's names: {_USE_VOLCANOS}")
-    elif gpus.asks_hami(group):
+        written += (("gpu", name) for name in gpus.generated_limits(group) if backend != VOLCANO)
+        for field, name in written:
+            if gpus.HAMI_SLICE.search(name):
+                yield Fault(field, f"Volcano ignores HAMi's {name}: {_USE_VOLCANOS}")
+    elif gpus.asks_hami(group) or any(gpus.is_hamis(name, group.profile) for _, name in written):
         yield from _privileged(group)
 
 
-def _amount_faults(group: GroupSpec) -> Iterator[Fault]:
-    limits = gpus.raw_limits(group)
+def _containers(group: GroupSpec) -> Iterator[tuple[str, int, Json]]:
+    for part in ("initContainers", "containers"):
+        yield from ((part, i, c) for i, c in enumerate(group.pod_spec.get(part) or ()))
+
+
+def _limits_path(part: str, index: int) -> str:
+    return f"template.spec.{part}[{index}].resources.limits"
+
+
+def _all_limits(group: GroupSpec) -> Iterator[tuple[str, Mapping[str, Decimal]]]:
+    for part, index, container in _containers(group):
+        yield _limits_path(part, index), gpus.limits_of(container)
+
+
+def _amount_faults(
+    path: str, limits: Mapping[str, Decimal], profile: GpuProfile
+) -> Iterator[Fault]:
     for name, amount in limits.items():
-        field = f"{_LIMITS}.{name}"
-        if gpus.MEMORY.search(name) and (amount > MAX_CARD_MIB or amount != int(amount)):
-            meant = f": write {int(amount / 2**20)}" if amount > MAX_CARD_MIB else ""
-            yield Fault(field, f"counts whole MiB and takes no unit such as Gi{meant}")
+        field = f"{path}.{name}"
+        unit = (profile.memory_unit or 1) if name == profile.memory_resource else 1
+        is_memory = name == profile.memory_resource or gpus.MEMORY.search(name)
+        if is_memory and (amount > MAX_CARD_MIB or amount != int(amount)):
+            meant = f": write {int(amount / 2**20 / unit)}" if amount > MAX_CARD_MIB else ""
+            yield Fault(field, f"counts units of {unit} MiB, and takes no suffix such as Gi{meant}")
         elif amount > 100 and (gpus.CORES.search(name) or gpus.MEMORY_PERCENTAGE.search(name)):
             yield Fault(field, "is a percentage of one card, and cannot be above 100")
         if name.startswith("volcano.sh/vgpu-") and "volcano.sh/vgpu-number" not in limits:
@@ -73,8 +98,7 @@ def _profile_faults(group: GroupSpec, gpu: GpuSpec, backend: str) -> Iterator[Fa
 
 
 def _privileged(group: GroupSpec) -> Iterator[Fault]:
-    for part in ("initContainers", "containers"):
-        for index, container in enumerate(group.pod_spec.get(part) or ()):
-            if (container.get("securityContext") or {}).get("privileged"):
-                field = f"template.spec.{part}[{index}].securityContext.privileged"
-                yield Fault(field, "HAMi refuses a GPU Pod with a privileged container")
+    for part, index, container in _containers(group):
+        if (container.get("securityContext") or {}).get("privileged"):
+            field = f"template.spec.{part}[{index}].securityContext.privileged"
+            yield Fault(field, "HAMi refuses a GPU Pod with a privileged container")

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from raytide.api import quantity
+from raytide.api.base import Json
 from raytide.api.gpu_profiles import GpuProfile
 from raytide.api.groups import GroupSpec
 
@@ -55,8 +56,13 @@ def request_of(group: GroupSpec) -> GpuRequest:
 
 
 def raw_limits(group: GroupSpec) -> dict[str, Decimal]:
-    """The limits that the template gives Ray's container, without those of zero."""
-    written = (group.ray_container.get("resources") or {}).get("limits") or {}
+    """The limits that the template gives Ray's container."""
+    return limits_of(group.ray_container)
+
+
+def limits_of(container: Json) -> dict[str, Decimal]:
+    """Without those of zero."""
+    written = (container.get("resources") or {}).get("limits") or {}
     return {name: amount for name, value in written.items() if (amount := quantity.parse(value))}
 
 
@@ -94,10 +100,13 @@ def accelerator_type(group: GroupSpec) -> str | None:
 
 
 def asks_hami(group: GroupSpec) -> bool:
-    """Whether only HAMi can serve the group. nvidia.com/gpu alone may be any plugin's."""
-    profile, names = group.profile, raw_limits(group) | generated_limits(group)
-    return any(map(HAMI_SLICE.search, names)) or (
-        profile.is_hami and profile.count_resource in names
+    return any(is_hamis(n, group.profile) for n in (*raw_limits(group), *generated_limits(group)))
+
+
+def is_hamis(resource: str, profile: GpuProfile) -> bool:
+    """Whether only HAMi can serve it. nvidia.com/gpu alone may be any plugin's."""
+    return bool(HAMI_SLICE.search(resource)) or (
+        profile.is_hami and resource == profile.count_resource
     )
 
 

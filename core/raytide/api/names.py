@@ -12,6 +12,7 @@ PLURAL = "rayclusters"
 HEAD_GROUP = "headgroup"
 SIDECAR_CONTAINER = "autoscaler"
 SIDECAR_PROGRAM = "raytide-autoscaler"
+CERTIFICATE_PROGRAM = "raytide-certificate"
 COLLECTOR_CONTAINER = "ray-history-collector"
 KUBERNETES_AUTH_VARIABLE = "RAY_ENABLE_K8S_TOKEN_AUTH"
 KUBERNETES_AUTH_FOLDER = "/var/run/secrets/ray.io/serviceaccount"
@@ -80,6 +81,8 @@ SUPERSEDED_ANNOTATION = "raytide.io/superseded"
 RETIRE_BY_ANNOTATION = "raytide.io/retire-by"
 # On a Pod: whether node autoscalers are asked to leave it alone.
 PROTECTED_ANNOTATION = "raytide.io/protected"
+# On a Pod: its replica's deadline counts from this time, at which a node was being added for it.
+DEADLINE_FROM_ANNOTATION = "raytide.io/deadline-from"
 # On a Pod: how many Pods its replica had when it was made.
 HOSTS_ANNOTATION = "raytide.io/hosts"
 # On an adopted Pod that has no replica label: the replica that it is counted in.
@@ -90,6 +93,8 @@ KEEP_REDIS_ANNOTATION = "raytide.io/keep-redis-data"
 REPLACE_ON_EXIT_ANNOTATION = "raytide.io/replace-on-exit"
 # On a head Service: the auth mode that the cluster started with.
 AUTH_MODE_ANNOTATION = "raytide.io/auth-mode"
+# On an authority's Secret: when it expires, for an operator that reads no Secret's data.
+EXPIRES_ANNOTATION = "raytide.io/expires"
 # On other children: what the operator last wrote, to tell our fields from those of others.
 APPLIED_ANNOTATION = "raytide.io/applied"
 
@@ -110,6 +115,11 @@ def worker_pod_prefix(cluster: str, group: str) -> str:
 
 def default_head_service(cluster: str) -> str:
     return f"{cluster}-head-svc"
+
+
+def authority_secret(cluster: str) -> str:
+    # No cluster's name holds a dot, so this is no other cluster's token Secret.
+    return f"{cluster}.ca"
 
 
 def report_config_map(cluster: str) -> str:

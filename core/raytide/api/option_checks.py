@@ -12,7 +12,15 @@ _HEAD_CONTAINERS = f"{_HEAD}.template.spec.containers"
 
 
 def option_faults(cluster: RayCluster) -> Iterator[Fault]:
-    for check in (_autoscaling, _auth, _fault_tolerance, _collector, _network_policy, _updates):
+    for check in (
+        _autoscaling,
+        _auth,
+        _tls,
+        _fault_tolerance,
+        _collector,
+        _network_policy,
+        _updates,
+    ):
         yield from check(cluster)
 
 
@@ -38,6 +46,13 @@ def _auth(cluster: RayCluster) -> Iterator[Fault]:
         yield Fault("spec.authOptions.secretName", "cannot be combined with enableK8sTokenAuth")
     if auth and auth.enable_k8s_token_auth and (cluster.ray_version or (2, 55)) < (2, 55):
         yield Fault("spec.authOptions.enableK8sTokenAuth", "needs Ray 2.55 or later")
+
+
+def _tls(cluster: RayCluster) -> Iterator[Fault]:
+    for path, group in cluster.groups_by_path().items() if cluster.uses_tls else ():
+        if own := [name for name in group.ray_env if name.startswith(("RAY_TLS_", "RAY_USE_TLS"))]:
+            cause = f"{own[0]} cannot be combined with spec.tlsOptions: keep one"
+            yield Fault(f"{path}.template.spec.containers[0].env", cause)
 
 
 def _fault_tolerance(cluster: RayCluster) -> Iterator[Fault]:

@@ -25,6 +25,7 @@ class Placement:
     # Kept only for the members of a PodGroup.
     requests: Requests = ()
     bound_at: float | None = None
+    deadline_from: float | None = None
     # Whether it has a place in a queue, which it would lose if it were made anew.
     queued: bool = False
     # HAMi has chosen its cards, and it waits for its turn at the node's lock.
@@ -48,6 +49,7 @@ def read_placement(body: Json) -> Placement:
         pod_group=pod_group,
         requests=effective_requests(spec) if pod_group else (),
         bound_at=seconds_of(_condition(body).get("lastTransitionTime")) if bound else None,
+        deadline_from=seconds_of(annotations.get(names.DEADLINE_FROM_ANNOTATION)),
         queued=bool(pod_group or spec.get("schedulingGates")) or scheduler in (KAI, YUNIKORN),
         awaits_lock=chosen and not bound,
     )

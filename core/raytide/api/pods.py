@@ -43,6 +43,8 @@ class Pod:
     placement: Placement = _UNPLACED
     running: bool = False
     ready: bool = False
+    # As its kubelet last said, with no readiness gate to explain a difference.
+    containers_ready: bool = False
     # When the grace period of a Pod that is being deleted ends.
     gone_by: float | None = None
     # Set once Ray will never run in this Pod again.
@@ -54,6 +56,7 @@ class Pod:
     # Whether Ray has passed a startup probe, which it does only once it has joined a head.
     joined_once: bool = False
     auth_mode: str | None = None
+    has_our_certificate: bool = False
     # Both are missing on a Pod that another operator made, until it is adopted.
     template_hash: str | None = None
     spec_hash: str | None = None
@@ -131,6 +134,8 @@ def read_pod(body: Json) -> Pod:
         placement=read_placement(body),
         running=status.get("phase") == "Running",
         ready=conditions.get("Ready", {}).get("status") == "True",
+        containers_ready=conditions.get("ContainersReady", {}).get("status") == "True"
+        and not spec.get("readinessGates"),
         gone_by=seconds_of(metadata.get("deletionTimestamp")),
         ended=_end(status, statuses.get(main["name"], {}), runs_once=runs_once),
         trouble=scheduling_trouble(body) or _init_trouble(status) or ray.trouble,
@@ -138,6 +143,9 @@ def read_pod(body: Json) -> Pod:
         sidecar=sidecar and _container(sidecar, statuses.get(names.SIDECAR_CONTAINER, {})),
         joined_once=_probes_ray(main) and bool(statuses.get(main["name"], {}).get("started")),
         auth_mode=_auth_mode(main),
+        has_our_certificate=any(
+            c["name"] == names.CERTIFICATE_PROGRAM for c in spec.get("initContainers", ())
+        ),
         template_hash=annotations.get(names.TEMPLATE_HASH_ANNOTATION),
         spec_hash=annotations.get(names.SPEC_HASH_ANNOTATION),
         protected={"true": True, "false": False}.get(annotations.get(names.PROTECTED_ANNOTATION)),

@@ -3,6 +3,7 @@
 It repeats the CRD's own rules as well, since an older or foreign CRD may be installed.
 """
 
+import json
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -22,6 +23,9 @@ from raytide.api.ports import ports_of
 from raytide.api.resources import FLAGS, ray_resources
 from raytide.api.site import Site
 
+# Reading a spec holds up every other cluster for its duration.
+MAX_SPEC_BYTES = 512 * 1024
+MAX_PODS = 20_000
 _FLAG = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")
 _LABEL_VALUE = re.compile(r"([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?")
 _LABEL_KEY = re.compile(rf"([a-z0-9]([-a-z0-9.]{{0,251}}[a-z0-9])?/)?(?=.){_LABEL_VALUE.pattern}")
@@ -38,6 +42,9 @@ def parse_cluster(body: Json, site: Site | None = None) -> RayCluster:
 
 def parse_for_planning(body: Json, profile: GpuProfile) -> RayCluster:
     """Leaves out the checks that depend on settings which the operator may since have changed."""
+    if (size := len(json.dumps(body.get("spec"), separators=(",", ":")))) > MAX_SPEC_BYTES:
+        cause = f"is {size // 1024} KiB of JSON, and the limit is {MAX_SPEC_BYTES // 1024} KiB"
+        raise SpecError.at("spec", cause)
     try:
         cluster = RayCluster.model_validate(body, by_name=False)
     except ValidationError as error:
@@ -102,6 +109,8 @@ def _meaning_faults(cluster: RayCluster) -> Iterator[Fault]:
 def _site_faults(cluster: RayCluster, backend: str) -> Iterator[Fault]:
     for path, group in cluster.groups_by_path().items():
         yield from (Fault(f"{path}.{f.field}", f.cause) for f in scheduling_faults(group, backend))
+    if (pods := sum(g.desired_replicas * g.hosts for g in cluster.workers)) > MAX_PODS:
+        yield Fault("spec.workerGroupSpecs", f"ask for {pods} Pods, and the limit is {MAX_PODS}")
     labels = cluster.metadata.labels if backend == VOLCANO else {}
     if labels.get(names.TOPOLOGY_MODE_LABEL, "hard") not in ("hard", "soft"):
         yield Fault(f"metadata.labels[{names.TOPOLOGY_MODE_LABEL}]", "must be hard or soft")

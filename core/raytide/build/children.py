@@ -2,7 +2,7 @@
 
 from raytide.api import names
 from raytide.api.base import Json
-from raytide.build import services
+from raytide.build import services, tls
 from raytide.build.access import access_objects
 from raytide.build.blueprint import Blueprint
 from raytide.build.ingress import ingress
@@ -28,6 +28,8 @@ def children_of(blueprint: Blueprint, *, rays_sidecar_runs: bool = False) -> lis
     if blueprint.auth.generated_secret:
         secret = blueprint.child(kinds.SECRET, blueprint.auth.generated_secret, type="Opaque")
         children.append(secret)
+    if cluster.uses_tls:
+        children.append(tls.authority_secret(blueprint))
     if cluster.autoscaled:
         for_rays = rays_sidecar_runs or cluster.uses_rays_autoscaler
         children += access_objects(blueprint, for_rays_sidecar=for_rays)

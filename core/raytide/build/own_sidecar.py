@@ -7,6 +7,7 @@ from raytide.api.base import Json
 from raytide.api.gpu_profiles import DEFAULT_PROFILE
 from raytide.api.ports import ports_of
 from raytide.api.resources import container_amounts
+from raytide.build import own_image
 from raytide.build.blueprint import Blueprint
 from raytide.build.variables import from_field, plain
 
@@ -14,16 +15,17 @@ PORT_NAME = "raytide-metrics"
 _PREFERRED_PORT = 8089
 _LIMITS = {"cpu": "500m", "memory": "512Mi"}
 _REQUESTS = {"cpu": "50m", "memory": "128Mi"}
-_UNPRIVILEGED_USER = 65532
+_RAY_IMAGES_USER = 1000
 
 
 def own_sidecar(pod_spec: Json, blueprint: Blueprint) -> Json:
     """The fields in which it differs from Ray's."""
-    chosen, defaults = blueprint.cluster.autoscaler_options, blueprint.options
-    port, profile = _free_port(pod_spec, blueprint), defaults.gpu_profile
+    chosen = blueprint.cluster.autoscaler_options
+    usual = own_image.container_fields(pod_spec, blueprint)
+    port, profile = _free_port(pod_spec, blueprint), blueprint.options.gpu_profile
     return {
-        "image": chosen.sidecar_image or defaults.sidecar_image,
-        "imagePullPolicy": chosen.image_pull_policy or defaults.sidecar_pull_policy,
+        "image": chosen.sidecar_image or usual["image"],
+        "imagePullPolicy": chosen.image_pull_policy or usual["imagePullPolicy"],
         "command": [names.SIDECAR_PROGRAM],
         "env": [
             from_field("RAYTIDE_GCS_HOST", "status.podIP"),
@@ -38,7 +40,7 @@ def own_sidecar(pod_spec: Json, blueprint: Blueprint) -> Json:
         "volumeMounts": [],
         "ports": [{"name": PORT_NAME, "containerPort": port}],
         "resources": _resources(pod_spec),
-        "securityContext": _security_context(pod_spec),
+        "securityContext": usual["securityContext"] | _as_owner_of_key(pod_spec, blueprint),
         "readinessProbe": _probe("/readyz", port, period=1, failures=4),
         "livenessProbe": _probe("/healthz", port, period=10, failures=6),
     }
@@ -65,16 +67,14 @@ def _is_guaranteed(container: Json) -> bool:
     )
 
 
-def _security_context(pod_spec: Json) -> Json:
-    context = {
-        "runAsNonRoot": True,
-        "readOnlyRootFilesystem": True,
-        "allowPrivilegeEscalation": False,
-        "capabilities": {"drop": ["ALL"]},
-        "seccompProfile": {"type": "RuntimeDefault"},
-    }
-    inherits_root = pod_spec.get("securityContext", {}).get("runAsUser") == 0
-    return context | ({"runAsUser": _UNPRIVILEGED_USER} if inherits_root else {})
+def _as_owner_of_key(pod_spec: Json, blueprint: Blueprint) -> Json:
+    """A key that the template makes for Ray is often readable by Ray's user alone."""
+    if "RAY_TLS_SERVER_KEY" not in blueprint.cluster.head.ray_env:
+        return {}
+    contexts = (pod_spec["containers"][0], pod_spec)
+    users = (part.get("securityContext", {}).get("runAsUser") for part in contexts)
+    user = next((user for user in users if user is not None), _RAY_IMAGES_USER)
+    return {"runAsUser": user} if user else {}
 
 
 def _probe(path: str, port: int, *, period: int, failures: int) -> Json:

@@ -11,6 +11,7 @@ from raytide.build import (
     command,
     environment,
     fault_tolerance,
+    tls,
     variables,
     volumes,
 )
@@ -98,6 +99,8 @@ def _pod(blueprint: Blueprint, group: GroupSpec, name: str, gang: str) -> Json:
         variables.add_missing(init_container, environment.head_location(blueprint))
     _set_command(spec, blueprint, group)
     auth.configure(spec, blueprint.auth)
+    if blueprint.cluster.uses_tls:
+        tls.add_certificate(spec, blueprint, group)
     environment.set_ray_environment(ray, blueprint, group)
     add_probes(ray, blueprint.cluster, group)
     _add_metrics_port(ray, group)

@@ -2,7 +2,7 @@
 
 from raytide.api import names
 from raytide.api.base import Json
-from raytide.build import access, auth
+from raytide.build import access, auth, own_image
 from raytide.build.blueprint import Blueprint, copied
 from raytide.build.environment import cluster_identity
 from raytide.build.own_sidecar import own_sidecar
@@ -19,7 +19,7 @@ def add_sidecar(pod: Json, blueprint: Blueprint) -> None:
         container = rays_sidecar(spec, blueprint, logs)
     else:
         container = own_sidecar(spec, blueprint)
-        _add_pull_secrets(spec, blueprint)
+        own_image.add_pull_secrets(spec, blueprint)
     spec["containers"].append(_completed(container, spec["containers"][0], blueprint))
     access.add_credential(spec, cluster)
     if spec.get("restartPolicy") == "Never":
@@ -48,10 +48,3 @@ def _completed(container: Json, ray: Json, blueprint: Blueprint) -> Json:
     )
     auth.share_credentials(ray, result)
     return result
-
-
-def _add_pull_secrets(spec: Json, blueprint: Blueprint) -> None:
-    present = {secret["name"] for secret in spec.get("imagePullSecrets", ())}
-    for name in blueprint.options.sidecar_pull_secrets:
-        if name not in present:
-            spec.setdefault("imagePullSecrets", []).append({"name": name})

@@ -1,7 +1,6 @@
 """What a manifest can say that Raytide accepts and does not act on."""
 
 from raytide.api import names
-from raytide.api.cause import Cause
 from raytide.api.cluster import RayCluster
 from raytide.build.blueprint import Blueprint
 from raytide.build.schedulers import BACKENDS, backend_of
@@ -80,14 +79,3 @@ def too_old_for_sidecar(cluster: RayCluster) -> str | None:
         f"Raytide's autoscaler is not made for Ray before {oldest}: upgrade Ray, "
         "or set autoscalerOptions.implementation to Ray"
     )
-
-
-def missing_protection(blueprint: Blueprint) -> Cause | None:
-    """Running without a protection that the spec asks for would be worse than not running."""
-    tls = blueprint.cluster.spec.tls_options
-    if tls and tls.enabled:
-        message = (
-            "spec.tlsOptions: Raytide cannot issue certificates, and starts no Pod without them"
-        )
-        return Cause("ProtectionUnsupported", message)
-    return None

@@ -16,8 +16,8 @@ CREATING, SCHEDULING, STARTING, JOINING = ON_THEIR_WAY = (
     "StartingPods",
     "WorkersJoining",
 )
-NOT_JOINING = "WorkerNotJoining"
-_JOIN_SECONDS = 60
+NOT_STARTING, NOT_JOINING = "PodNotStarting", "WorkerNotJoining"
+_START_SECONDS, _JOIN_SECONDS = 300, 60
 _IMAGE_TROUBLES = ("ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull", "InvalidImageName")
 _NO_GPU = re.compile(
     r"Insufficient \S*(gpu|mig-)|Card(Insufficient|TimeSlicing|ComputeUnits)|InsufficientDevice"
@@ -51,7 +51,9 @@ def obstacle_of(
         placed = counts.reason != "Unschedulable"
         stand_in = Pod(name=pod, group=group, replica=pod, scheduled=placed)
         found.append(_of_trouble(stand_in, Cause(counts.reason or "", said)))
-    if not coming or (counts and counts.current < counts.desired):
+    if not coming and counts and counts.ready < counts.desired <= counts.current:
+        found.append(Obstacle(STARTING, f"Pods of group {group} exist, and are not ready yet"))
+    elif not coming or (counts and counts.current < counts.desired):
         found.append(Obstacle(CREATING, f"the operator has yet to create Pods of group {group}"))
     return worst(found)
 
@@ -81,6 +83,9 @@ def _of_pod(pod: Pod, status: RayClusterStatus, now: float) -> Obstacle:
         lock = ", at HAMi's lock on its node" if pod.placement.awaits_lock else ""
         return Obstacle(SCHEDULING, f"{pod.name} waits for its scheduler{lock}", pod.name)
     if pod.ray.running_since is None:
+        if now - (pod.placement.bound_at or pod.created) >= _START_SECONDS:
+            cause = f"{pod.name} has had its node for {_START_SECONDS // 60} minutes, and Ray's container has not started"
+            return Obstacle(NOT_STARTING, cause, pod.name)
         return Obstacle(STARTING, f"the kubelet is pulling or starting {pod.name}", pod.name)
     reason = NOT_JOINING if now - pod.ray.running_since >= _JOIN_SECONDS else JOINING
     return Obstacle(reason, f"{pod.name} runs, and Ray has not joined from it yet", pod.name)
@@ -101,5 +106,11 @@ def _of_trouble(pod: Pod, trouble: Cause) -> Obstacle:
 
 
 def _of_failure(failure: Cause) -> Obstacle:
-    at_allocate = failure.reason == "UnexpectedAdmissionError"
-    return Obstacle("AllocateFailed" if at_allocate else "WorkerCrashes", failure.message)
+    if failure.reason == "UnexpectedAdmissionError":
+        return Obstacle("AllocateFailed", failure.message)
+    if failure.reason == "OOMKilled":
+        return Obstacle("WorkerOutOfMemory", failure.message)
+    # A container that has exited says so; any other end is the kubelet's doing.
+    if "exited with code" in failure.message:
+        return Obstacle("WorkerCrashes", failure.message)
+    return Obstacle("RejectedByKubelet", f"{failure.reason}: {failure.message}")

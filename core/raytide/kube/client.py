@@ -16,6 +16,7 @@ import yaml
 from kubernetes.aio import config
 from kubernetes.aio.client.api_client import ApiClient
 from kubernetes.aio.client.configuration import Configuration
+from kubernetes.aio.config.kube_config import KUBE_CONFIG_DEFAULT_LOCATION, KubeConfigMerger
 
 from raytide.api.base import Json
 from raytide.kube import kinds
@@ -241,9 +242,9 @@ def default_namespace(kubeconfig: str | None, context: str | None) -> str:
     kubeconfig = kubeconfig or os.environ.get("KUBECONFIG") or None
     if _is_in_pod(kubeconfig, context):
         return _POD_NAMESPACE.read_text().strip() if _POD_NAMESPACE.exists() else "default"
-    contexts, current = config.list_kube_config_contexts(kubeconfig)  # type: ignore[no-untyped-call]
-    chosen = next((entry for entry in contexts if entry["name"] == context), current)
-    return str(chosen["context"].get("namespace") or "default")
+    merged = KubeConfigMerger(kubeconfig or KUBE_CONFIG_DEFAULT_LOCATION).config  # type: ignore[no-untyped-call]
+    chosen = merged["contexts"].get_with_name(context or merged["current-context"])
+    return str(chosen["context"].safe_get("namespace") or "default")
 
 
 def _is_in_pod(kubeconfig: str | None, context: str | None) -> bool:

@@ -9,6 +9,7 @@ from typing import Any
 from raytide.api import names, quantity
 from raytide.api.base import Json
 from raytide.api.pods import controller_uid
+from raytide.api.status import seconds_of
 from raytide.kube import kinds
 from raytide.kube.kinds import Kind
 
@@ -35,6 +36,7 @@ class Child:
     auth_mode: str | None = None
     cluster_ip: str = ""
     endpoints: Mapping[str, str] = field(default_factory=dict)
+    expires: float | None = None
     # Of a PodGroup.
     phase: str = ""
 
@@ -54,6 +56,7 @@ def read_child(kind: Kind, body: Json) -> Child:
         drift=_drift(last_applied(applied), body),
         created=datetime.fromisoformat(metadata["creationTimestamp"]).timestamp(),
         auth_mode=annotations.get(names.AUTH_MODE_ANNOTATION),
+        expires=seconds_of(annotations.get(names.EXPIRES_ANNOTATION)),
         phase=body.get("status", {}).get("phase", ""),
         cluster_ip=spec.get("clusterIP", ""),
         endpoints={

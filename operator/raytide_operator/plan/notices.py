@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from raytide.api import names
 from raytide.api.cause import Cause
 from raytide.build import auth, support
 from raytide.kube import kinds
@@ -27,7 +28,7 @@ def notices(snapshot: Snapshot) -> Iterator[Verdict]:
         yield Verdict("TokenNotEnforced", True, Cause("RayTooOld", message), alarming=True)
     if advice := support.too_old_for_sidecar(cluster):
         yield Verdict("RayVersionUnsupported", True, Cause("RayTooOld", advice), alarming=True)
-    if change := _auth_change(snapshot):
+    if change := _auth_change(snapshot) or _tls_change(snapshot):
         message = f"{change}, so new workers cannot join it: delete the head Pod"
         yield Verdict("AuthOutdated", True, Cause("HeadRestartNeeded", message), alarming=True)
     if snapshot.status.crd_revision is None:
@@ -43,6 +44,18 @@ def _auth_change(snapshot: Snapshot) -> str | None:
     secret = snapshot.child(kinds.SECRET, chosen.generated_secret)
     if secret and secret.created > head.created:
         return f"the Secret {secret.name} holds a newer token than the head"
+    return None
+
+
+def _tls_change(snapshot: Snapshot) -> str | None:
+    cluster, head = snapshot.cluster, snapshot.head
+    authority = snapshot.child(kinds.SECRET, names.authority_secret(cluster.name))
+    if not (head and head.uid and authority):
+        return None
+    if cluster.uses_tls != head.has_our_certificate:
+        return "the head was started with other TLS settings"
+    if cluster.uses_tls and authority.created > head.created:
+        return f"the Secret {authority.name} holds a newer authority than the head"
     return None
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from raytide.api import names
 from raytide.api.cause import Cause
+from raytide.api.gangs import PLACEMENT_GROUP_PREFIX
 from raytide.api.groups import WorkerGroupSpec
 from raytide.api.pods import Pod, replicas_of
 from raytide.api.rollout import DEFAULT_DRAIN_SECONDS
@@ -101,10 +102,15 @@ def _plan_group(snapshot: Snapshot, group: WorkerGroupSpec, plan: PodPlan) -> No
     counted, allowance = rolling.plan_rollout(snapshot, group, staying, plan)
     missing = group.desired_replicas - len(counted)
     if missing > 0:
-        count = missing if allowance is None else min(missing, allowance)
-        wanted = new_replicas(snapshot, group, counted, itertools.islice(_free_indices(fit), count))
-        now = snapshot.may_create(group.name) and group.name not in plan.rollbacks
-        (plan.creates if now else plan.deferred).extend(wanted)
+        indices = itertools.islice(_free_indices(fit), missing)
+        wanted = list(new_replicas(snapshot, group, counted, indices))
+        # A rollout's surge limit must not split a gang, whose first part would hold GPUs in vain.
+        ordered = sum(replica.gang.startswith(PLACEMENT_GROUP_PREFIX) for replica in wanted)
+        count = missing if allowance is None else allowance if allowance >= ordered else 0
+        if not snapshot.may_create(group.name) or group.name in plan.rollbacks:
+            plan.deferred += wanted[:count]
+        else:
+            plan.creates += wanted[:count]
     # With autoscaling, a low count may be a re-applied manifest, and any worker may be busy.
     if missing < 0 and not snapshot.cluster.autoscaled:
         for replica in sorted(counted, key=worth)[:-missing]:

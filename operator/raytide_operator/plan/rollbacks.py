@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
-from raytide.api import gangs
+from raytide.api import gangs, names
 from raytide.api.cause import Cause
 from raytide.api.pods import Pod, replicas_of
+from raytide.api.status import timestamp
 from raytide_operator.plan import rolling
 from raytide_operator.plan.actions import PodPlan, Replica, is_ready
 from raytide_operator.plan.snapshot import Rest, Snapshot
@@ -25,7 +26,11 @@ def plan_rollbacks(snapshot: Snapshot, replicas: Sequence[Replica], plan: PodPla
     for replica in replicas:
         deadline = _deadline(snapshot, replica)
         overdue = deadline is not None and deadline <= snapshot.now
-        if overdue and getting_nodes is not None and not _gets_nodes(replica, getting_nodes):
+        if overdue and getting_nodes is not None and _gets_nodes(replica, getting_nodes):
+            restart = {names.DEADLINE_FROM_ANNOTATION: timestamp(snapshot.now)}
+            plan.mark(replica, restart, Cause("Reprieved", "a node is being added"), quiet=True)
+            staying.append(replica)
+        elif overdue and getting_nodes is not None:
             cause = plan.rollbacks[replica[0].group] = _cause(replica)
             rolling.retire(snapshot, replica, _DRAIN_SECONDS, cause, plan)
         else:
@@ -59,7 +64,10 @@ def _deadline(snapshot: Snapshot, replica: Replica) -> float | None:
     if settled or not bound or any(pod.placement.awaits_lock for pod in replica):
         return None
     options, whole = snapshot.cluster.gang_options, len(bound) == len(replica)
-    return max(bound) + gangs.deadline_seconds(options, bound=whole, seed=replica[0].replica)
+    start = max(*bound, *(pod.placement.deadline_from or 0 for pod in replica))
+    rest = snapshot.rests.get(replica[0].group)
+    attempt = rest.failures + 1 if rest else 1
+    return start + gangs.deadline_seconds(options, attempt, bound=whole, seed=replica[0].replica)
 
 
 def _is_leaving(pod: Pod) -> bool:

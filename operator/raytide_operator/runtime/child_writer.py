@@ -10,9 +10,12 @@ from http import HTTPStatus
 from raytide.api import names
 from raytide.api.base import Json
 from raytide.api.cause import Cause
+from raytide.api.status import timestamp
+from raytide.build import tls
 from raytide.kube import kinds
 from raytide.kube.client import ApiError, Kube
 from raytide.kube.kinds import Kind
+from raytide.tls.certificates import new_authority
 from raytide_operator.plan.child import read_child
 from raytide_operator.plan.children import (
     ChildAction,
@@ -76,11 +79,8 @@ class ChildWriter:
 
     async def _create(self, tracked: Tracked, kind: Kind, body: Json) -> Cause | None:
         name = body["metadata"]["name"]
-        if body.get("type") == "Opaque":
-            token = base64.b64encode(secrets.token_bytes(_TOKEN_BYTES)).decode()
-            body = body | {"stringData": {names.TOKEN_KEY: token}}
         try:
-            stored = await self._kube.create(kind, body)
+            stored = await self._kube.create(kind, _with_secrets(body))
             self._announce(tracked, "Created", kind, name)
         except ApiError as error:
             taken = error.status == HTTPStatus.CONFLICT
@@ -93,6 +93,24 @@ class ChildWriter:
             return Cause("NameTaken", _taken(kind.name, name))
         self._store.wrote(child)
         return None
+
+
+def _with_secrets(body: Json) -> Json:
+    """They are drawn here, so that no plan, log or annotation ever holds them."""
+    if body.get("type") == "Opaque":
+        token = base64.b64encode(secrets.token_bytes(_TOKEN_BYTES)).decode()
+        return body | {"stringData": {names.TOKEN_KEY: token}}
+    if body.get("type") != tls.SECRET_TYPE:
+        return body
+    metadata, pair = (
+        body["metadata"],
+        new_authority(body["metadata"]["labels"][names.CLUSTER_LABEL]),
+    )
+    expiry = {names.EXPIRES_ANNOTATION: timestamp(pair.expiry.timestamp())}
+    return body | {
+        "metadata": metadata | {"annotations": metadata["annotations"] | expiry},
+        "stringData": {"tls.crt": pair.certificate.decode(), "tls.key": pair.key.decode()},
+    }
 
 
 def _failure(verb: str, kind: Kind, error: ApiError) -> Cause:
@@ -117,5 +135,5 @@ def _taken(kind: str, name: str) -> str:
     advice = {
         "Secret": "name it in spec.authOptions.secretName if it holds the token",
         "Service": "choose another name in spec.headGroupSpec.headService.metadata.name",
-    }.get(kind, "rename the RayCluster")
+    }.get(kind if "." not in name else "", "rename the RayCluster")
     return f"{kind} {name} exists and does not belong to this RayCluster: remove it, or {advice}"

@@ -6,11 +6,12 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from raytide.api import names
 from raytide.api.cause import Cause
 from raytide.api.status import read_status
-from raytide.build import support
 from raytide.build.blueprint import Blueprint
 from raytide.build.fault_tolerance import storage_claim
+from raytide.kube import kinds
 from raytide.kube.client import Kube
 from raytide_operator.plan import admission, backoff, conditions, rollbacks
 from raytide_operator.plan.actions import CreateReplica, DeletePod, MarkPod, PodPlan
@@ -48,7 +49,7 @@ class ClusterPass:
     def __init__(self, means: Means, tracked: Tracked, blueprint: Blueprint) -> None:
         self._means, self._caches = means, means.caches
         self._tracked, self._blueprint = tracked, blueprint
-        self._blocker = support.missing_protection(blueprint)
+        self._blocker: Cause | None = None
         self._clearance = Clearance()
         self._failures: list[Cause] = []
 
@@ -160,7 +161,9 @@ class ClusterPass:
         tracked = self._tracked
         gangs = gang_statuses(snapshot)
         workers = [group_status(snapshot, group) for group in snapshot.cluster.workers]
+        authority = snapshot.child(kinds.SECRET, names.authority_secret(snapshot.cluster.name))
         tracked.workers = workers
+        tracked.tls_expiry = authority.expires if authority and snapshot.cluster.uses_tls else None
         verdicts = conditions.judge(snapshot, workers, self._failures)
         status = status_of(snapshot, workers, gangs, verdicts)
         await self._means.status.write(tracked, snapshot.status, status, verdicts)

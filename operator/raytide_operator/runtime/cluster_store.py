@@ -36,6 +36,7 @@ class Tracked:
     workers: Sequence[WorkerGroupStatus] = ()
     # The generation at which the claim of the embedded store was last looked after.
     claim_generation: int = 0
+    tls_expiry: float | None = None
     follows_report: bool = False
     warned_of_origin: bool = False
 

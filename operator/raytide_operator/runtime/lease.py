@@ -80,7 +80,7 @@ class Lease:
         }
         if found is None:
             # Someone has deleted it, and its holder may not know yet.
-            if self._last and not self.held and not self._has_expired({}):
+            if self._last is not None and not self.held and not self._has_expired({}):
                 return False
             metadata = {"name": self._name, "namespace": self._namespace}
             body = {"apiVersion": kinds.LEASE.api_version, "kind": kinds.LEASE.name}
@@ -93,7 +93,7 @@ class Lease:
         return True
 
     def _has_expired(self, spec: Json) -> bool:
-        if self._last is None or (spec and spec != self._last):
+        if spec != self._last:
             self._last, self._unchanged_since = spec, time.monotonic()
         return time.monotonic() - self._unchanged_since >= _LEASE_SECONDS
 

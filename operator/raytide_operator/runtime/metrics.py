@@ -61,7 +61,10 @@ def _ours(clusters: Iterable[tuple[Tracked, RayClusterStatus]]) -> tuple[Metric,
     autoscaler = gauge("autoscaler_ready", "1 while the cluster's autoscaler runs.")
     workers = gauge("workers", "Worker Pods that are desired, current and ready.", "group", "state")
     gangs = gauge("gangs", "Gangs by stage.", "stage")
+    expiry = gauge("certificate_expiry_timestamp_seconds", "When its TLS authority expires.")
     for tracked, status in clusters:
+        if tracked.tls_expiry:
+            expiry.add_metric(tracked.key, tracked.tls_expiry)
         # A suspended cluster is not meant to be ready.
         if status.holds("RayClusterSuspended") or status.holds("RayClusterSuspending"):
             continue
@@ -73,7 +76,7 @@ def _ours(clusters: Iterable[tuple[Tracked, RayClusterStatus]]) -> tuple[Metric,
                 workers.add_metric([*tracked.key, group.group_name, state], getattr(group, state))
         for stage, count in Counter(gang.stage for gang in status.gangs or ()).items():
             gangs.add_metric([*tracked.key, stage], count)
-    return ready, autoscaler, workers, gangs
+    return ready, autoscaler, workers, gangs, expiry
 
 
 def _kuberays(clusters: Iterable[tuple[Tracked, RayClusterStatus]]) -> tuple[Metric, ...]:

@@ -10,9 +10,9 @@ from http import HTTPStatus
 from raytide.api import names
 from raytide.api.base import Json
 from raytide.api.cause import Cause
+from raytide.api.groups import GroupSpec
 from raytide.api.placement import read_placement
 from raytide.api.pods import Pod, read_pod
-from raytide.build.access import users_account
 from raytide.build.blueprint import Blueprint
 from raytide.build.pods import Slot, head_pod, worker_pod
 from raytide.kube import kinds
@@ -109,21 +109,23 @@ class PodWriter:
         cluster = blueprint.cluster
         if replica.group == names.HEAD_GROUP:
             pod = head_pod(blueprint, names.head_pod_prefix(cluster.name) + _suffix())
-            await self._keep_accounts_pull_secrets(blueprint, pod)
-            return [pod]
+            return await self._with_accounts_pull_secrets(cluster.head, [pod])
         group = next(group for group in cluster.workers if group.name == replica.group)
         prefix = names.worker_pod_prefix(cluster.name, group.name)
         name = f"{names.fit_label(group.name, 57)}-{_suffix()}" if group.hosts > 1 else None
         slots = (Slot(replica.index, name, host, replica.gang) for host in range(group.hosts))
-        return [worker_pod(blueprint, group, prefix + _suffix(), slot) for slot in slots]
+        pods = [worker_pod(blueprint, group, prefix + _suffix(), slot) for slot in slots]
+        return await self._with_accounts_pull_secrets(group, pods)
 
-    async def _keep_accounts_pull_secrets(self, blueprint: Blueprint, pod: Json) -> None:
+    async def _with_accounts_pull_secrets(self, group: GroupSpec, pods: list[Json]) -> list[Json]:
         """A Pod inherits its ServiceAccount's pull secrets only while it lists none itself."""
-        cluster, listed = blueprint.cluster, pod["spec"].get("imagePullSecrets")
-        account = users_account(cluster)
-        if account and listed and not cluster.head.pod_spec.get("imagePullSecrets"):
-            found = await self._kube.get(kinds.SERVICE_ACCOUNT, cluster.namespace, account) or {}
-            listed += [s for s in found.get("imagePullSecrets", ()) if s not in listed]
+        spec, namespace = pods[0]["spec"], pods[0]["metadata"]["namespace"]
+        if spec.get("imagePullSecrets") and not group.pod_spec.get("imagePullSecrets"):
+            account = spec.get("serviceAccountName") or spec.get("serviceAccount") or "default"
+            found = await self._kube.get(kinds.SERVICE_ACCOUNT, namespace, account) or {}
+            for listed in (pod["spec"]["imagePullSecrets"] for pod in pods):
+                listed += [s for s in found.get("imagePullSecrets", ()) if s not in listed]
+        return pods
 
     async def _create(self, tracked: Tracked, body: Json) -> str | ApiError:
         expected = _placeholder(tracked, body)

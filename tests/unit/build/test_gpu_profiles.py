@@ -129,6 +129,10 @@ def test_the_label_for_hamis_lock_is_set_only_where_no_scheduler_would_read_a_po
     assert not is_labelled(blueprint(group(), gangScheduling={"backend": "volcano"}), gpu)
 
 
+def second(limits, **fields):
+    return template(spec={"initContainers": template(limits, **fields)["spec"]["containers"]})
+
+
 PRIVILEGED = {"securityContext": {"privileged": True}}
 VOLCANO = {"gangScheduling": {"backend": "volcano"}}
 PLAIN = {"gpuProfile": {"preset": "device-plugin"}}
@@ -145,6 +149,18 @@ HAMI_SLICE = {"hami.io/gpu": 1, "nvidia.com/gpumem": 4000}
         ({"template": template(HAMI_SLICE)}, VOLCANO, "gpumem: Volcano ignores"),
         ({"template": template(HAMI_SLICE, spec={"schedulerName": "volcano"})}, {}, "ignores"),
         ({"gpu": {"memory": 4000}}, VOLCANO, "gpu: .* needs HAMi's scheduler"),
+        (
+            {"gpu": {"memory": 4000}, "template": template(spec={"schedulerName": "volcano"})},
+            {},
+            "gpu: Volcano",
+        ),
+        (
+            {"template": template({"cambricon.com/mlu.smlu.vmemory": "4Gi"})},
+            {"gpuProfile": CAMBRICON},
+            "write 16",
+        ),
+        ({"template": second({"nvidia.com/gpumem": "4Gi"})}, {}, r"Containers\[0\].* write 4096"),
+        ({"template": second({"hami.io/gpu": 1}, **PRIVILEGED)}, {}, "HAMi refuses"),
         ({"gpu": {"memory": 16}}, {}, "gpu.memory: 16 is 16 MiB"),
         ({"gpu": {"memory": "lots"}}, {}, "gpu.memory: 'lots' is not a quantity"),
         ({"gpu": {"memory": 9000, "cardMemory": 8000}}, {}, "more than a whole card"),

@@ -1,9 +1,12 @@
 """A multi-host replica that holds only some of its hosts gives them back."""
 
+from dataclasses import replace
+
 import pytest
 
 from raytide.api.cause import Cause
 from raytide.api.placement import Placement
+from raytide.api.status import seconds_of
 from raytide_operator.plan.pods import plan_pods
 from raytide_operator.plan.rollbacks import rests_after
 from raytide_operator.plan.snapshot import Clearance, Snapshot
@@ -37,7 +40,11 @@ def test_it_is_rolled_back_at_its_deadline(other, early, late):
 
 def test_it_stays_while_it_holds_nothing_or_a_node_is_coming():
     assert not plan_pods(at(9999, WAITS, pending_pod("a", placement=UNBOUND, **HOST)))
-    assert not plan_pods(at(9999, RUNS, WAITS, getting_nodes="b"))
+    reprieve = plan_pods(at(9999, RUNS, WAITS, getting_nodes="b"))
+    moment = seconds_of(reprieve.marks[0].annotations["raytide.io/deadline-from"])
+    waits = replace(WAITS, placement=replace(UNBOUND, deadline_from=moment))
+    assert not reprieve.deletes and not plan_pods(at(9999 + 59, RUNS, waits))
+    assert plan_pods(at(9999 + 91, RUNS, waits)).deletes
 
 
 def test_the_next_attempt_waits_longer_each_time_until_a_replica_is_whole():

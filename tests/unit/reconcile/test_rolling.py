@@ -94,3 +94,14 @@ def test_workers_that_are_all_unready_for_a_moment_are_not_deleted_ahead_of_a_su
     for _ in range(9):
         step(spec, pods, names)
     assert list(pods) == [*"abcd", "new0"]
+
+
+@pytest.mark.parametrize(("retiring", "created"), [(2, 0), (1, 3)])
+def test_the_surge_limit_holds_a_gang_back_whole(retiring, created):
+    order = {"raytide.io/gangs": '[{"placementGroup": "job", "replicas": {"gpu": 3}}]'}
+    spec = blueprint(
+        group(replicas=5, rollingUpdate={}), autoscaled=True, metadata={"annotations": order}
+    )
+    pods = [pod(name, template_hash=spec.template_hashes["gpu"]) for name in "ab"]
+    pods += (old(f"old{n}", retire_by=999) for n in range(retiring))
+    assert len(plan_pods(Snapshot(blueprint=spec, pods=[head(), *pods])).creates) == created

@@ -57,3 +57,15 @@ def test_a_reserved_or_starting_gpu_is_allocated_and_idle():
     pods = [pod("a"), pending_pod("b", scheduled=True), pending_pod("c")]
     use = plan(cluster(group(gpus=2, replicas=3)), pods, [holding_a_bundle(GPU=1.5)]).gpus["gpu"]
     assert (use.allocated, use.used, use.idle) == (4, 0.5, 3.5)
+
+
+def test_a_node_is_nudged_only_once_ray_has_refused_and_another_has_room():
+    spec, actor = cluster(group(gpus=2, replicas=2)), {Shape.of({"GPU": 0.6, "CPU": 1}): 1}
+    fragmented, empty = busy("a", PAIR, {"GPU": 0.8, "CPU": 2}), idle("b", total=PAIR)
+
+    def nudged(seconds, *nodes):
+        result = plan_after(seconds, spec, [pod("a"), pod("b")], nodes, tasks=actor)
+        return [(nudge.node.pod, nudge.resource) for nudge in result.nudges]
+
+    assert nudged(4, fragmented, empty) == [("a", "CPU")]
+    assert nudged(1, fragmented, empty) == nudged(4, fragmented) == []

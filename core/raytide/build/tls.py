@@ -1,0 +1,51 @@
+"""Mutual TLS: the cluster's authority, and each Pod's certificate from it."""
+
+from raytide.api import names
+from raytide.api.base import Json
+from raytide.api.groups import GroupSpec, HeadGroupSpec
+from raytide.build import own_image
+from raytide.build.blueprint import Blueprint
+from raytide.build.variables import enforce, from_field, plain
+from raytide.kube import kinds
+
+SECRET_TYPE = "kubernetes.io/tls"
+_AUTHORITY = {"name": "raytide-ca", "mountPath": "/etc/raytide/ca", "readOnly": True}
+_FOLDER = "/etc/raytide/tls"
+_OWN = {"name": "raytide-tls", "mountPath": _FOLDER}
+_RESOURCES = {"cpu": "500m", "memory": "96Mi"}
+
+
+def authority_secret(blueprint: Blueprint) -> Json:
+    """Without its key, which is drawn when it is created."""
+    name = names.authority_secret(blueprint.cluster.name)
+    return blueprint.child(kinds.SECRET, name, type=SECRET_TYPE)
+
+
+def add_certificate(spec: Json, blueprint: Blueprint, group: GroupSpec) -> None:
+    """Only the init container mounts the authority's key, and it runs none of the user's code."""
+    ray, secret = spec["containers"][0], names.authority_secret(blueprint.cluster.name)
+    spec.setdefault("volumes", []).extend(
+        [
+            {"name": _AUTHORITY["name"], "secret": {"secretName": secret}},
+            {"name": _OWN["name"], "emptyDir": {"medium": "Memory"}},
+        ]
+    )
+    hosts = ["$(POD_IPS)", "127.0.0.1", "::1", "localhost"]
+    if isinstance(group, HeadGroupSpec):
+        labels = blueprint.head_host.split(".")
+        hosts += dict.fromkeys(".".join(labels[:count]) for count in (1, 2, 3, len(labels)))
+    issuer = {
+        "name": names.CERTIFICATE_PROGRAM,
+        **own_image.container_fields(spec, blueprint),
+        "command": [names.CERTIFICATE_PROGRAM, _AUTHORITY["mountPath"], _FOLDER, ",".join(hosts)],
+        "env": [from_field("POD_IPS", "status.podIPs")],
+        "volumeMounts": [dict(_AUTHORITY), dict(_OWN)],
+        "resources": {"requests": dict(_RESOURCES), "limits": dict(_RESOURCES)},
+        "terminationMessagePolicy": "FallbackToLogsOnError",
+    }
+    spec.setdefault("initContainers", []).insert(0, issuer)
+    own_image.add_pull_secrets(spec, blueprint)
+    ray.setdefault("volumeMounts", []).append(_OWN | {"readOnly": True})
+    files = {"CA_CERT": "ca.crt", "SERVER_CERT": "tls.crt", "SERVER_KEY": "tls.key"}
+    paths = (plain(f"RAY_TLS_{role}", f"{_FOLDER}/{file}") for role, file in files.items())
+    enforce(ray, [plain("RAY_USE_TLS", 1), *paths])

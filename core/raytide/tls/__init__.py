@@ -1,0 +1,1 @@
+"""Certificates for mutual TLS between a cluster's nodes."""
