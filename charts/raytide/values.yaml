@@ -55,3 +55,33 @@ nodeSelector: {}
 tolerations: []
 affinity: {}
 priorityClassName: ""
+
+monitoring:
+  # These three, and the rules, need prometheus-operator's CRDs.
+  serviceMonitor:
+    # Scrape the operator.
+    enabled: false
+  podMonitors:
+    # Scrape the autoscaler in each head Pod of the watched namespaces.
+    autoscaler: false
+    # Scrape Ray's own metrics from each of their Ray Pods. In a cluster with a token, Ray answers
+    # only from containers that set RAY_AUTH_SKIP_METRICS=1.
+    ray: false
+  # Empty leaves it to Prometheus.
+  interval: ""
+  # For the monitors and the rules, so that your Prometheus selects them.
+  labels: {}
+  # Put prometheus.io/scrape annotations on the operator's Pod and on new Ray Pods.
+  scrapeAnnotations: false
+  rules:
+    enabled: false
+    # Names of alerts to leave out.
+    omit: []
+    # Where you serve docs/runbook.md. Each alert then links to its section.
+    runbookUrl: ""
+  # A ConfigMap for Grafana's dashboard sidecar.
+  dashboard:
+    enabled: false
+    labels:
+      grafana_dashboard: "1"
+    annotations: {}

@@ -14,7 +14,7 @@ spec:
   template:
     metadata:
       labels: {{- merge (include "raytide.labels" . | fromYaml) .Values.podLabels | toYaml | nindent 8 }}
-      {{- with .Values.podAnnotations }}
+      {{- with merge (dict) .Values.podAnnotations (include "raytide.scrapeAnnotations" . | fromYaml) }}
       annotations: {{- toYaml . | nindent 8 }}
       {{- end }}
     spec:
@@ -49,6 +49,9 @@ spec:
             - {{ printf "--gpu-profile=%s" (toJson .Values.gpuProfile) | quote }}
             - "--concurrency={{ .Values.concurrency }}"
             - "--log-level={{ .Values.logLevel }}"
+            {{- if .Values.monitoring.scrapeAnnotations }}
+            - "--scrape-annotations=true"
+            {{- end }}
           ports:
             - name: metrics
               containerPort: 8080

@@ -1,0 +1,119 @@
+# A Prometheus rule file. docs/runbook.md has a section for each alert.
+groups:
+  - name: raytide-health
+    rules:
+      - alert: RaytideOperatorDown
+        expr: absent(raytide_operator_leader == 1)
+        for: 5m
+        labels:
+          severity: critical
+        annotations:
+          summary: No Raytide operator leads, so no Ray Pod is created or replaced.
+          description: Look at the operator's Pods and their logs.
+
+      - alert: RaytideReconcilesFailing
+        expr: sum by (namespace) (rate(raytide_operator_reconcile_errors_total[5m])) > 0
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: The operator keeps failing to reconcile a RayCluster.
+          description: Its log in namespace {{ $labels.namespace }} names the cluster and the error.
+
+      - alert: RaytideClusterNotReady
+        # A suspended cluster has no such series.
+        expr: max by (namespace, ray_cluster) (raytide_cluster_ready) == 0
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: A RayCluster lacks its head or its minimum of workers.
+          description: &why Run kubectl raytide why {{ $labels.ray_cluster }} -n {{ $labels.namespace }}
+
+      - alert: RaytideAutoscalerDown
+        expr: |-
+          min by (namespace, ray_cluster) (
+            raytide_cluster_autoscaler_ready or raytide_autoscaler_active
+          ) == 0
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: A RayCluster neither gains workers nor gives GPUs back.
+          description: *why
+
+  # These look back two minutes and ignore which of their causes holds. A retry passes through
+  # other causes, and would otherwise restart the clock each time.
+  - name: raytide-demand
+    rules:
+      - alert: RaytideWorkCannotFit
+        expr: |-
+          max by (namespace, ray_cluster) (max_over_time(raytide_autoscaler_pending_demand{
+            reason="NoGroupFits"
+          }[2m])) > 0
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: Work asks for more than any worker group offers, and will never run.
+          description: *why
+
+      - alert: RaytideWorkAtLimit
+        expr: |-
+          max by (namespace, ray_cluster) (max_over_time(raytide_autoscaler_pending_demand{
+            reason=~"MaxReplicas|GpuCap|QuotaExceeded|NodesBusy|GpusFragmented|BundleFull"
+          }[2m])) > 0
+        for: 1h
+        labels:
+          severity: info
+        annotations:
+          summary: Work has queued for an hour behind a limit.
+          description: *why
+
+      - alert: RaytideWorkersNotScheduled
+        expr: |-
+          max by (namespace, ray_cluster) (max_over_time(raytide_autoscaler_pending_demand{
+            reason=~"NoGpuFree|Unschedulable|SchedulingGated|NoScheduler|GangNotAdmitted|GangRolledBack"
+          }[2m])) > 0
+        for: 20m
+        labels:
+          severity: warning
+        annotations:
+          summary: Work waits for workers that Kubernetes does not place.
+          description: *why
+
+      - alert: RaytideWorkersFailing
+        expr: |-
+          max by (namespace, ray_cluster) (max_over_time(raytide_autoscaler_pending_demand{
+            reason=~"CreateRefused|ImagePullFailed|AllocateFailed|ContainerCannotStart|WorkerCrashes|WorkerNotJoining"
+          }[2m])) > 0
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: Work waits for workers that fail to start or to join.
+          description: *why
+
+  - name: raytide-waste
+    rules:
+      - alert: RaytideGpusIdle
+        expr: sum by (namespace, ray_cluster) (raytide_autoscaler_gpus_idle) > 0
+        for: 2h
+        labels:
+          severity: info
+        annotations:
+          summary: A RayCluster has held unused GPUs for two hours.
+          description: *why
+
+      - alert: RaytideWorkersPinned
+        # Actors are left out: one that waits for requests is how a service is meant to look.
+        expr: |-
+          sum by (namespace, ray_cluster) (
+            raytide_autoscaler_pinned_workers{reason=~"PlacementGroup|Object"}
+          ) > 0
+        for: 1h
+        labels:
+          severity: warning
+        annotations:
+          summary: Workers that run nothing are kept by a placement group or an object.
+          description: *why

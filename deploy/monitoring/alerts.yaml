@@ -1,0 +1,1 @@
+../../charts/raytide/files/alerts.yaml
