@@ -4,6 +4,7 @@ import hashlib
 import os
 import platform
 import shutil
+import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +12,7 @@ from pathlib import Path
 from e2e import commands, paths, progress
 
 PINS = Path(__file__).with_name("tools.txt")
+_APT = ("apt-get", "--yes", "--quiet", "--option", "DPkg::Lock::Timeout=300")
 
 
 class Unavailable(Exception):  # noqa: N818
@@ -23,7 +25,7 @@ class UnsupportedProcessor(Unavailable):
 
 @dataclass(frozen=True)
 class Tools:
-    """The folder of Kubernetes programs, helm, etcd and CoreDNS."""
+    """The folder of Kubernetes programs, helm, etcd, CoreDNS and Prometheus."""
 
     bin: Path
 
@@ -34,6 +36,10 @@ class Tools:
     @property
     def helm(self) -> Path:
         return self.bin / "helm"
+
+    @property
+    def prometheus(self) -> Path:
+        return self.bin / "prometheus"
 
     def env(self, kubeconfig: Path | None = None) -> dict[str, str]:
         """The caller's environment with these programs first on PATH, and KUBECONFIG if given."""
@@ -57,6 +63,21 @@ def install() -> Tools:
     return Tools(prefix / "bin")
 
 
+def promtool() -> Path:
+    """The one on PATH, or else Debian's: conda-forge's Prometheus comes without it.
+
+    Debian's server is no use in turn, since it is built without Kubernetes service discovery.
+    """
+    if found := shutil.which("promtool"):
+        return Path(found)
+    folder = paths.cache("promtool")
+    program = folder / "promtool"
+    with paths.locked(folder):
+        if not program.exists():
+            _unpack_promtool(program)
+    return program
+
+
 def install_debian_packages(providers: Mapping[str, str]) -> None:
     """Takes a map from a program's name, or a file's path, to its package; installs the missing.
 
@@ -72,12 +93,32 @@ def install_debian_packages(providers: Mapping[str, str]) -> None:
         raise Unavailable(f"there is no apt-get: install your system's packages for {names}")
     if os.geteuid() != 0:
         raise Unavailable(f"packages are missing: run `sudo apt-get install {names}`")
-    apt = ("apt-get", "--yes", "--quiet", "--option", "DPkg::Lock::Timeout=300")
     with progress.step(f"installing {names}"):
         # One broken source fails the update; the install shows whether that source mattered.
-        commands.succeeds(*apt, "update")
+        commands.succeeds(*_APT, "update")
         env = {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
-        commands.run(*apt, "install", "--no-install-recommends", *missing, env=env)
+        commands.run(*_APT, "install", "--no-install-recommends", *missing, env=env)
+
+
+def _unpack_promtool(program: Path) -> None:
+    # Installing the package would take root, and start a server that listens on every address.
+    if not shutil.which("apt-get"):
+        raise Unavailable("promtool is missing: put the one from a Prometheus release on PATH")
+    with (
+        progress.step("unpacking promtool from Debian's prometheus package"),
+        tempfile.TemporaryDirectory(dir=program.parent) as name,
+    ):
+        scratch = Path(name)
+        commands.succeeds(*_APT, "update")  # without root, the lists at hand have to do
+        try:
+            commands.run(*_APT, "download", "prometheus", cwd=scratch)
+        except commands.CommandError as error:
+            raise Unavailable("promtool is missing: run `sudo apt-get update`") from error
+        commands.run("dpkg-deb", "--extract", *scratch.glob("*.deb"), scratch)
+        unpacked = scratch / "usr" / "bin" / "promtool"
+        if not unpacked.exists():  # later releases of Debian give it a package of its own
+            raise Unavailable("promtool is missing: run `sudo apt-get install promtool`")
+        unpacked.rename(program)
 
 
 def _present(file: str) -> bool:
@@ -100,6 +141,8 @@ def _create_prefix(prefix: Path, pins: list[str]) -> None:
             "micromamba is missing: install it (see Installation in the Mamba manual) on PATH"
         )
     shutil.rmtree(prefix, ignore_errors=True)  # what an interrupted install left
-    with progress.step("installing Kubernetes, helm, etcd and CoreDNS from conda-forge"):
+    with progress.step(
+        "installing Kubernetes, helm, etcd, CoreDNS and Prometheus from conda-forge"
+    ):
         channel = ("--override-channels", "--channel", "conda-forge")
         commands.run(micromamba, "create", "--yes", "--quiet", "--prefix", prefix, *channel, *pins)

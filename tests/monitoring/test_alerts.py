@@ -1,0 +1,170 @@
+"""The alert rules under promtool, and their runbook."""
+
+import json
+import re
+from dataclasses import dataclass
+
+import pytest
+
+from e2e import commands, paths, tools
+from e2e.monitoring import chart
+
+ALERTS = chart.alerts()
+RUNBOOK = (paths.ROOT / "docs" / "runbook.md").read_text()
+CLUSTER = {"namespace": "team", "ray_cluster": "gpu"}
+# One sample a minute, for longer than any alert waits.
+ALWAYS, NEVER = "1x150", "0x150"
+
+
+def series(name, **labels):
+    pairs = ",".join(f'{key}="{value}"' for key, value in (CLUSTER | labels).items())
+    return f"raytide_{name}{{{pairs}}}"
+
+
+def waiting(reason):
+    return series("autoscaler_pending_demand", reason=reason)
+
+
+def pinned(reason):
+    return series("autoscaler_pinned_workers", reason=reason)
+
+
+READY = series("cluster_ready")
+SIDECAR, ACTIVE = series("cluster_autoscaler_ready"), series("autoscaler_active", pod="head")
+IDLE = series("autoscaler_gpus_idle", group="gpu")
+LEADER, STANDBY = (f'raytide_operator_leader{{pod="{pod}"}}' for pod in "ab")
+ERRORS = 'raytide_operator_reconcile_errors_total{namespace="system"}'
+
+
+@dataclass(frozen=True)
+class Cases:
+    """An input maps series to values. A firing one is quiet until `minutes` have passed."""
+
+    minutes: int
+    firing: list[dict[str, str]]
+    quiet: list[dict[str, str]]
+    labels: dict[str, str] | None = None
+
+
+def demand_cases(minutes, *reasons):
+    first = waiting(reasons[0])
+    return Cases(
+        minutes,
+        firing=[
+            *({waiting(reason): ALWAYS} for reason in reasons),
+            {first: "1 1 stale " * 50, waiting("WorkersStarting"): "_ _ 1 " * 50},
+        ],
+        quiet=[{waiting("WorkersStarting"): ALWAYS}, {first: f"1x{minutes - 4} stale"}],
+    )
+
+
+CASES = {
+    "RaytideOperatorDown": Cases(
+        5,
+        firing=[{}, {LEADER: NEVER, STANDBY: NEVER}],
+        quiet=[{LEADER: ALWAYS, STANDBY: NEVER}, {LEADER: "1 stale", STANDBY: "0 0 0 1x20"}],
+        labels={},
+    ),
+    "RaytideReconcilesFailing": Cases(
+        15,
+        firing=[{ERRORS: "0+1x30"}],
+        quiet=[{ERRORS: "7x30"}, {ERRORS: "0 3x30"}],
+        labels={"namespace": "system"},
+    ),
+    "RaytideClusterNotReady": Cases(
+        15, firing=[{READY: NEVER}], quiet=[{READY: "0x10 1x20"}, {READY: "0x10 stale"}]
+    ),
+    "RaytideAutoscalerDown": Cases(
+        10,
+        firing=[{SIDECAR: NEVER}, {SIDECAR: ALWAYS, ACTIVE: NEVER}],
+        quiet=[{SIDECAR: ALWAYS, ACTIVE: ALWAYS}, {SIDECAR: "0x5 1x20"}],
+    ),
+    "RaytideWorkCannotFit": demand_cases(10, "NoGroupFits"),
+    "RaytideWorkAtLimit": demand_cases(
+        60, "MaxReplicas", "GpuCap", "QuotaExceeded", "NodesBusy", "GpusFragmented", "BundleFull"
+    ),
+    "RaytideWorkersNotScheduled": demand_cases(
+        20,
+        "NoGpuFree",
+        "Unschedulable",
+        "SchedulingGated",
+        "NoScheduler",
+        "GangNotAdmitted",
+        "GangRolledBack",
+    ),
+    "RaytideWorkersFailing": demand_cases(
+        10,
+        "CreateRefused",
+        "ImagePullFailed",
+        "AllocateFailed",
+        "ContainerCannotStart",
+        "WorkerCrashes",
+        "WorkerNotJoining",
+    ),
+    "RaytideGpusIdle": Cases(
+        120, firing=[{IDLE: ALWAYS}], quiet=[{IDLE: NEVER}, {IDLE: "1x60 0 1x90"}]
+    ),
+    "RaytideWorkersPinned": Cases(
+        60,
+        firing=[{pinned("PlacementGroup"): ALWAYS}, {pinned("Object"): ALWAYS}],
+        quiet=[{pinned("Actor"): ALWAYS}, {pinned("Object"): NEVER}],
+    ),
+}
+
+
+@pytest.fixture(scope="module")
+def promtool(tier):
+    with tier("promtool"):
+        return tools.promtool()
+
+
+def expected_alert(name):
+    labels = CLUSTER if CASES[name].labels is None else CASES[name].labels
+    annotations = {
+        key: re.sub(r"{{ \$labels\.(\w+) }}", lambda found: labels[found[1]], text)
+        for key, text in ALERTS[name]["annotations"].items()
+    }
+    return {"exp_labels": labels | ALERTS[name]["labels"], "exp_annotations": annotations}
+
+
+def rule_test(name, inputs, alerts_by_minute):
+    return {
+        "name": str(inputs),
+        "interval": "1m",
+        "input_series": [{"series": key, "values": text.strip()} for key, text in inputs.items()],
+        "alert_rule_test": [
+            {"alertname": name, "eval_time": f"{minute}m", "exp_alerts": alerts}
+            for minute, alerts in alerts_by_minute.items()
+        ],
+    }
+
+
+def test_promtool_accepts_the_rules(promtool):
+    assert f"{len(ALERTS)} rules found" in commands.run(promtool, "check", "rules", chart.ALERTS)
+
+
+@pytest.mark.parametrize("name", ALERTS)
+def test_an_alert_fires_on_time_for_its_causes_and_for_no_other(name, promtool, tmp_path):
+    cases = CASES[name]
+    early, due = cases.minutes - 1, cases.minutes + 1
+    tests = [
+        *(rule_test(name, each, {early: [], due: [expected_alert(name)]}) for each in cases.firing),
+        *(rule_test(name, each, {due: []}) for each in cases.quiet),
+    ]
+    path = tmp_path / "test.yaml"
+    path.write_text(json.dumps({"rule_files": [str(chart.ALERTS)], "tests": tests}))
+    assert "SUCCESS" in commands.run(promtool, "test", "rules", path)
+
+
+def test_the_runbook_has_a_section_for_each_alert_and_no_other():
+    assert re.findall(r"^## (.+)$", RUNBOOK, re.MULTILINE) == list(ALERTS)
+
+
+@pytest.mark.parametrize("name", ALERTS)
+def test_the_runbook_gives_an_alerts_severity_delay_and_causes(name):
+    rule = ALERTS[name]
+    assert f"[{name}](#{name.lower()}) | {rule['labels']['severity']} | {rule['for']} |" in RUNBOOK
+    section = RUNBOOK.partition(f"## {name}\n")[2].partition("\n## ")[0]
+    assert "\nkubectl " in section
+    for reasons in re.findall(r'reason=~"(.+?)"', rule["expr"]):
+        assert [reason for reason in reasons.split("|") if f"`{reason}`" not in section] == []
