@@ -12,7 +12,7 @@ class RayModel:
         self.nodes, self.tasks, self.pending = {}, Counter(), {}
         # The work on each node, as pairs of a placement group's id, or None, and a shape.
         self.work = {}
-        self.killed = []
+        self.killed, self.draining = [], set()
 
     def ask_for(self, name, *bundles, strategy="PACK"):
         self.pending[name] = Gang(name, strategy, bundles)
@@ -40,7 +40,13 @@ class RayModel:
         if not self.work.get(pod):
             self.lose(pod)
 
+    def evict(self, pod):
+        if pod in self.work:
+            self.draining.add(pod)
+
     def tick(self):
+        for pod in self.draining:
+            self.drain_if_idle(pod)
         for gang in list(self.pending.values()):
             if all(self._place(gang.id, shape, gang.strategy) for shape in gang.bundles):
                 del self.pending[gang.id]
@@ -51,11 +57,11 @@ class RayModel:
             while self.tasks[shape] and self._place(None, shape):
                 self.tasks[shape] -= 1
         for pod, work in self.work.items():
-            node = self.nodes[pod]
+            node, status = self.nodes[pod], NodeStatus.RUNNING if work else NodeStatus.IDLE
             self.nodes[pod] = dataclasses.replace(
                 node,
                 free=self._free(pod),
-                status=NodeStatus.RUNNING if work else NodeStatus.IDLE,
+                status=NodeStatus.DRAINING if pod in self.draining else status,
                 idle_seconds=0 if work else node.idle_seconds + 1,
             )
 
@@ -71,7 +77,9 @@ class RayModel:
         for pod, work in self.work.items():
             beside_a_fellow = strategy == STRICT_SPREAD and any(o == owner for o, _ in work)
             free = self._free(pod)
-            if not beside_a_fellow and all(free.get(name, 0) >= n for name, n in shape.amounts):
+            if not (beside_a_fellow or pod in self.draining) and all(
+                free.get(name, 0) >= n for name, n in shape.amounts
+            ):
                 work.append((owner, shape))
                 return True
         return False

@@ -23,7 +23,7 @@ NO_ROOM = Cause("Unschedulable", "Insufficient hami.io/gpu")
 
 
 def patched(body, patch):
-    """A JSON patch, as the API server applies it. None if a test in it fails."""
+    """A JSON patch, as the API server applies it. None if it fails."""
     result = copy.deepcopy(body)
     for step in patch:
         *path, last = (part.replace("~1", "/") for part in step["path"].split("/")[1:])
@@ -31,6 +31,8 @@ def patched(body, patch):
         for part in path:
             parent = parent[int(part) if isinstance(parent, list) else part]
         if step["op"] == "test" and parent[last] != step["value"]:
+            return None
+        if step["op"] == "remove" and last not in parent:
             return None
         if step["op"] == "add":
             parent[last] = step["value"]
@@ -52,6 +54,7 @@ class Tenant:
         self.store(
             factories.manifest(*groups, name=name, metadata=identity, autoscaled=True, **spec)
         )
+        self.resources = {g.name: to_units(ray_resources(g).totals()) for g in self.cluster.workers}
 
     def store(self, body):
         self.body, self.cluster = body, parse_cluster(body)
@@ -61,7 +64,7 @@ class Tenant:
         self.store(patched(self.body, [{"op": "add", "path": path, "value": value}]))
 
     def gpus_of(self, pod):
-        return ray_resources(self.cluster.group(pod.group)).standard["GPU"]
+        return self.resources[pod.group]["GPU"] // UNIT
 
     @property
     def gpus_held(self):
@@ -92,11 +95,16 @@ class Tenant:
                 self._create(replica)
 
     def _create(self, replica):
+        self.pods |= {pod.name: pod for pod in self.new_pods(replica)}
+        self.created[replica.group] += self.group(replica).hosts
+
+    def new_pods(self, replica):
         name, hosts = f"{replica.group}{next(self.world.numbers)}", self.group(replica).hosts
-        for pod_name in (f"{name}-{host}" if hosts > 1 else name for host in range(hosts)):
-            self.pods[pod_name] = Pod(
+        return [
+            Pod(
                 name=pod_name,
                 uid=pod_name,
+                owner_uid=self.cluster.metadata.uid,
                 group=replica.group,
                 replica=name,
                 replica_index=replica.index,
@@ -105,7 +113,8 @@ class Tenant:
                 template_hash=self.blueprint.template_hashes[replica.group],
                 placement=Placement(gang=replica.gang, queued=self.world.gang_scheduler),
             )
-            self.created[replica.group] += 1
+            for pod_name in (f"{name}-{host}" if hosts > 1 else name for host in range(hosts))
+        ]
 
     def group(self, member):
         return self.cluster.group(member.group)
@@ -115,7 +124,7 @@ class Tenant:
             due = pod.scheduled and self.world.now >= pod.placement.bound_at + self.world.start_time
             if due and not (pod.ray.ever_ran or pod.trouble):
                 self.change(pod, ready=True, ray=Container(ever_ran=True, ready=True))
-                self.ray.join(pod.name, to_units(ray_resources(self.group(pod)).totals()))
+                self.ray.join(pod.name, self.resources[pod.group])
 
     def autoscale(self):
         pods, world = list(self.pods.values()), self.world
@@ -142,8 +151,8 @@ class World:
         self.quota, self.getting_nodes, self.unplaceable = quota, frozenset(), set()
         self.now, self.tenants, self.numbers = 0, [], itertools.count()
 
-    def tenant(self, *groups, **spec):
-        self.tenants.append(Tenant(self, f"team{len(self.tenants)}", *groups, **spec))
+    def tenant(self, *groups, kind=Tenant, **spec):
+        self.tenants.append(kind(self, f"team{len(self.tenants)}", *groups, **spec))
         return self.tenants[-1]
 
     def run(self, seconds, until=lambda: False):

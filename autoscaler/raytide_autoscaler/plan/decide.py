@@ -107,7 +107,8 @@ def decide(snapshot: Snapshot, memory: Memory) -> Plan:
     patience = _strangers(pods, node_of)
     unknown = since(memory.unknown_to_ray, patience, now)
     lost = {name for name, start in unknown.items() if now - start >= patience[name]}
-    groups = survey(cluster, pods, node_of, lost)
+    declared = memory.offers_of(cluster)
+    groups = survey(cluster, declared, pods, node_of, lost)
     stalls = track_stalls(
         memory.stalls, groups, snapshot.getting_nodes, cluster.fallback_seconds, now
     )
@@ -176,6 +177,7 @@ def decide(snapshot: Snapshot, memory: Memory) -> Plan:
             doubts=since(memory.doubts, need.doubtful, now),
             stalls=stalls,
             needs=needs,
+            declared=(cluster.spec, declared),
             gangs=gangs.GangMemory(
                 clocks=track_clocks(
                     memory.gangs.clocks,

@@ -8,7 +8,6 @@ from enum import Enum
 from raytide.api.cluster import RayCluster
 from raytide.api.groups import WorkerGroupSpec
 from raytide.api.pods import Pod, replicas_of
-from raytide.packing.offers import offers_of
 from raytide.packing.supply import Offer
 from raytide_autoscaler.plan.new_node import with_detected
 from raytide_autoscaler.plan.ray_state import Node, NodeStatus
@@ -87,14 +86,18 @@ class Group:
 
 
 def survey(
-    cluster: RayCluster, pods: Sequence[Pod], node_of: Mapping[str, Node], lost: Collection[str]
+    cluster: RayCluster,
+    offers: Sequence[Offer],
+    pods: Sequence[Pod],
+    node_of: Mapping[str, Node],
+    lost: Collection[str],
 ) -> list[Group]:
     """`lost` names the Pods whose Ray has started and is unknown to this GCS."""
     pods_of = defaultdict(list)
     for pod in pods:
         pods_of[pod.group].append(pod)
     groups, cancelled = [], still_cancelled(cluster, pods, node_of)
-    for spec, declared in zip(cluster.workers, offers_of(cluster), strict=True):
+    for spec, declared in zip(cluster.workers, offers, strict=True):
         named = frozenset(spec.scale_strategy.workers_to_delete)
         workers = tuple(
             _worker(replica, node_of, lost)

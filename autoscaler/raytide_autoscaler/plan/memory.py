@@ -3,11 +3,14 @@
 Losing it, as a restart does, only restarts these clocks.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+from raytide.api.cluster import RayCluster, RayClusterSpec
 from raytide.packing.demand import Doubt
+from raytide.packing.offers import offers_of
+from raytide.packing.supply import Offer
 from raytide_autoscaler.plan.disuse import Disuse
 from raytide_autoscaler.plan.fallback import Stall
 from raytide_autoscaler.plan.gangs import GangMemory, Needs
@@ -58,3 +61,9 @@ class Memory:
     stalls: Mapping[str, Stall] = field(default_factory=dict)
     gangs: GangMemory = field(default_factory=GangMemory)
     needs: Needs | None = None
+    # What the spec declares, kept while it is the same object: it changes far less often than Ray.
+    declared: tuple[RayClusterSpec, Sequence[Offer]] | None = None
+
+    def offers_of(self, cluster: RayCluster) -> Sequence[Offer]:
+        spec, offers = self.declared or (None, ())
+        return offers if spec is cluster.spec else offers_of(cluster)

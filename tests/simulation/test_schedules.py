@@ -1,0 +1,84 @@
+"""Seeded schedules of faults, and the invariants that must hold through each."""
+
+import random
+
+import pytest
+
+from raytide_operator.plan import actions
+from raytide_operator.runtime.pod_store import PodStore
+from tests.factories import group
+from tests.simulation.faults import ShakyTenant
+from tests.simulation.world import World
+
+MOST, SURGE = 4, 1
+FAULTY_SECONDS, CALM_SECONDS = 25, 300
+
+
+def run_schedule(seed):
+    rng = random.Random(seed)
+    world = World(
+        rng.randint(4, 6), gang_scheduler=rng.random() < 0.5, start_time=rng.randint(0, 3)
+    )
+    world.rng, world.chance = rng, lambda share: rng.random() < share
+    rivals = rng.choice([1, 1, 2])
+    least = rng.randint(0, 1) if rivals == 1 else 0
+    update = {"maxSurge": SURGE, "onDrainTimeout": "Keep"}
+    for _ in range(rivals):
+        world.tenant(
+            group(minReplicas=least, maxReplicas=MOST, rollingUpdate=update),
+            kind=ShakyTenant,
+            autoscalerOptions={"idleTimeoutSeconds": 2},
+            gangScheduling={"bindTimeoutSeconds": 4},
+        )
+
+    def check():
+        for tenant in world.tenants:
+            assert not tenant.ray.killed, f"seed {seed}: a busy worker was deleted"
+            assert len(tenant.pods) <= MOST + SURGE, f"seed {seed}: too many Pods"
+
+    def has_settled():
+        check()
+        for tenant in world.tenants:
+            tenant.ray.finish()
+        return all(is_at_rest(tenant, least) for tenant in world.tenants)
+
+    world.run(FAULTY_SECONDS, check)
+    world.chance = lambda share: False
+    assert world.run(CALM_SECONDS, has_settled), f"seed {seed}: no convergence"
+
+
+def is_at_rest(tenant, least):
+    """Every task and placement group has run, so no gang is left half-held."""
+    (spec,), ray = tenant.cluster.workers, tenant.ray
+    current = tenant.blueprint.template_hashes["gpu"]
+    done = not (+ray.tasks or ray.pending or tenant.cluster.gang_orders)
+    workers = [pod.ready and pod.template_hash == current for pod in tenant.pods.values()]
+    return done and workers == [True] * least and spec.replicas == least
+
+
+def test_the_invariants_hold(repeats):
+    for seed in range(repeats(usually=60, soak=10_000)):
+        run_schedule(seed)
+
+
+def delete_regardless(plan, pods, cause, **_):
+    plan.deletes += (
+        actions.DeletePod(pod, cause) for pod in pods if pod.uid and not pod.terminating
+    )
+
+
+@pytest.mark.parametrize(
+    ("where", "stand_in", "failure"),
+    [
+        ((PodStore, "expect_create"), lambda *_: None, "too many Pods"),
+        (("raytide.api.cluster.RayCluster.autoscaled",), False, "busy worker"),
+        (("raytide.api.gangs.deadline_seconds",), lambda *_, **__: 1e9, "no convergence"),
+        ((actions.PodPlan, "delete"), delete_regardless, "busy worker"),
+    ],
+    ids=["expectations", "no deletes by count", "deadlines", "preconditions"],
+)
+def test_removing_a_guard_breaks_one(monkeypatch, where, stand_in, failure):
+    monkeypatch.setattr(*where, stand_in)
+    with pytest.raises(AssertionError, match=failure):
+        for seed in range(300):
+            run_schedule(seed)
