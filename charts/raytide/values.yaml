@@ -35,6 +35,12 @@ clusterDomain: cluster.local
 concurrency: 16
 logLevel: info
 
+# Operator Pods. One leads, and the others stand by.
+replicas: 1
+# Holds each sidecar to its own orders. It needs Kubernetes 1.30, and is not namespaced.
+admissionPolicy:
+  enabled: true
+
 serviceAccount:
   create: true
   # Default: the release's name.

@@ -5,6 +5,7 @@ from e2e.environment import Environment
 from e2e.harness.api import Api
 from e2e.harness.scrape import Samples, scrape
 from e2e.harness.waiting import until
+from e2e.images.recipes import Image
 from raytide.kube import kinds
 
 CHART = paths.ROOT / "charts" / "raytide"
@@ -18,9 +19,13 @@ class Release:
         self._image = environment.images.raytide
         self._attached = environment.attached
 
-    def install(self, *, keep_crd: bool = False) -> None:
-        image = {"image.repository": self._image.repository, "image.tag": self._image.tag}
-        options = [f"--set-string={key}={value}" for key, value in image.items()]
+    def install(
+        self, *, keep_crd: bool = False, image: Image | None = None, replicas: int = 1
+    ) -> None:
+        image = image or self._image
+        names = {"image.repository": image.repository, "image.tag": image.tag}
+        options = [f"--set-string={key}={value}" for key, value in names.items()]
+        options.append(f"--set=replicas={replicas}")
         if self._attached and not keep_crd:
             # Helm never upgrades a CRD.
             self.api.kubectl("apply", "--filename", CHART / "crds")
@@ -30,6 +35,7 @@ class Release:
 
     def wait_until_ready(self) -> None:
         self.api.kubectl("rollout", "status", f"deployment/{NAME}", "--timeout=120s")
+        self.pod()
 
     def stop(self) -> None:
         self.api.kubectl("scale", f"deployment/{NAME}", "--replicas=0")
@@ -40,8 +46,15 @@ class Release:
         self.wait_until_ready()
 
     def pod(self) -> str:
-        (pod,) = (p for p in self.api.list(kinds.POD) if "deletionTimestamp" not in p["metadata"])
-        return str(pod["metadata"]["name"])
+        """The leader."""
+
+        def holder() -> str | None:
+            lease = self.api.get(kinds.LEASE, NAME) or {"spec": {}}
+            name = lease["spec"].get("holderIdentity")
+            pod = name and self.api.get(kinds.POD, name)
+            return name if pod and "deletionTimestamp" not in pod["metadata"] else None
+
+        return until("a leader", holder)
 
     def metrics(self) -> Samples:
         return scrape(self.api, self.pod(), 8080)

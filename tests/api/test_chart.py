@@ -19,7 +19,9 @@ def operator_settings(objects):
 
 
 def test_the_defaults_are_the_programs_own(api):
-    assert operator_settings(render(api)[1]) == settings.Settings()
+    assert operator_settings(render(api)[1]) == settings.Settings(
+        lease=f"{api.namespace}/raytide", identity="$(POD_NAME)"
+    )
 
 
 def test_the_sidecars_image_follows_the_operators_unless_it_is_set(api):

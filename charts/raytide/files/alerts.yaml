@@ -85,7 +85,7 @@ groups:
       - alert: RaytideWorkersFailing
         expr: |-
           max by (namespace, ray_cluster) (max_over_time(raytide_autoscaler_pending_demand{
-            reason=~"CreateRefused|ImagePullFailed|AllocateFailed|ContainerCannotStart|WorkerCrashes|WorkerNotJoining"
+            reason=~"CreateRefused|ImagePullFailed|AllocateFailed|ContainerCannotStart|RejectedByKubelet|PodNotStarting|WorkerCrashes|WorkerOutOfMemory|WorkerNotJoining"
           }[2m])) > 0
         for: 10m
         labels:

@@ -5,10 +5,7 @@ metadata:
   namespace: {{ .Release.Namespace | quote }}
   labels: {{- include "raytide.labels" . | nindent 4 }}
 spec:
-  # Two operators at once would each create the same missing Pods.
-  replicas: 1
-  strategy:
-    type: Recreate
+  replicas: {{ .Values.replicas }}
   selector:
     matchLabels: {{- include "raytide.selector" . | nindent 6 }}
   template:
@@ -31,6 +28,12 @@ spec:
       {{ $field }}: {{- toYaml . | nindent 8 }}
       {{- end }}
       {{- end }}
+      topologySpreadConstraints:
+        - maxSkew: 1
+          topologyKey: kubernetes.io/hostname
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels: {{- include "raytide.selector" . | nindent 14 }}
       containers:
         - name: operator
           image: "{{ .Values.image.repository }}:{{ include "raytide.tag" . }}"
@@ -47,11 +50,17 @@ spec:
             - "--batch-scheduler={{ . }}"
             {{- end }}
             - {{ printf "--gpu-profile=%s" (toJson .Values.gpuProfile) | quote }}
+            - "--lease={{ .Release.Namespace }}/{{ include "raytide.name" . }}"
+            - "--identity=$(POD_NAME)"
             - "--concurrency={{ .Values.concurrency }}"
             - "--log-level={{ .Values.logLevel }}"
             {{- if .Values.monitoring.scrapeAnnotations }}
             - "--scrape-annotations=true"
             {{- end }}
+          env:
+            - name: POD_NAME
+              valueFrom:
+                fieldRef: {fieldPath: metadata.name}
           ports:
             - name: metrics
               containerPort: 8080

@@ -1,0 +1,111 @@
+"""What the sidecar's credential can do, under the chart's admission policy."""
+
+import json
+
+import pytest
+
+from e2e.commands import CommandError
+from e2e.harness.release import CHART
+from e2e.harness.waiting import until
+from raytide.kube import kinds
+from tests.factories import group, template
+
+GROUP = "/spec/workerGroupSpecs/0"
+HEAD_IMAGE = "/spec/headGroupSpec/template/spec/containers/0/image"
+
+
+@pytest.fixture(scope="module")
+def guarded(tenant):
+    only = (
+        "--show-only=templates/admission.yaml",
+        f"--set=watchNamespaces={{{tenant.api.namespace}}}",
+    )
+    policy = tenant.api.helm("template", "raytide", CHART, *only)
+    tenant.api.kubectl("apply", "--filename=-", stdin=policy)
+    cluster = sidecar_of(tenant, group(replicas=1), group("other"))
+    until("the policy to hold", lambda: refusal(cluster, HEAD_IMAGE, "x", "--dry-run=server"))
+    return cluster
+
+
+def sidecar_of(tenant, *groups, suffix="", **options):
+    metadata = {"labels": {"team": "a"}, "annotations": {"note": "a"}, "finalizers": []}
+    cluster = tenant.create(*groups, autoscaled=True, metadata=metadata, **options)
+    cluster.account = f"--as=system:serviceaccount:{tenant.api.namespace}:{cluster.name}{suffix}"
+    cluster.head()
+    until("its rights", lambda: not refusal(cluster, f"{GROUP}/replicas", 1))
+    return cluster
+
+
+def refusal(cluster, path, value, *flags, target=None):
+    step = (
+        {"op": "add", "path": path, "value": value}
+        if value is not None
+        else {"op": "remove", "path": path}
+    )
+    patch = ("--type=json", f"--patch={json.dumps([step])}")
+    try:
+        cluster.api.kubectl(
+            "patch", "raycluster", target or cluster.name, *patch, cluster.account, *flags
+        )
+    except CommandError as error:
+        return str(error).partition("exited with")[2]
+    return None
+
+
+@pytest.mark.parametrize(
+    ("path", "value"),
+    [
+        (f"{GROUP}/replicas", 2),
+        (f"{GROUP}/scaleStrategy", {"workersToDelete": ["a"]}),
+        ("/metadata/annotations/raytide.io~1gangs", "[]"),
+        ("/metadata/annotations/raytide.io~1cancelled-workers", "a"),
+        ("/metadata/annotations/raytide.io~1drained-workers", "a"),
+        ("/metadata/annotations/raytide.io~1idle-delete", "a"),
+    ],
+)
+def test_it_may_write_its_orders(guarded, path, value):
+    assert refusal(guarded, path, value) is None
+
+
+@pytest.mark.parametrize(
+    ("path", "value"),
+    [
+        (HEAD_IMAGE, "other:1"),
+        (f"{GROUP}/template/spec/containers/0/image", "other:1"),
+        (f"{GROUP}/maxReplicas", 99),
+        (f"{GROUP}/suspend", True),
+        ("/spec/workerGroupSpecs/1", None),
+        ("/spec/workerGroupSpecs/-", group("new")),
+        ("/spec/enableInTreeAutoscaling", None),
+        ("/spec/authOptions", {"mode": "disabled"}),
+        ("/spec/idleSuspend", True),
+        ("/metadata/annotations/ray.io~1overwrite-container-cmd", "true"),
+        ("/metadata/annotations/note", None),
+        ("/metadata/labels/volcano.sh~1queue-name", "rich"),
+        ("/metadata/finalizers", ["example.com/stay"]),
+    ],
+)
+def test_it_may_change_nothing_else(guarded, path, value):
+    assert "the autoscaler may change no" in refusal(guarded, path, value)
+
+
+def test_it_may_touch_no_other_cluster_and_no_pod(guarded, tenant):
+    other = tenant.create(group())
+    assert "forbidden" in refusal(guarded, f"{GROUP}/replicas", 1, target=other.name)
+    for words in (("delete", "pod", guarded.head()), ("get", "secret", guarded.name)):
+        with pytest.raises(CommandError, match="forbidden"):
+            guarded.api.kubectl(*words, guarded.account)
+
+
+def test_beside_a_users_account_it_has_its_own_and_the_same_limits(guarded, tenant):
+    tenant.api.create(kinds.SERVICE_ACCOUNT, {"metadata": {"name": "mine"}})
+    head = {"template": template(spec={"serviceAccountName": "mine"})}
+    cluster = sidecar_of(tenant, group(), head=head, suffix=".autoscaler")
+    assert "the autoscaler may change no" in refusal(cluster, HEAD_IMAGE, "other:1")
+    cluster.account = f"--as=system:serviceaccount:{tenant.api.namespace}:mine"
+    assert "forbidden" in refusal(cluster, f"{GROUP}/replicas", 2)
+
+
+def test_the_policy_can_afford_the_most_groups(guarded, tenant):
+    cluster = sidecar_of(tenant, *(group(f"g{number}") for number in range(256)))
+    assert refusal(cluster, "/spec/workerGroupSpecs/255/replicas", 1) is None
