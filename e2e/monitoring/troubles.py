@@ -43,7 +43,9 @@ def hold_up_work(cluster: RayCluster, driver: Driver, watched: Watched) -> None:
 def lose_head(cluster: RayCluster, watched: Watched) -> None:
     """For good: its replacement finds no node."""
     cluster.edit({"headGroupSpec/template/spec/nodeSelector": _NOWHERE})
-    cluster.api.delete(kinds.POD, cluster.head(), grace=1)
+    # The workers go too: one that is stopped after its head sits out its grace period.
+    for name in cluster.pods():
+        cluster.api.delete(kinds.POD, name, grace=1)
     watched.wait_for_alerts("RaytideClusterNotReady", "RaytideAutoscalerDown")
 
 

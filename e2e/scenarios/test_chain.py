@@ -1,26 +1,62 @@
-"""The demo's cluster: the whole chain, and what a user does with it from outside."""
+"""The demo's cluster: the whole chain, and what a user and Prometheus see of it from outside.
+
+The tests share one cluster, which the last few damage and delete.
+"""
 
 import json
+import statistics
+import time
 
 import pytest
+import requests
 
+from e2e import commands, tools
 from e2e.commands import CommandError
 from e2e.harness import chain
 from e2e.harness.driver import Driver
 from e2e.harness.waiting import until
+from e2e.monitoring import chart, server, troubles
+from e2e.monitoring.watched import Watched, open_rays_metrics
 from raytide.kube import kinds
 
 
 @pytest.fixture(scope="module")
-def cluster(deployed, ray_image):
-    with deployed(chain.example(ray_image)) as cluster:
+def prometheus(kubernetes):
+    with server.running(kubernetes) as prometheus:
+        yield prometheus
+
+
+@pytest.fixture(scope="module")
+def cluster(prometheus, deployed, ray_image):
+    """Prometheus comes first, so that it looks for its targets while Ray starts."""
+    with deployed(open_rays_metrics(chain.example(ray_image))) as cluster:
         yield cluster
 
 
-def test_pending_gpu_tasks_become_pods_run_and_give_their_gpus_back(cluster, release):
+@pytest.fixture(scope="module")
+def watched(prometheus, cluster):
+    return Watched(prometheus, cluster)
+
+
+@pytest.fixture(scope="module")
+def driver(cluster):
     with Driver(cluster) as driver:
-        hops = chain.Chain(cluster, driver)
-        seen = [hop.who for hop in (*hops.up(), *hops.down())]
+        yield driver
+
+
+@pytest.fixture(scope="module")
+def run(cluster, driver, watched):
+    """The hops of one run, and how long each task on a new worker waited by the tasks' clock."""
+    watched.wait_for_scrape()
+    hops = chain.Chain(cluster, driver)
+    up = list(hops.up())
+    _, *began = sorted(task["time"] for task in driver("running()").values())
+    submitted = began[-1] - up[-1].seconds
+    return [*up, *hops.down()], [moment - submitted for moment in began]
+
+
+def test_pending_gpu_tasks_become_pods_run_and_give_their_gpus_back(run, cluster, release):
+    seen = [hop.who for hop in run[0]]
     assert seen[:5] == ["Ray", "autoscaler", "operator", "scheduler", "kubelet"]
     assert cluster.group()["replicas"] == len(cluster.workers(terminating=True)) == 1
     until("the list to be pruned", lambda: not cluster.group()["scaleStrategy"]["workersToDelete"])
@@ -31,17 +67,54 @@ def test_pending_gpu_tasks_become_pods_run_and_give_their_gpus_back(cluster, rel
     assert release.metrics().total("raytide_operator_pods_deleted_total", reason="Named") >= 2
 
 
-def test_ray_status_and_the_dashboard_show_a_worker_that_cannot_be_scheduled(cluster):
+def test_the_hops_histograms_add_up_to_the_time_that_the_tasks_waited(run, watched):
+    hops, waited = watched.mean_hops(launches=2), statistics.mean(run[1])
+    print(f"the tasks waited {waited:.2f} s; the hops took {sum(hops.values()):.2f} s: {hops}")
+    assert sum(hops.values()) == pytest.approx(waited, rel=0.15)
+    assert watched.value("chain_duration_seconds_sum") == pytest.approx(2 * sum(hops.values()))
+
+
+def test_a_healthy_run_starts_no_alert_but_that_for_its_idle_minimum(run, watched):
+    watched.wait_for_alerts("RaytideGpusIdle")
+    started = watched.prometheus.now(f"ALERTS{{{watched.matchers}}}")
+    assert [series.labels["alertname"] for series in started] == ["RaytideGpusIdle"]
+
+
+def test_the_charts_monitors_find_the_operator_the_sidecar_and_ray(watched):
+    for name, job in (
+        ("raytide_cluster_ready", server.OPERATOR_JOB),
+        ("raytide_autoscaler_active", server.AUTOSCALER_JOB),
+        ("ray_node_cpu_count", server.RAY_JOB),
+    ):
+        found = watched.prometheus.wait_for(f"{name}{{{watched.matchers}}}")
+        assert {series.labels["job"] for series in found} == {job}
+        assert not [label for label in found[0].labels if label.startswith("exported_")]
+
+
+def test_prometheus_has_a_page_for_a_browser(prometheus):
+    with requests.Session() as session:
+        session.trust_env = False
+        assert "PromQL query" in session.get(prometheus.url, timeout=30).text
+
+
+def test_promtool_accepts_both_programs_metrics(run, cluster, release, tier):
+    with tier("promtool"):
+        promtool = tools.promtool()
+    for page in (cluster.sidecar_metrics(), release.metrics()):
+        assert page.lines("raytide_")
+        commands.run(promtool, "check", "metrics", stdin=page.text)
+
+
+def test_ray_status_and_the_dashboard_show_a_worker_that_cannot_be_scheduled(cluster, driver):
     cluster.edit({"workerGroupSpecs/0/template/spec/nodeSelector": {"no": "such-node"}})
-    with Driver(cluster) as driver:
-        driver("submit('a', 'b', num_gpus=1)")
-        until("ray status", lambda: "unschedulable" in cluster.run_on_head("ray", "status"))
-        fetch = "wget -qO- --header \"Authorization: Bearer $RAY_AUTH_TOKEN\" '%s'"
-        url = "http://127.0.0.1:8265/api/cluster_status?format=1"
-        page = json.loads(cluster.run_on_head("bash", "-c", fetch % url))
-        assert "unschedulable" in page["data"]["clusterStatus"]
-        assert cluster.status()["workerGroups"][0]["reason"] == "Unschedulable"
-        driver("finish()")
+    driver("submit('a', 'b', num_gpus=1)")
+    until("ray status", lambda: "unschedulable" in cluster.run_on_head("ray", "status"))
+    fetch = "wget -qO- --header \"Authorization: Bearer $RAY_AUTH_TOKEN\" '%s'"
+    url = "http://127.0.0.1:8265/api/cluster_status?format=1"
+    page = json.loads(cluster.run_on_head("bash", "-c", fetch % url))
+    assert "unschedulable" in page["data"]["clusterStatus"]
+    assert cluster.status()["workerGroups"][0]["reason"] == "Unschedulable"
+    driver("finish()")
     cluster.wait_for_workers(1)
     assert cluster.group()["replicas"] == 1
     cluster.apply()
@@ -82,7 +155,31 @@ def test_the_ray_container_has_no_kubernetes_credential(cluster):
         cluster.run_on_head("cat", "/var/run/secrets/kubernetes.io/serviceaccount/token")
 
 
-def test_deleting_the_cluster_leaves_nothing(cluster):
+@pytest.fixture(scope="module")
+def troubled_since(run, cluster, driver, watched, release):
+    start = time.time()
+    troubles.hold_up_work(cluster, driver, watched)
+    troubles.lose_head(cluster, watched)
+    troubles.hinder_operator(cluster, release, watched)
+    return start
+
+
+def test_every_alert_has_a_real_cause_that_starts_it(troubled_since, prometheus):
+    started = prometheus.since(troubled_since, "count by (alertname) (ALERTS)", step=0.5)
+    assert {series.labels["alertname"] for series in started} == chart.alerts().keys()
+
+
+def test_every_query_of_the_dashboard_has_had_data(troubled_since, prometheus, cluster):
+    queries = chart.panel_queries(namespace=cluster.api.namespace, cluster=cluster.name)
+    start = time.time() - 600
+    answers = {name: prometheus.since(start, query) for name, query in queries}
+    assert answers and [name for name, series in answers.items() if not series] == []
+
+
+def test_deleting_the_cluster_leaves_nothing(cluster, prometheus):
+    series = f'{{__name__=~"(raytide|kuberay)_.+",namespace="{cluster.api.namespace}"}}'
+    prometheus.wait_for(series)
     assert cluster.children()
     cluster.api.kubectl("delete", "raycluster", cluster.name)
     until("every child to be gone", lambda: not cluster.children())
+    until("its series to be gone", lambda: not prometheus.now(series))
