@@ -6,19 +6,22 @@ READY := .venv/.ready
 CRDS := crds/ray.io_rayclusters.yaml charts/raytide/crds/ray.io_rayclusters.yaml
 
 .DEFAULT_GOAL := help
-.PHONY: help demo test bench check format generate pins up down
+.PHONY: help demo test bench chaos check format generate pins up down
 
 help:
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 12
 
-demo: $(READY) ## Run the whole chain on a throwaway cluster
-	@$(BIN)/python -m e2e.demo
+demo: $(READY) ## Run the whole chain on a throwaway cluster (KEEP=1 stays up, with Prometheus)
+	@$(BIN)/python -m e2e.demo $(if $(filter-out 0,$(KEEP)),--keep)
 
 test: $(READY) ## Run the unit, API and e2e tests (ARGS= passes options to pytest)
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses=auto --dist=loadfile --no-loadscope-reorder $(ARGS)
 
 bench: $(READY) ## Measure how fast a pending task gets its Pod
 	@$(BIN)/python -m benchmarks.reaction
+
+chaos: $(READY) ## Run Ray work for 15 minutes while things around it break
+	@$(BIN)/python -m e2e.chaos $(ARGS)
 
 check: $(READY) ## Check format, lint, types, import layers and generated files
 	$(BIN)/ruff format --check
