@@ -21,6 +21,7 @@ class Daemons:
         self._logs = logs
         self._cwd = cwd
         self._running: dict[str, subprocess.Popen[bytes]] = {}
+        self._commands: dict[str, tuple[str | Path, ...]] = {}
         # The death signal follows the thread that forked, and the caller's thread may end early.
         self._parent_thread = ThreadPoolExecutor(max_workers=1)
 
@@ -36,6 +37,7 @@ class Daemons:
 
     def start(self, name: str, *argv: str | Path) -> None:
         """Starts a program that logs to NAME.log."""
+        self._commands[name] = argv
         with self._log(name).open("ab") as log:
             self._running[name] = self._parent_thread.submit(
                 lambda: subprocess.Popen(
@@ -48,6 +50,9 @@ class Daemons:
                     start_new_session=True,
                 )
             ).result()
+
+    def start_again(self, name: str) -> None:
+        self.start(name, *self._commands[name])
 
     def check(self) -> None:
         """Raises, with the end of its log, if one of the programs has exited."""

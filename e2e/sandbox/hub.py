@@ -10,6 +10,7 @@ from e2e import commands, control_plane, daemons, pki
 from e2e.sandbox import cgroups, network, relay, state
 
 _API_PORT = 6443
+_API_SERVER = "kube-apiserver"
 
 # No cache, and one second to live for answers and denials alike. Other names fail at once.
 _COREFILE = """\
@@ -45,7 +46,9 @@ def main(sandbox: state.State, listener: socket.socket) -> None:
             _start_node(sandbox, components, group, node, number)
         _start_control_plane(sandbox, components)
         _start_dns(sandbox, components, group)
-        group.supervise()
+        while True:
+            group.supervise(until=_API_SERVER)
+            group.start_again(_API_SERVER)
 
 
 def _open_to_host(

@@ -1,0 +1,1 @@
+"""`make chaos`: real Ray work under faults, on the sandbox."""

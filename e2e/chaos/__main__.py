@@ -1,0 +1,124 @@
+"""The run itself: a load, one fault after another, and then a count of what is left."""
+
+import argparse
+import contextlib
+import itertools
+import json
+import random
+import sys
+import time
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+import requests
+
+from e2e import environment, progress
+from e2e.chaos import verdict
+from e2e.chaos.faults import Faults
+from e2e.harness import chain
+from e2e.harness.api import Api
+from e2e.harness.ray_cluster import RayCluster
+from e2e.harness.release import Release
+from e2e.harness.waiting import until
+from e2e.providers.sandbox import SandboxCluster
+from raytide.api import shell
+from raytide.api.base import Json
+from raytide.kube import kinds
+
+_CALM_SECONDS = 25
+_PATIENCE = 400
+
+
+def manifest(image: str, head_node: str) -> Json:
+    body = chain.example(image)
+    spec, load = body["spec"], Path(__file__).with_name("load.py").read_text()
+    spec["autoscalerOptions"]["idleTimeoutSeconds"] = 3
+    spec["headGroupSpec"]["rayStartParams"]["include-dashboard"] = "false"
+    head, worker = (
+        g["template"]["spec"] for g in (spec["headGroupSpec"], *spec["workerGroupSpecs"])
+    )
+    head["nodeSelector"] = {"kubernetes.io/hostname": head_node}
+    retry = f"until python -c {shell.quote(load)} >/dev/null 2>&1; do sleep 3; done"
+    head["containers"][0]["args"] = [f"(sleep 10; {retry}) &"]
+    impatient = {"operator": "Exists", "effect": "NoExecute", "tolerationSeconds": 5}
+    worker["tolerations"] = [{"key": "node.kubernetes.io/unreachable", **impatient}]
+    return body
+
+
+def run(
+    ready: environment.Environment, sandbox: SandboxCluster, minutes: float, seed: int
+) -> list[str]:
+    release, rng = Release(ready), random.Random(seed)
+    release.install(replicas=2)
+    body = manifest(ready.images.ray.name, sandbox.nodes[0])
+    cluster = RayCluster(Api(ready.env).new_namespace("chaos"), body)
+    cluster.apply()
+    cluster.wait_for("Ready")
+    faults, memory = Faults(sandbox, release, cluster, rng), defaultdict[str, list[float]](list)
+    rounds = (rng.sample(every := faults.all(), len(every)) for _ in itertools.count())
+    end = time.monotonic() + 60 * minutes
+    for fault in itertools.chain.from_iterable(rounds):
+        time.sleep(_CALM_SECONDS)
+        for program, scrape in (
+            ("operator", release.metrics),
+            ("sidecar", cluster.sidecar_metrics),
+        ):
+            with contextlib.suppress(requests.HTTPError):  # it is restarting
+                memory[program].append(scrape().total("process_resident_memory_bytes") / 2**20)
+        if time.monotonic() > end:
+            break
+        with progress.step(fault.__name__.replace("_", " ")):
+            fault()
+    with progress.step("stopping the load, and waiting for the minimum"):
+        tasks = settle(cluster)
+    print(f"Tasks: {len(tasks)}, of which {sum(bool(t['error']) for t in tasks)} failed")
+    for kind, seconds in faults.takeovers.items():
+        print(f"Takeover after a {kind}: {', '.join(f'{s:.1f}' for s in seconds)} s")
+    for program, samples in memory.items():
+        print(f"Memory of the {program}: {min(samples):.0f} to {max(samples):.0f} MiB")
+    return list(verdict.failures(tasks, faults.blows, faults.takeovers, memory))
+
+
+def settle(cluster: RayCluster) -> list[Any]:
+    """Raises TimeoutError if anything is left behind."""
+
+    def at_minimum() -> bool:
+        orders = [key for key in cluster.body()["metadata"]["annotations"] if "raytide.io/" in key]
+        reasons = [worker["reason"] for worker in cluster.report().get("workers", ())]
+        counts = len(cluster.workers(terminating=True)), cluster.group()["replicas"]
+        return counts == (1, 1) and reasons == ["MinReplicas"] and not orders
+
+    until("the head", lambda: cluster.condition("Ready").get("status") == "True", timeout=_PATIENCE)
+    cluster.run_on_head("touch", "/tmp/ray/chaos.stop")
+    until(
+        "the load to end",
+        lambda: "chaos.done" in cluster.run_on_head("ls", "/tmp/ray"),
+        timeout=_PATIENCE,
+        interval=2,
+    )
+    until("the cluster's minimum", at_minimum, timeout=_PATIENCE, interval=1)
+    tasks = list(map(json.loads, cluster.run_on_head("cat", "/tmp/ray/chaos.log").splitlines()))
+    cluster.api.delete(kinds.RAY_CLUSTER, cluster.name)
+    until("its objects to be gone", lambda: not cluster.children(), interval=1)
+    return tasks
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m e2e.chaos", description=__doc__)
+    parser.add_argument("--minutes", type=float, default=15)
+    parser.add_argument("--seed", type=int, default=1, help="for the order of the faults")
+    arguments = parser.parse_args()
+    with environment.running() as ready:
+        if ready.attached or not isinstance(ready.cluster, SandboxCluster):
+            sys.exit(
+                "chaos needs a sandbox of its own: run make down, and set RAYTIDE_PROVIDER=sandbox"
+            )
+        failures = run(ready, ready.cluster, arguments.minutes, arguments.seed)
+    if failures:
+        sys.exit("\n".join(["The chaos run failed:", *failures]))
+    print("The chaos run passed: no task was lost to scaling, and nothing was left behind.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,138 @@
+"""The faults. Each returns once it is over, and signals only the sandbox's own processes."""
+
+import contextlib
+import os
+import random
+import signal
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from e2e import commands
+from e2e.harness.ray_cluster import RayCluster
+from e2e.harness.release import Release
+from e2e.harness.waiting import until
+from e2e.providers.sandbox import SandboxCluster
+from e2e.sandbox import cgroups
+from raytide.kube import kinds
+
+# Longer than a leader trusts its Lease, and than several idle timeouts.
+_STALL_SECONDS = 25
+# Longer than Kubernetes takes to give a node up and to evict its Pods.
+_LOST_SECONDS = 70
+
+
+class Faults:
+    def __init__(
+        self, sandbox: SandboxCluster, release: Release, cluster: RayCluster, rng: random.Random
+    ) -> None:
+        self._top, self._spare_node = sandbox.state.cgroups[0], sandbox.nodes[-1]
+        self._release, self._cluster, self._rng = release, cluster, rng
+        # When a fault may have killed tasks.
+        self.blows: list[float] = []
+        self.takeovers: dict[str, list[float]] = defaultdict(list)
+
+    def all(self) -> list[Callable[[], None]]:
+        return [
+            *(self.crash_the_leader, self.stop_the_leader, self.kill_the_sidecar),
+            *(self.kill_a_worker, self.restart_the_api_server, self.stall_the_api_server),
+            *(self.restart_the_gcs, self.lose_a_node),
+        ]
+
+    def crash_the_leader(self) -> None:
+        """It hangs first, or its own container would be back before any standby."""
+        leader = self._release.pod()
+        pid = self._pid("raytide-operato", leader)
+        os.kill(pid, signal.SIGSTOP)
+        self._time_takeover("crash", leader)
+        os.kill(pid, signal.SIGKILL)
+
+    def stop_the_leader(self) -> None:
+        self._release.wait_until_ready()
+        leader = self._release.pod()
+        self._release.api.delete(kinds.POD, leader)
+        self._time_takeover("clean stop", leader)
+
+    def kill_the_sidecar(self) -> None:
+        os.kill(self._pid("raytide-autosca", self._cluster.head()), signal.SIGKILL)
+
+    def kill_a_worker(self) -> None:
+        raylets = until(
+            "a worker",
+            lambda: [p for w in self._cluster.workers() for p in self._pids("raylet", w)],
+        )
+        self.blows.append(time.time())
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(self._rng.choice(raylets), signal.SIGKILL)
+
+    def restart_the_api_server(self) -> None:
+        pid = cgroups.find_process(self._top / cgroups.HUB, "kube-apiserver")
+        os.kill(pid, signal.SIGKILL)
+        commands.wait_for("it to end", lambda: not Path(f"/proc/{pid}").exists())
+        self._wait_for_api()
+
+    def stall_the_api_server(self) -> None:
+        with _frozen(cgroups.find_process(self._top / cgroups.HUB, "kube-apiserver")):
+            time.sleep(_STALL_SECONDS)
+        self._wait_for_api()
+
+    def restart_the_gcs(self) -> None:
+        pid = self._pid("gcs_server", self._cluster.head())
+        self.blows.append(time.time())
+        os.kill(pid, signal.SIGKILL)
+
+    def lose_a_node(self) -> None:
+        node = self._top / self._spare_node
+        with _frozen(cgroups.find_process(node, "kubelet")):
+            self.blows.append(time.time())
+            for pid in cgroups.processes(node / "kubepods"):
+                with contextlib.suppress(ProcessLookupError):
+                    os.kill(pid, signal.SIGKILL)
+            time.sleep(_LOST_SECONDS)
+
+    def _time_takeover(self, kind: str, old: str) -> None:
+        began = time.monotonic()
+
+        def another_leads() -> bool:
+            leads = self._release.metrics().total if self._release.pod() != old else None
+            return bool(leads and leads("raytide_operator_leader"))
+
+        commands.wait_for("a standby to lead", another_leads, interval=0.1)
+        self.takeovers[kind].append(time.monotonic() - began)
+
+    def _wait_for_api(self) -> None:
+        command = (*self._release.api.kubectl_command(), "get", "--raw=/readyz")
+        commands.wait_for("the API server", lambda: _succeeds(command, self._release), interval=0.5)
+
+    def _pid(self, program: str, pod: str) -> int:
+        return until(f"{program} in {pod}", lambda: self._pids(program, pod), timeout=400)[0]
+
+    def _pids(self, program: str, pod: str) -> list[int]:
+        return [pid for pid in cgroups.processes(self._top) if _is(pid, program, pod)]
+
+
+def _is(pid: int, program: str, pod: str) -> bool:
+    try:
+        if Path(f"/proc/{pid}/comm").read_text().strip() != program:
+            return False
+        return f"HOSTNAME={pod}".encode() in Path(f"/proc/{pid}/environ").read_bytes().split(b"\0")
+    except OSError:  # it has ended
+        return False
+
+
+def _succeeds(command: tuple[str, ...], release: Release) -> bool:
+    try:
+        commands.run(*command, env=release.api.env)
+    except commands.CommandError:
+        return False
+    return True
+
+
+@contextlib.contextmanager
+def _frozen(pid: int) -> Iterator[None]:
+    os.kill(pid, signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        os.kill(pid, signal.SIGCONT)

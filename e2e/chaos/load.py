@@ -1,0 +1,49 @@
+"""Runs in the head Pod: bursts of GPU tasks that are never retried, with a line for each."""
+
+import json
+import random
+import time
+from pathlib import Path
+from typing import Any
+
+import ray as _ray
+
+ray: Any = _ray
+# On a volume, so that both outlive a restart of the container.
+LOG, STOP = Path("/tmp/ray/chaos.log"), Path("/tmp/ray/chaos.stop")
+
+
+def work(seconds: float) -> None:
+    time.sleep(seconds)
+
+
+def burst() -> None:
+    count, task = random.randint(1, 4), ray.remote(work).options(num_gpus=1, max_retries=0)
+    group = (
+        ray.util.placement_group([{"GPU": 1, "CPU": 1}] * count) if random.random() < 0.3 else None
+    )
+    if group:
+        inside = ray.util.scheduling_strategies.PlacementGroupSchedulingStrategy(group)
+        task = task.options(scheduling_strategy=inside)
+    submitted, tasks = time.time(), [task.remote(random.uniform(1, 8)) for _ in range(count)]
+    while tasks:
+        (done,), tasks = ray.wait(tasks)
+        try:
+            error = ray.get(done)
+        except ray.exceptions.RayError as failure:
+            error = str(failure)
+        with LOG.open("a") as log:
+            print(
+                json.dumps({"submitted": submitted, "ended": time.time(), "error": error}), file=log
+            )
+    if group:
+        ray.util.remove_placement_group(group)
+
+
+if __name__ == "__main__":
+    ray.init(address="auto")
+    while not STOP.exists():
+        burst()
+        # Around the idle timeout, where a new task races a drain.
+        time.sleep(random.uniform(0, 6))
+    STOP.with_suffix(".done").touch()
