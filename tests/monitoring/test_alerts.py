@@ -98,7 +98,10 @@ CASES = {
         "ImagePullFailed",
         "AllocateFailed",
         "ContainerCannotStart",
+        "RejectedByKubelet",
+        "PodNotStarting",
         "WorkerCrashes",
+        "WorkerOutOfMemory",
         "WorkerNotJoining",
     ),
     "RaytideGpusIdle": Cases(

@@ -1,4 +1,4 @@
-"""A tenant whose programs see the past, lose answers and restart, while its user edits and works."""
+"""A tenant whose programs see the past, lose answers and restart, as its user edits and works."""
 
 import dataclasses
 import itertools

@@ -1,4 +1,4 @@
-"""For each reason: the hop at which it lies, and what to change. {group} and {pod} are filled in."""
+"""For each reason: its hop, and what to change. {group} and {pod} are filled in."""
 
 from typing import NamedTuple
 

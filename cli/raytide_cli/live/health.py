@@ -64,7 +64,9 @@ def blind_spots(seen: Observation) -> Iterator[str]:
         why = {"off": "autoscaling is off", "Ray": "Ray's own autoscaler runs"}.get(
             state, "there is no current report from Raytide's autoscaler"
         )
-        yield f"Ray's pending work and what pins a worker, since {why}. Try `ray status` on the head."
+        yield (
+            f"Ray's pending work and what pins a worker, since {why}. Try `ray status` on the head."
+        )
     if report and (omitted := report.waiting_omitted + report.workers_omitted):
         yield f"{omitted} more entries than the report holds."
     for resource in sorted(seen.forbidden):

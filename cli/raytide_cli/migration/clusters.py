@@ -48,7 +48,10 @@ def assess(live: LiveCluster, options: BuildOptions) -> ClusterReport:
     findings = [Finding(severity="changes", message=text) for text in _changes(live, blueprint)]
     pods_differ = any(pod.is_head and not pod.has_our_certificate for pod in pods)
     if cluster.uses_tls and pods_differ:
-        message = "spec.tlsOptions: new Pods get Raytide's authority, and cannot join until the head restarts"
+        message = (
+            "spec.tlsOptions: new Pods get Raytide's authority, "
+            "and cannot join until the head restarts"
+        )
         findings.insert(0, Finding(severity="blocks", message=message))
     following = "Ray" if cluster.uses_rays_autoscaler else "Raytide"
     # Without the Pods, a mode that the spec does not state cannot be told.

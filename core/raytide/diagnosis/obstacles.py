@@ -84,7 +84,10 @@ def _of_pod(pod: Pod, status: RayClusterStatus, now: float) -> Obstacle:
         return Obstacle(SCHEDULING, f"{pod.name} waits for its scheduler{lock}", pod.name)
     if pod.ray.running_since is None:
         if now - (pod.placement.bound_at or pod.created) >= _START_SECONDS:
-            cause = f"{pod.name} has had its node for {_START_SECONDS // 60} minutes, and Ray's container has not started"
+            cause = (
+                f"{pod.name} has had its node for {_START_SECONDS // 60} minutes, "
+                "and Ray's container has not started"
+            )
             return Obstacle(NOT_STARTING, cause, pod.name)
         return Obstacle(STARTING, f"the kubelet is pulling or starting {pod.name}", pod.name)
     reason = NOT_JOINING if now - pod.ray.running_since >= _JOIN_SECONDS else JOINING
