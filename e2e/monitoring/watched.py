@@ -12,7 +12,6 @@ HOPS = ("plan", "patch", "create", "schedule", "start", "join", "run")
 def open_rays_metrics(manifest: Json) -> Json:
     """Prometheus has no cluster's token. All else in the cluster still asks for it."""
     spec = manifest["spec"]
-    spec["authOptions"] = {"mode": "token"}
     for group in (spec["headGroupSpec"], *spec["workerGroupSpecs"]):
         ray = group["template"]["spec"]["containers"][0]
         ray.setdefault("env", []).append({"name": "RAY_AUTH_SKIP_METRICS", "value": "1"})

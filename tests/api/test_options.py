@@ -95,6 +95,8 @@ def test_another_managers_cluster_is_left_alone(tenant, options):
     cluster = tenant.create(group(replicas=1), **options)
     tenant.create(group()).settle()
     assert cluster.children() == [] and "conditions" not in cluster.status()
+    ready = tenant.operator.metrics().lines("raytide_cluster_ready")
+    assert ready and not [line for line in ready if f'ray_cluster="{cluster.name}"' in line]
 
 
 def test_long_names_that_share_their_end_do_not_collide(tenant):

@@ -24,6 +24,8 @@ FIRST_RAY_WITH_TOKENS = (2, 52)
 
 _CREDENTIALS = ("RAY_AUTH_", "RAY_TLS_", "RAY_USE_TLS", names.KUBERNETES_AUTH_VARIABLE)
 _TOKEN_VARIABLES = ("RAY_AUTH_TOKEN", "RAY_AUTH_TOKEN_PATH")
+# Others, such as RAY_AUTH_SKIP_METRICS, only adjust a mode that is chosen elsewhere.
+_DECIDING_VARIABLES = ("RAY_AUTH_MODE", *_TOKEN_VARIABLES)
 _TOKEN_SECONDS = 3600
 
 
@@ -46,7 +48,7 @@ def choose_auth(
     A changed default must not reach a running cluster, whose clients it would lock out.
     """
     options = cluster.spec.auth_options or AuthOptions()
-    own = tuple(v for name, v in cluster.head.ray_env.items() if name.startswith("RAY_AUTH_"))
+    own = tuple(v for name, v in cluster.head.ray_env.items() if name in _DECIDING_VARIABLES)
     implied = options.secret_name or options.enable_k8s_token_auth
     # Under KubeRay, options that name no mode leave auth as Ray has it.
     mode = options.mode or (TOKEN if implied and established != UNSET else None)
@@ -84,7 +86,7 @@ def configure(spec: Json, auth: Auth) -> None:
         # As under KubeRay, a token of the template's own stays.
         if not any(entry["name"] in _TOKEN_VARIABLES for entry in ray["env"]):
             add_missing(ray, auth.env)
-    elif not any(entry["name"].startswith("RAY_AUTH_") for entry in ray.get("env", ())):
+    elif not any(entry["name"] in _DECIDING_VARIABLES for entry in ray.get("env", ())):
         # A worker that says nothing must still match its head.
         add_missing(ray, auth.env)
     if auth.mode == KUBERNETES:

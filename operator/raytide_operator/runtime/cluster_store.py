@@ -4,12 +4,15 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from raytide.api import names
 from raytide.api.base import Json
 from raytide.api.cause import Cause
 from raytide.api.status import WorkerGroupStatus
 from raytide.kube.versions import supersedes
 from raytide_operator.plan.backoff import Backoff
 from raytide_operator.plan.snapshot import Admission, Rest
+
+_OUR_MANAGER = "ray.io/kuberay-operator"
 
 
 class Key(NamedTuple):
@@ -47,6 +50,17 @@ class Tracked:
     @property
     def uid(self) -> str:
         return str(self.body["metadata"]["uid"])
+
+    @property
+    def kuberay_origin(self) -> str | None:
+        """The kind that made it, if only KubeRay runs that kind."""
+        origin = self.body["metadata"].get("labels", {}).get(names.ORIGIN_KIND_LABEL)
+        return origin if origin in ("RayJob", "RayService") else None
+
+    @property
+    def is_ours(self) -> bool:
+        manager = (self.body.get("spec") or {}).get("managedBy", _OUR_MANAGER)
+        return manager == _OUR_MANAGER and not self.kuberay_origin
 
 
 class ClusterStore:

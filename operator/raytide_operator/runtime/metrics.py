@@ -48,7 +48,7 @@ class ClusterCollector(Collector):
         self._clusters = clusters
 
     def collect(self) -> Iterator[Metric]:
-        clusters = [(tracked, read_status(tracked.body)) for tracked in self._clusters()]
+        clusters = [(each, read_status(each.body)) for each in self._clusters() if each.is_ours]
         yield from _ours(clusters)
         yield from _kuberays(clusters)
 

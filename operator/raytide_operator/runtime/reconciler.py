@@ -25,7 +25,6 @@ from raytide_operator.runtime.metrics import Metrics
 from raytide_operator.runtime.pod_writer import PodWriter
 from raytide_operator.runtime.status_writer import StatusWriter
 
-_OUR_MANAGER = "ray.io/kuberay-operator"
 # Waits this long are only a safety net, and are spread so that clusters do not come due together.
 _SPREAD_ABOVE_SECONDS = 25
 
@@ -75,16 +74,11 @@ class Reconciler:
         return await ClusterPass(self._means, tracked, blueprint).run()
 
     def _is_ours_to_run(self, tracked: Tracked) -> bool:
-        origin = tracked.body["metadata"].get("labels", {}).get(names.ORIGIN_KIND_LABEL)
-        if origin in ("RayJob", "RayService"):
-            if not tracked.warned_of_origin:
-                note = (
-                    f"Raytide does not run the cluster of a {origin}: keep its namespace on KubeRay"
-                )
-                self._means.events.warning(tracked, "LeftToKubeRay", note)
+        if (origin := tracked.kuberay_origin) and not tracked.warned_of_origin:
+            note = f"Raytide does not run the cluster of a {origin}: keep its namespace on KubeRay"
+            self._means.events.warning(tracked, "LeftToKubeRay", note)
             tracked.warned_of_origin = True
-            return False
-        return bool((tracked.body.get("spec") or {}).get("managedBy", _OUR_MANAGER) == _OUR_MANAGER)
+        return tracked.is_ours
 
     def _blueprint(self, tracked: Tracked, cluster: RayCluster) -> Blueprint:
         pods, children = self._caches.pods.of(tracked.uid), self._caches.children.of(tracked.uid)

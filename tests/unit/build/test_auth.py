@@ -1,0 +1,25 @@
+import pytest
+
+from raytide.api.validation import parse_cluster
+from raytide.build import auth
+from tests.factories import group, manifest, template
+
+OPEN_METRICS = {"name": "RAY_AUTH_SKIP_METRICS", "value": "1"}
+OWN_MODE = {"name": "RAY_AUTH_MODE", "value": "token"}
+
+
+def auth_with(*env):
+    body = manifest(group(), head={"template": template(env=list(env))})
+    return auth.choose_auth(parse_cluster(body), default=auth.TOKEN)
+
+
+def test_opening_rays_metrics_keeps_the_default_token():
+    assert auth_with(OPEN_METRICS) == auth_with()
+    assert auth_with().generated_secret
+
+
+@pytest.mark.parametrize("workers_env", [[], [OPEN_METRICS]])
+def test_a_worker_that_chooses_no_mode_gets_the_heads(workers_env):
+    spec = {"containers": [{"env": list(workers_env)}]}
+    auth.configure(spec, auth_with(OWN_MODE))
+    assert OWN_MODE in spec["containers"][0]["env"]
