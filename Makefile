@@ -15,7 +15,7 @@ demo: $(READY) ## Run the whole chain on a throwaway cluster (KEEP=1 stays up, w
 	@$(BIN)/python -m e2e.demo $(if $(filter-out 0,$(KEEP)),--keep)
 
 test: $(READY) ## Run the unit, API and e2e tests (ARGS= passes options to pytest)
-	$(BIN)/pytest --numprocesses=auto --dist=loadfile --no-loadscope-reorder $(ARGS)
+	$(BIN)/pytest $(ARGS)
 
 bench: $(READY) ## Measure how fast a pending task gets its Pod
 	@$(BIN)/python -m benchmarks.reaction

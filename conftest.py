@@ -17,7 +17,8 @@ def pytest_addoption(parser):
         action="store_true",
         help="fail a tier that cannot run, unless this processor has no Kubernetes builds",
     )
-    parser.addoption("--soak", action="store_true", help="repeat the races many times over")
+    parser.addoption("--slow", action="store_true", help="also run the long e2e scenarios")
+    parser.addoption("--soak", action="store_true", help="as --slow, and repeat the races often")
 
 
 @pytest.fixture(scope="session")
@@ -42,9 +43,11 @@ def repeats(pytestconfig):
     return lambda *, usually, soak: soak if pytestconfig.getoption("soak") else usually
 
 
-def pytest_xdist_auto_num_workers():
-    """The tests mostly wait, so two clusters run side by side. A kept one cannot be shared."""
-    return 0 if providers.is_any_kept() else 2
+def pytest_collection_modifyitems(config, items):
+    if not (config.getoption("slow") or config.getoption("soak")):
+        for item in items:
+            if item.get_closest_marker("slow"):
+                item.add_marker(pytest.mark.skip(reason="slow: run it with --slow"))
 
 
 def pytest_sessionstart(session):
@@ -54,7 +57,7 @@ def pytest_sessionstart(session):
     wanted = any(
         path.is_relative_to(scenarios) or scenarios.is_relative_to(path) for path in chosen
     )
-    if wanted and not (hasattr(config, "workerinput") or config.getoption("collectonly")):
+    if wanted and not config.getoption("collectonly"):
         with contextlib.suppress(tools.Unavailable):
             images.build(providers.choose().builder)
 

@@ -63,10 +63,5 @@ def choose() -> Provider:
     return kind.Kind(programs)
 
 
-def is_any_kept() -> bool:
-    """Installs nothing."""
-    return sandbox.is_kept() or kind.is_kept()
-
-
 def _docker_answers() -> bool:
     return commands.succeeds("timeout", "10", "docker", "info")

@@ -11,10 +11,6 @@ from e2e.images import docker
 _KEPT = f"raytide-{paths.CHECKOUT_ID}"
 
 
-def is_kept() -> bool:
-    return (paths.cache("kind") / _KEPT / "kubeconfig").exists()
-
-
 class KindCluster:
     def __init__(self, programs: tools.Tools, name: str) -> None:
         self._kind = programs.bin / "kind"

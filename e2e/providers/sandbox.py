@@ -25,10 +25,6 @@ from e2e.sandbox import (
 _KEPT = f"kept-{paths.CHECKOUT_ID}"
 
 
-def is_kept() -> bool:
-    return state.named(_KEPT).is_alive()
-
-
 class SandboxCluster:
     def __init__(
         self,

@@ -78,6 +78,7 @@ def test_actors_get_workers_and_a_busy_one_outlasts_the_idle_timeout(cluster, dr
 
 
 @pytest.mark.timeout(900)
+@pytest.mark.slow
 def test_no_task_is_lost_around_the_idle_deadline(cluster, driver, repeats):
     busy = driver("submit('long', num_gpus=1) and wait_for_running(1)")["long"]["pod"]
     quick = "ray.remote(where).options(num_gpus=1, max_retries=0).remote()"

@@ -2,12 +2,17 @@
 
 import contextlib
 
+import pytest
+
 from e2e import gpus
 from e2e.harness.driver import Driver
 from e2e.harness.waiting import until
 from e2e.scenarios.manifests import group, pod_template, ray_cluster
 from e2e.scenarios.stacks import THREE_GPUS, bound
 from raytide.kube import kinds
+
+pytestmark = pytest.mark.slow
+
 
 NO_GATES = {"spec": {"schedulingGates": None}}
 

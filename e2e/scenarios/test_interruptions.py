@@ -139,6 +139,7 @@ def test_a_conflict_a_reapply_and_a_kill_between_drain_and_patch_strand_no_gpu(c
     until("the drained worker to go", lambda: worker not in cluster.workers(terminating=True))
 
 
+@pytest.mark.slow
 def test_a_patch_that_a_reapply_undoes_is_sent_again(cluster, driver, release):
     worker = driver("submit('a', num_gpus=1) and wait_for_running(1)")["a"]["pod"]
 
@@ -183,6 +184,7 @@ def reapplied_all_the_time(cluster):
         applying.result()
 
 
+@pytest.mark.slow
 def test_constant_reapplies_cause_no_churn_on_the_way_up_or_down(cluster, driver):
     pods = History(cluster.api, kinds.POD)
     with reapplied_all_the_time(cluster):
@@ -195,6 +197,7 @@ def test_constant_reapplies_cause_no_churn_on_the_way_up_or_down(cluster, driver
 
 
 @pytest.mark.timeout(1500)
+@pytest.mark.slow
 def test_every_cycle_ends_at_zero_wherever_a_program_is_restarted(
     cluster, driver, release, repeats
 ):

@@ -6,9 +6,13 @@ One head serves all of it, and each test gives it the groups that it is about.
 import contextlib
 from datetime import UTC, datetime
 
+import pytest
+
 from e2e.harness.waiting import until
 from e2e.scenarios.manifests import group, pod_template
 from raytide.kube import kinds
+
+pytestmark = pytest.mark.slow
 
 
 def reasons(cluster):

@@ -1,9 +1,14 @@
 """GCS fault tolerance, with a real Redis."""
 
+import pytest
+
 from e2e.harness.driver import Driver
 from e2e.harness.waiting import until
 from e2e.scenarios.manifests import group, pod_template, ray_cluster
 from raytide.kube import kinds
+
+pytestmark = pytest.mark.slow
+
 
 PASSWORD = "two words; $HOME"
 

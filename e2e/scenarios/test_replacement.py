@@ -37,6 +37,7 @@ def scales_both_ways(cluster):
     return {task["pod"] for task in tasks.values()}
 
 
+@pytest.mark.slow
 def test_after_a_restart_of_the_gcs_alone_the_same_sidecar_scales_both_ways(cluster):
     head = cluster.head()
 

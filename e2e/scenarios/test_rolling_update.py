@@ -8,6 +8,9 @@ from e2e.harness.waiting import until
 from e2e.scenarios.manifests import group, ray_cluster
 from raytide.kube import kinds
 
+pytestmark = pytest.mark.slow
+
+
 ENV = "workerGroupSpecs/0/template/spec/containers/0/env"
 
 

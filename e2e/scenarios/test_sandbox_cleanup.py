@@ -20,6 +20,10 @@ from e2e.providers import sandbox
 from e2e.sandbox import cgroups, state
 
 # Starts a sandbox with a Pod on each node, and holds it until stdin closes.
+
+pytestmark = pytest.mark.slow
+
+
 STARTER = """
 import signal, sys
 from e2e import gpus, images, kubectl, tools

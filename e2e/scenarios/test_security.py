@@ -116,6 +116,7 @@ def test_the_chain_runs_and_a_deleted_worker_finishes_its_task(cluster, driver):
     until("it to be gone", lambda: pod not in cluster.workers(terminating=True))
 
 
+@pytest.mark.slow
 def test_an_upgrade_and_a_reinstall_restart_no_pod(
     kubernetes, release, deployed, ray_image, cluster, driver
 ):
