@@ -33,3 +33,6 @@ class Kubectl:
     def wait_for_kubelet(self, node: str) -> None:
         path = f"/api/v1/nodes/{node}/proxy/healthz"
         commands.wait_for(f"the kubelet of {node}", lambda: self.answers(path))
+        # It is healthy before it has heard of its Pods, and refuses an exec until then.
+        pods = f"/api/v1/nodes/{node}/proxy/pods"
+        commands.wait_for("its Pods", lambda: json.loads(self("get", "--raw", pods))["items"])

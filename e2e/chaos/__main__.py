@@ -2,7 +2,6 @@
 
 import argparse
 import contextlib
-import itertools
 import json
 import random
 import sys
@@ -39,7 +38,7 @@ def manifest(image: str, head_node: str) -> Json:
         g["template"]["spec"] for g in (spec["headGroupSpec"], *spec["workerGroupSpecs"])
     )
     head["nodeSelector"] = {"kubernetes.io/hostname": head_node}
-    retry = f"until python -c {shell.quote(load)} >/dev/null 2>&1; do sleep 3; done"
+    retry = f"until python -c {shell.quote(load)} >>/tmp/ray/chaos.out 2>&1; do sleep 3; done"
     head["containers"][0]["args"] = [f"(sleep 10; {retry}) &"]
     impatient = {"operator": "Exists", "effect": "NoExecute", "tolerationSeconds": 5}
     worker["tolerations"] = [{"key": "node.kubernetes.io/unreachable", **impatient}]
@@ -56,16 +55,17 @@ def run(
     cluster.apply()
     cluster.wait_for("Ready")
     faults, memory = Faults(sandbox, release, cluster, rng), defaultdict[str, list[float]](list)
-    rounds = (rng.sample(every := faults.all(), len(every)) for _ in itertools.count())
     end = time.monotonic() + 60 * minutes
-    for fault in itertools.chain.from_iterable(rounds):
+    for fault in faults.schedule():
         time.sleep(_CALM_SECONDS)
         for program, scrape in (
             ("operator", release.metrics),
             ("sidecar", cluster.sidecar_metrics),
         ):
             with contextlib.suppress(requests.HTTPError):  # it is restarting
-                memory[program].append(scrape().total("process_resident_memory_bytes") / 2**20)
+                page = scrape()
+                process = f"{program} started at {page.total('process_start_time_seconds'):.0f}"
+                memory[process].append(page.total("process_resident_memory_bytes") / 2**20)
         if time.monotonic() > end:
             break
         with progress.step(fault.__name__.replace("_", " ")):

@@ -33,12 +33,16 @@ class Faults:
         self.blows: list[float] = []
         self.takeovers: dict[str, list[float]] = defaultdict(list)
 
-    def all(self) -> list[Callable[[], None]]:
-        return [
-            *(self.crash_the_leader, self.stop_the_leader, self.kill_the_sidecar),
+    def schedule(self) -> Iterator[Callable[[], None]]:
+        """Our own programs are killed in the first round only, so that a leak has time to show."""
+        others = [
             *(self.kill_a_worker, self.restart_the_api_server, self.stall_the_api_server),
             *(self.restart_the_gcs, self.lose_a_node),
         ]
+        faults = [self.crash_the_leader, self.stop_the_leader, self.kill_the_sidecar, *others]
+        while True:
+            yield from self._rng.sample(faults, len(faults))
+            faults = others
 
     def crash_the_leader(self) -> None:
         """It hangs first, or its own container would be back before any standby."""
@@ -83,6 +87,13 @@ class Faults:
         os.kill(pid, signal.SIGKILL)
 
     def lose_a_node(self) -> None:
+        def has_a_worker() -> bool:
+            return any(
+                pod["spec"].get("nodeName") == self._spare_node and self._pids("raylet", name)
+                for name, pod in self._cluster.workers().items()
+            )
+
+        until("a worker on that node", has_a_worker, timeout=400)
         node = self._top / self._spare_node
         with _frozen(cgroups.find_process(node, "kubelet")):
             self.blows.append(time.time())

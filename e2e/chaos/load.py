@@ -18,13 +18,11 @@ def work(seconds: float) -> None:
 
 
 def burst() -> None:
-    count, task = random.randint(1, 4), ray.remote(work).options(num_gpus=1, max_retries=0)
-    group = (
-        ray.util.placement_group([{"GPU": 1, "CPU": 1}] * count) if random.random() < 0.3 else None
-    )
-    if group:
+    count, group, inside = random.randint(1, 4), None, None
+    if random.random() < 0.3:
+        group = ray.util.placement_group([{"GPU": 1, "CPU": 1}] * count)
         inside = ray.util.scheduling_strategies.PlacementGroupSchedulingStrategy(group)
-        task = task.options(scheduling_strategy=inside)
+    task = ray.remote(work).options(num_gpus=1, max_retries=0, scheduling_strategy=inside)
     submitted, tasks = time.time(), [task.remote(random.uniform(1, 8)) for _ in range(count)]
     while tasks:
         (done,), tasks = ray.wait(tasks)
@@ -32,10 +30,9 @@ def burst() -> None:
             error = ray.get(done)
         except ray.exceptions.RayError as failure:
             error = str(failure)
+        line = {"submitted": submitted, "ended": time.time(), "gang": bool(group), "error": error}
         with LOG.open("a") as log:
-            print(
-                json.dumps({"submitted": submitted, "ended": time.time(), "error": error}), file=log
-            )
+            print(json.dumps(line), file=log)
     if group:
         ray.util.remove_placement_group(group)
 

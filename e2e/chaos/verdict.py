@@ -26,8 +26,9 @@ def failures(
     takeovers: Mapping[str, Sequence[float]],
     memory: Mapping[str, Sequence[float]],
 ) -> Iterator[str]:
-    if not any(task["error"] is None for task in tasks):
-        yield "no task has run"
+    for gang, kind in ((False, "plain task"), (True, "task in a placement group")):
+        if not any(task["error"] is None and task["gang"] == gang for task in tasks):
+            yield f"no {kind} has run"
     for task in lost_to_scaling(tasks, blows):
         yield f"a task was lost to no fault: {task}"
     for kind, seconds in takeovers.items():

@@ -58,7 +58,10 @@ def kill_sidecar(cluster):
 
 def has_planned(cluster):
     with contextlib.suppress(requests.HTTPError):
-        return cluster.sidecar_metrics().lines("raytide_autoscaler_workers")
+        page = cluster.sidecar_metrics()
+        # One whose patch is refused has no gauges.
+        refused = page.total("raytide_autoscaler_patches_total", outcome="error")
+        return refused or page.lines("raytide_autoscaler_workers")
     return False
 
 

@@ -5,6 +5,7 @@ import itertools
 import json
 
 import pytest
+import yaml
 
 from e2e import control_plane, paths
 from e2e.harness.api import Api
@@ -15,6 +16,7 @@ from tests import factories
 from tests.api.faults import FaultyLink
 from tests.api.kubelet import Kubelet
 from tests.api.operator_process import Operator, chart_credentials
+from tests.api.pod_group_crds import DEFINITIONS
 
 _numbers = itertools.count()
 
@@ -80,6 +82,17 @@ class Tenant:
 @pytest.fixture(scope="session")
 def plane(tier):
     with tier("API"), control_plane.running(audit=True, crds=[paths.ROOT / "crds"]) as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def plane_with_pod_groups(tier, tmp_path_factory):
+    path = tmp_path_factory.mktemp("gangs") / "crds.yaml"
+    path.write_text(yaml.safe_dump_all(DEFINITIONS))
+    with (
+        tier("API"),
+        control_plane.running(audit=True, crds=[paths.ROOT / "crds", path]) as running,
+    ):
         yield running
 
 

@@ -1,11 +1,14 @@
 """What `kubectl apply` accepts and refuses, with no operator involved."""
 
+import contextlib
+
 import pytest
 import yaml
 
 from e2e import paths
 from e2e.commands import CommandError
 from e2e.harness.ray_cluster import RayCluster
+from tests.api.conftest import Tenant
 from tests.factories import group, manifest
 
 NO_CONTAINER = {"spec": {"containers": []}}
@@ -42,9 +45,15 @@ def test_a_bad_manifest_is_refused_by_field(api, body, field):
     assert field in str(refusal.value).partition("exited with")[2]
 
 
+@pytest.fixture(scope="module")
+def team(plane_with_pod_groups, tmp_path_factory):
+    with contextlib.ExitStack() as stack:
+        yield Tenant(plane_with_pod_groups, tmp_path_factory.mktemp("team"), stack)
+
+
 @pytest.mark.parametrize("path", sorted(paths.ROOT.glob("deploy/examples/*")), ids=lambda p: p.name)
-def test_each_example_is_accepted_and_gets_its_pods(tenant, path):
-    cluster = RayCluster(tenant.api, yaml.safe_load(path.read_text()))
+def test_each_example_is_accepted_and_gets_its_pods(team, path):
+    cluster = RayCluster(team.api, yaml.safe_load(path.read_text()))
     cluster.apply()
     wanted = sum(g.get("replicas", 0) for g in cluster.manifest["spec"]["workerGroupSpecs"])
     cluster.wait_for("SpecValid")

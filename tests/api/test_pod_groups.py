@@ -5,14 +5,11 @@ import json
 from collections import Counter
 
 import pytest
-import yaml
 
-from e2e import control_plane, paths
 from e2e.harness.waiting import until
 from raytide.api import quantity
 from raytide.kube import kinds
 from tests.api.conftest import Tenant
-from tests.api.pod_group_crds import DEFINITIONS
 from tests.factories import group, template
 
 VOLCANO = kinds.VOLCANO_POD_GROUP
@@ -22,13 +19,9 @@ BOTH = pytest.mark.parametrize(
 
 
 @pytest.fixture(scope="module")
-def team(tier, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("gangs")
-    (path := folder / "crds.yaml").write_text(yaml.safe_dump_all(DEFINITIONS))
-    with tier("API"), contextlib.ExitStack() as stack:
-        plane = stack.enter_context(
-            control_plane.running(audit=True, crds=[paths.ROOT / "crds", path])
-        )
+def team(plane_with_pod_groups, tmp_path_factory):
+    plane, folder = plane_with_pod_groups, tmp_path_factory.mktemp("team")
+    with contextlib.ExitStack() as stack:
         yield Tenant(
             plane, folder, stack, "--batch-scheduler=volcano", values=["batchScheduler=volcano"]
         )
