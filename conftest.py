@@ -1,14 +1,13 @@
 """What happens to a test tier that cannot run on this machine."""
 
 import contextlib
-import re
 from pathlib import Path
 
 import pytest
 
 from e2e import images, paths, providers, tools
 
-TIER_SKIPPED = re.compile(r"the (\w+) tier cannot run: (.*)", re.DOTALL)
+SKIPPED_TIERS = pytest.StashKey[dict]()
 
 
 def pytest_addoption(parser):
@@ -33,6 +32,7 @@ def tier(pytestconfig):
             excused = isinstance(reason, tools.UnsupportedProcessor)
             if pytestconfig.getoption("require_clusters") and not excused:
                 pytest.fail(f"the {name} tier cannot run: {reason}", pytrace=False)
+            pytestconfig.stash.setdefault(SKIPPED_TIERS, {})[name] = reason
             pytest.skip(f"the {name} tier cannot run: {reason}")
 
     return guard
@@ -62,9 +62,7 @@ def pytest_sessionstart(session):
             images.build(providers.choose().builder)
 
 
-def pytest_terminal_summary(terminalreporter):
-    reasons = (str(report.longrepr[-1]) for report in terminalreporter.stats.get("skipped", ()))
-    skipped = dict(found.groups() for found in map(TIER_SKIPPED.search, reasons) if found)
-    for name, reason in skipped.items():
+def pytest_terminal_summary(terminalreporter, config):
+    for name, reason in config.stash.get(SKIPPED_TIERS, {}).items():
         terminalreporter.section(f"THE {name.upper()} TIER WAS SKIPPED", "!", red=True, bold=True)
-        terminalreporter.line(reason, red=True)
+        terminalreporter.line(str(reason), red=True)
