@@ -38,9 +38,12 @@ def _maintain(folder: Path, resource: service.Resource, stop: threading.Event) -
     socket = folder / f"fake-{resource.name.replace('/', '-')}.sock"
     kubelet = folder / api.KUBELET_SOCKET
     while not stop.is_set():
+        # One that appeared between this look and the call would be taken for a restart.
+        if (registered_with := _identity(kubelet)) is None:
+            stop.wait(_POLL_SECONDS)
+            continue
         server = service.serve(socket, resource)
         try:
-            registered_with = _identity(kubelet)
             _register(kubelet, socket, resource.name)
             logger.info("registered %d of %s", len(resource.listing), resource.name)
             # A starting kubelet deletes the plugins' sockets and makes its own anew.

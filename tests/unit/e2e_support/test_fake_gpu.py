@@ -108,6 +108,15 @@ def test_it_registers_with_each_new_kubelet(folder, order):
         assert registered() == first
 
 
+def test_it_calls_no_kubelet_that_it_has_not_seen(monkeypatch, request):
+    looks, calls = threading.Semaphore(0), []
+    monkeypatch.setattr(registration, "_identity", lambda socket: looks.release())
+    monkeypatch.setattr(registration, "_register", lambda *arguments: calls.append(arguments))
+    request.getfixturevalue("order")
+    assert looks.acquire(timeout=10) and looks.acquire(timeout=10)
+    assert not calls
+
+
 def test_a_change_of_health_reaches_the_open_stream(next_endpoint, order):
     gpu = next_endpoint()
     gpu.next_list()
