@@ -56,5 +56,15 @@ def add_collector(
         "env": list({entry["name"]: copied(entry) for entry in (*env, *options.env)}.values()),
         "volumeMounts": [share_logs(spec, cluster.head)],
     }
+    # It reads Ray's files, and has to pass whatever Pod Security level Ray's container does.
+    if context := spec["containers"][0].get("securityContext"):
+        container["securityContext"] = _without_privileges(context)
     auth.share_credentials(spec["containers"][0], container)
     spec["containers"].append(container)
+
+
+def _without_privileges(context: Json) -> Json:
+    kept: Json = copied(context)
+    kept.pop("privileged", None)
+    kept.get("capabilities", {}).pop("add", None)
+    return kept

@@ -150,3 +150,17 @@ def test_a_token_of_the_templates_own_wins_over_the_generated_one():
 def test_a_gpu_under_an_unusual_name_is_not_hidden(fields):
     ray = first_worker(blueprint(group(**fields)))["spec"]["containers"][0]
     assert "NVIDIA_VISIBLE_DEVICES" not in env_of(ray) and "--num-gpus=0" not in ray["args"][0]
+
+
+def test_the_collector_gets_rays_security_context_without_its_privileges():
+    modest = {"runAsNonRoot": True, "capabilities": {"drop": ["ALL"]}}
+    rays = modest | {"privileged": True, "capabilities": {"drop": ["ALL"], "add": ["IPC_LOCK"]}}
+    collector = {"image": "c", "env": [{"name": "STORAGE_BACKEND", "value": "s3"}]}
+    plan = blueprint(
+        group(template=template(securityContext=rays)),
+        historyServerOptions={"collectorOptions": collector},
+    )
+    assert [c["securityContext"] for c in first_worker(plan)["spec"]["containers"]] == [
+        rays,
+        modest,
+    ]
