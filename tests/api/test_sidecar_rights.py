@@ -106,6 +106,25 @@ def test_beside_a_users_account_it_has_its_own_and_the_same_limits(guarded, tena
     assert "forbidden" in refusal(cluster, f"{GROUP}/replicas", 2)
 
 
+@pytest.mark.parametrize("edit", ["enableInTreeAutoscaling", "serviceAccountName"])
+def test_no_edit_of_the_spec_frees_a_running_sidecar(guarded, tenant, edit):
+    cluster = sidecar_of(tenant, group())
+    if edit == "serviceAccountName":
+        cluster.edit({"headGroupSpec/template/spec/serviceAccountName": cluster.name})
+    else:
+        cluster.api.patch(kinds.RAY_CLUSTER, cluster.name, {"spec": {edit: None}})
+    assert "the autoscaler may change no" in refusal(cluster, HEAD_IMAGE, "other:1")
+
+
+def test_an_editors_account_with_the_clusters_name_is_not_held(guarded, tenant):
+    cluster, kubectl = tenant.create(group()), tenant.api.kubectl
+    account = f"{tenant.api.namespace}:{cluster.name}"
+    kubectl("create", "role", "editor", "--verb=get,patch,update", "--resource=rayclusters")
+    kubectl("create", "rolebinding", "editor", "--role=editor", f"--serviceaccount={account}")
+    cluster.account = f"--as=system:serviceaccount:{account}"
+    until("its edit to pass", lambda: not refusal(cluster, HEAD_IMAGE, "other:1"))
+
+
 def test_the_policy_can_afford_the_most_groups(guarded, tenant):
     cluster = sidecar_of(tenant, *(group(f"g{number}") for number in range(256)))
     assert refusal(cluster, "/spec/workerGroupSpecs/255/replicas", 1) is None

@@ -1,11 +1,14 @@
 {{- if .Values.admissionPolicy.enabled }}
 {{- $name := printf "%s-%s-sidecar" (include "raytide.name" .) .Release.Namespace }}
 # RBAC lets a sidecar patch its RayCluster, and cannot say which fields. This does.
+# Sidecars outlive an uninstall, and so must what holds them.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
   name: {{ $name }}
   labels: {{- include "raytide.labels" . | nindent 4 }}
+  annotations:
+    helm.sh/resource-policy: keep
 spec:
   failurePolicy: Fail
   matchConstraints:
@@ -22,15 +25,14 @@ spec:
           values: {{ toJson . }}
     {{- end }}
   matchConditions:
-    # The account has the cluster's name, unless the head names one: that one is then the user's.
+    # An account with the cluster's name can also be a user's. One that may replace the whole
+    # RayCluster is no sidecar's. The spec cannot tell: it can change under a running head.
     - name: sidecar
       expression: |
         [['system:serviceaccount', request.namespace, request.name].join(':')].exists(account,
           request.userInfo.username == account + '.autoscaler' ||
           request.userInfo.username == account &&
-          oldObject.spec.?enableInTreeAutoscaling.hasValue() &&
-          !['serviceAccountName', 'serviceAccount'].exists(field,
-            oldObject.spec.headGroupSpec.template.spec[?field].orValue('') == request.name))
+          !authorizer.requestResource.check('update').allowed())
   variables:
     - name: before
       expression: oldObject.spec.?workerGroupSpecs.orValue([])
@@ -72,6 +74,8 @@ kind: ValidatingAdmissionPolicyBinding
 metadata:
   name: {{ $name }}
   labels: {{- include "raytide.labels" . | nindent 4 }}
+  annotations:
+    helm.sh/resource-policy: keep
 spec:
   policyName: {{ $name }}
   validationActions: [Deny]
