@@ -6,7 +6,8 @@ import sys
 
 from prometheus_client import CollectorRegistry
 
-from raytide.kube.client import LoginError, connect
+from raytide.kube.client import connect
+from raytide.kube.login import LoginError
 from raytide.process import logs
 from raytide.process.endpoints import serving
 from raytide_autoscaler import settings as settings_module
@@ -41,7 +42,7 @@ async def run(settings: Settings) -> None:
         view = View(kube, settings)
         lookouts = Lookouts(kube, gcs, settings.namespace)
         reporter = Reporter(kube, settings, lookouts)
-        autoscaler = Autoscaler(gcs, view, lookouts, reporter, metrics)
+        autoscaler = Autoscaler(gcs, view, lookouts, reporter, metrics, settings.demand_period)
         metrics.registry.register(Gauges(reporter, view.status))
         served.register(OfCluster(metrics.registry, settings.namespace, settings.cluster))
         checks = {"alive": autoscaler.stuck, "ready": autoscaler.gcs_problem}

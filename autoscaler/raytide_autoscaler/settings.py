@@ -39,6 +39,8 @@ class Settings:
     port: int
     log_level: str
     gpu_profile: GpuProfile
+    # Seconds between the GCS's looks at the raylets.
+    demand_period: float
 
     def read_token(self) -> str | None:
         """A file is read each time, since the kubelet rotates a ServiceAccount's token."""
@@ -74,6 +76,7 @@ def from_environment(env: Mapping[str, str]) -> Settings:
         port=_port(env, "RAYTIDE_LISTEN_PORT", 8089),
         log_level=level,
         gpu_profile=_profile(env),
+        demand_period=_milliseconds(env, "RAYTIDE_DEMAND_PERIOD_MS", 100),
     )
 
 
@@ -116,6 +119,13 @@ def _port(env: Mapping[str, str], name: str, default: int) -> int:
     if not (text.isascii() and text.isdigit() and int(text) < 2**16):
         raise SettingsError(f"{name} is {text!r}, which is not a port")
     return int(text)
+
+
+def _milliseconds(env: Mapping[str, str], name: str, default: int) -> float:
+    text = env.get(name, str(default))
+    if not (text.isascii() and text.isdigit() and len(text) < 7):
+        raise SettingsError(f"{name} is {text!r}, which is not a number of milliseconds")
+    return int(text) / 1000
 
 
 def _file(env: Mapping[str, str], name: str) -> bytes:

@@ -20,6 +20,8 @@ sidecar:
 # The namespaces whose RayClusters are run. Empty means all. With a list, the operator gets a
 # Role in each and no cluster-wide rights.
 watchNamespaces: []
+# A label selector, such as shard=a. Only the RayClusters that match it are run.
+watchSelector: ""
 
 # For a new cluster whose manifest chooses none: token or disabled.
 defaultAuthMode: token

@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from raytide_cli.commands.crd import crd
 from raytide_cli.commands.plan import plan
 from raytide_cli.commands.preflight import preflight
 from raytide_cli.commands.render import render
@@ -31,6 +32,7 @@ app.command("list")(list_clusters)
 app.command()(render)
 app.command()(plan)
 app.command()(preflight)
+app.command()(crd)
 
 
 def _show_version(asked: bool) -> None:

@@ -7,7 +7,8 @@ import sys
 from http import HTTPStatus
 
 from raytide.kube import kinds
-from raytide.kube.client import ApiError, Kube, LoginError, connect
+from raytide.kube.client import ApiError, Kube, connect
+from raytide.kube.login import LoginError
 from raytide.process import logs
 from raytide.process.endpoints import serving
 from raytide_operator import settings as settings_module
@@ -40,8 +41,8 @@ async def run(settings: Settings) -> None:
     metrics, queue = Metrics(), WorkQueue[Key]()
     async with connect("raytide-operator", metrics.count_request) as kube:
         await _require_crd(kube, settings)
-        caches, events = Caches(kube, settings.namespaces, queue), Events(kube)
-        reconciler = Reconciler(kube, caches, events, metrics, settings)
+        caches, events = Caches(kube, settings, queue), Events(kube, queue.is_behind)
+        reconciler = Reconciler(kube, caches, events, metrics, settings, queue.is_behind)
         leadership = Leadership(_lease(kube, settings), caches)
         kube.may_write = leadership.leads
         metrics.leader.set_function(leadership.leads)
@@ -68,7 +69,7 @@ async def run(settings: Settings) -> None:
                 for task in tasks:
                     task.cancel()
 
-            await watch_clusters(kube, caches, settings.namespaces, stop)
+            await watch_clusters(kube.login, caches, settings, stop)
             stop()
         await leadership.resign()
 
@@ -84,14 +85,15 @@ def _lease(kube: Kube, settings: Settings) -> Lease | None:
 
 
 async def _require_crd(kube: Kube, settings: Settings) -> None:
+    query = {"limit": "1", "labelSelector": settings.selector}
     try:
-        await kube.list_page(
-            kinds.RAY_CLUSTER, next(iter(settings.namespaces), None), {"limit": "1"}
-        )
+        await kube.list_page(kinds.RAY_CLUSTER, next(iter(settings.namespaces), None), query)
     except ApiError as error:
+        if error.status == HTTPStatus.BAD_REQUEST and settings.selector:
+            raise ApiError(error.status, f"--selector: {error}") from None
         if error.status != HTTPStatus.NOT_FOUND:
             raise
-        advice = "the RayCluster CRD is not installed: run kubectl apply -f crds/"
+        advice = "the RayCluster CRD is not installed: run raytide crd | kubectl apply -f -"
         raise ApiError(error.status, advice) from None
 
 

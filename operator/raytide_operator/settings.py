@@ -3,7 +3,7 @@
 import argparse
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Any
@@ -17,6 +17,7 @@ from raytide.process import logs
 @dataclass(frozen=True, kw_only=True)
 class Settings(options.BuildOptions):
     namespaces: tuple[str, ...] = ()
+    selector: str = ""
     concurrency: int = 16
     lease: str = ""
     identity: str = ""
@@ -25,6 +26,10 @@ class Settings(options.BuildOptions):
 
 
 def parse(arguments: Sequence[str] | None = None) -> Settings:
+    return Settings(**vars(make_parser(os.environ).parse_args(arguments)))
+
+
+def make_parser(env: Mapping[str, str]) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="raytide-operator",
         description="Runs the RayClusters of the Kubernetes cluster that KUBECONFIG names, or of "
@@ -36,13 +41,14 @@ def parse(arguments: Sequence[str] | None = None) -> Settings:
     def flag(name: str, meaning: str, **details: Any) -> None:
         field = name.replace("-", "_")
         default = getattr(Settings, field)
-        given = os.environ.get(f"RAYTIDE_{field.upper()}")
+        given = env.get(f"RAYTIDE_{field.upper()}")
         if given and given not in details.get("choices", [given]):
             parser.error(f"RAYTIDE_{field.upper()} must be one of {', '.join(details['choices'])}")
         meaning += f" (default: {default})" if default and isinstance(default, str | int) else ""
         parser.add_argument(f"--{name}", default=given or default, help=meaning, **details)
 
     flag("namespaces", "namespaces to watch, with commas between (default: all)", type=_names)
+    flag("selector", "run only the RayClusters that match this label selector")
     flag("sidecar-image", "the image of the autoscaler's sidecar")
     flag("sidecar-pull-policy", "its pull policy", choices=options.PULL_POLICIES)
     flag("sidecar-pull-secrets", "its pull secrets in each cluster's namespace", type=_names)
@@ -61,7 +67,7 @@ def parse(arguments: Sequence[str] | None = None) -> Settings:
         type=int,
     )
     flag("log-level", "the least severe lines to print", choices=logs.LEVELS)
-    return Settings(**vars(parser.parse_args(arguments)))
+    return parser
 
 
 def _names(text: str) -> tuple[str, ...]:

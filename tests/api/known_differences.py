@@ -70,6 +70,7 @@ KNOWN = (
         f"{_RAY}/env/RAY_(enable_autoscaler_v2|gcs_pull_resource_loads_period_milliseconds"
         "|report_worker_backlog_interval_ms)/.*",
     ),
+    added("Ray's start", f"{_RAY}/env/RAY_raylet_client_\\w+/.*"),
     added("Sidecar's credential", f"{_HEAD}/spec/.*/autoscaler-credential[/@].*"),
     added("Sidecar's credential", f"{_HEAD}/spec/automountServiceAccountToken", "False"),
     Difference("Sidecar's Role", "Role/[^/]+/rules/(configmaps|rayclusters):\\w+", ours="named"),

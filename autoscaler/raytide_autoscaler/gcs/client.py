@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from functools import cache
 from typing import Any
 
 import grpc
@@ -29,6 +30,10 @@ _ACTORS_READ = 2000
 _CHANNEL_OPTIONS = (
     ("grpc.max_receive_message_length", -1),
     ("grpc.enable_http_proxy", 0),
+    # Each of these adds to the cost of every poll.
+    ("grpc.enable_retries", 0),
+    ("grpc.enable_channelz", 0),
+    ("grpc.http2.bdp_probe", 0),
     # The default backoff grows to two minutes, and the GCS starts after us.
     ("grpc.initial_reconnect_backoff_ms", 100),
     ("grpc.max_reconnect_backoff_ms", 500),
@@ -43,12 +48,18 @@ class GcsError(Exception):
 
 class Gcs:
     def __init__(self, channel: grpc.aio.Channel, token: Callable[[], str | None]) -> None:
-        self._channel, self._token = channel, token
+        self._method: Callable[[str], Any] = cache(channel.unary_unary)
+        self._token = token
         self._published: tuple[int, Any, Any] = (-1, None, None)
+        self._last_state: Any = None
+        self.state_bytes = 0
 
-    async def state(self) -> RayState:
-        reply = await self._call("GetClusterResourceState")
-        return decode.ray_state(reply.cluster_resource_state)
+    async def state(self, *, only_if_changed: bool = False) -> RayState | None:
+        """None if it is as at the last call, but for the time that nodes have been idle."""
+        state = (await self._call("GetClusterResourceState")).cluster_resource_state
+        before, self._last_state = self._last_state, decode.timeless(state)
+        self.state_bytes = state.ByteSize()
+        return None if only_if_changed and before == self._last_state else decode.ray_state(state)
 
     async def drain_if_idle(self, node: Node) -> str | None:
         """Returns Ray's reason if it refuses. The node looks again, so work cannot slip in."""
@@ -119,7 +130,7 @@ class Gcs:
 
     async def _call(self, method: str, service: str = SERVICE, /, **fields: object) -> Any:
         request = getattr(messages, f"{method}Request")(**fields)
-        call: Any = self._channel.unary_unary(f"/{service}/{method}")
+        call = self._method(f"/{service}/{method}")
         token = self._token()
         metadata = (("authorization", f"Bearer {token}"),) if token else ()
         try:

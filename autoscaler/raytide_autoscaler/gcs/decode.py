@@ -30,6 +30,16 @@ def ray_state(state: Any) -> RayState:
     )
 
 
+def timeless(state: Any) -> Any:
+    """A copy that equals the last one for as long as nothing happens."""
+    copy = type(state)()
+    copy.CopyFrom(state)
+    copy.DiscardUnknownFields()
+    for node in copy.node_states:
+        node.idle_duration_ms = 0
+    return copy
+
+
 def drivers(jobs: Iterable[Any]) -> Drivers:
     users = [j for j in jobs if not j.config.ray_namespace.startswith(INTERNAL_NAMESPACE_PREFIX)]
     last_end = max((job.end_time for job in users), default=0)

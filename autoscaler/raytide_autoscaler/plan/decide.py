@@ -22,10 +22,10 @@ from raytide_autoscaler.plan.fleet import (
     survey,
 )
 from raytide_autoscaler.plan.losses import replacements
-from raytide_autoscaler.plan.memory import Memory, propose, since
+from raytide_autoscaler.plan.memory import Memory, counted_on, propose, settling, since
 from raytide_autoscaler.plan.orders import Orders
 from raytide_autoscaler.plan.ray_state import Node, RayState
-from raytide_autoscaler.plan.releases import Release, count_unneeded, plan_release
+from raytide_autoscaler.plan.releases import LASTING, Release, count_unneeded, plan_release
 from raytide_autoscaler.plan.retirements import Retirements, plan_retirements
 from raytide_autoscaler.plan.rosters import review_gangs
 from raytide_autoscaler.plan.steps import Step, gang_steps, group_orders
@@ -55,6 +55,7 @@ class Snapshot:
     drivers: Drivers | None = None
     # The Pods for which a node autoscaler is adding a node.
     getting_nodes: frozenset[str] = frozenset()
+    demand_period: float = 0.1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -93,6 +94,16 @@ class Plan:
         return gpu_use(self.groups, self.snapshot.pods, nodes_by_pod(self.snapshot.ray.nodes))
 
     @property
+    def is_at_rest(self) -> bool:
+        """Whether no clock runs, so that only a change in Ray or Kubernetes can call for an act."""
+        memory = self.memory
+        timed = (memory.unneeded, memory.unknown_to_ray, memory.proposal, memory.stalls)
+        kept = {cause.reason for release in self.releases.values() for _, cause in release.kept}
+        acts = (self.steps, self.orders.gangs, self.retirements.working, self.need.waiting)
+        drains = any(release.drains for release in self.releases.values())
+        return not (any(timed) or any(acts) or drains or kept - LASTING)
+
+    @property
     def backed_off(self) -> frozenset[str]:
         return _backed_off(self.memory.stalls)
 
@@ -127,13 +138,16 @@ def decide(snapshot: Snapshot, memory: Memory) -> Plan:
     standing_in = replacements(groups, pods, ray.nodes, needs.answer.workers | review.abandoned)
     need = replace(needs.answer, workers=needs.answer.workers | standing_in)
     new_gangs, wanted = gangs.order_gangs(need, ray.gangs, review, attempts)
-    proposal = propose(memory.proposal, wanted, now)
+    wait = settling(ray, len(groups), snapshot.demand_period)
+    proposal = propose(memory.proposal, wanted, wait, now)
     due = proposal is not None and now >= proposal.due
     launches, gang_orders = (wanted, review.orders + new_gangs) if due else ({}, review.orders)
 
     spoken_for = need.workers | review.abandoned
     clocks = {g.name: [(g.name, n) for n in range(count_unneeded(g, spoken_for))] for g in groups}
     unneeded = since(memory.unneeded, (key for keys in clocks.values() for key in keys), now)
+    starting = {worker.name for group in groups for worker in group.in_phase(Phase.STARTING)}
+    expecting = counted_on(memory.counted_on, (need.workers - need.spares) | starting, now)
     releases = {
         group.name: plan_release(
             group,
@@ -142,6 +156,7 @@ def decide(snapshot: Snapshot, memory: Memory) -> Plan:
             cluster.idle_timeout(group.spec),
             review,
             backed_off=group.name in backed_off,
+            expecting_work=expecting,
         )
         for group in groups
     }
@@ -172,6 +187,7 @@ def decide(snapshot: Snapshot, memory: Memory) -> Plan:
         memory=Memory(
             unneeded=unneeded,
             unknown_to_ray=unknown,
+            counted_on=expecting,
             proposal=proposal,
             disuse=disuse,
             doubts=since(memory.doubts, need.doubtful, now),

@@ -5,28 +5,42 @@ Losing it, as a restart does, only restarts these clocks.
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from raytide.api.cluster import RayCluster, RayClusterSpec
+from raytide.api.demand_period import BACKLOG_MILLISECONDS
 from raytide.packing.demand import Doubt
 from raytide.packing.offers import offers_of
 from raytide.packing.supply import Offer
 from raytide_autoscaler.plan.disuse import Disuse
 from raytide_autoscaler.plan.fallback import Stall
 from raytide_autoscaler.plan.gangs import GangMemory, Needs
+from raytide_autoscaler.plan.ray_state import RayState
 
 Key = TypeVar("Key")
 
-# Raylets report at different instants, so a task on its way between two can show twice, and a
-# burst can show in part. One more report from each, at 100 ms, clears both.
-SETTLE_SECONDS = 0.11
+# Where the GCS looks at its raylets more rarely, it is as rare that it catches work in transit.
+_LONGEST_PERIOD = 0.1
+_MARGIN_SECONDS = 0.01
+# A process asks its raylet for this many workers at once, and tells of more tasks only later.
+_FIRST_LEASES = 10
 # Demand that keeps changing is served as it stands after this long.
 _LONGEST_WAIT = 0.6
+_IN_TRANSIT_SECONDS = 2.0
 
 
 def since(before: Mapping[Key, float], holding: Iterable[Key], now: float) -> dict[Key, float]:
     """When each key began to hold without a break."""
     return {key: before.get(key, now) for key in holding}
+
+
+def counted_on(before: Mapping[str, float], workers: Iterable[str], now: float) -> dict[str, float]:
+    """Work on its way from one raylet to another shows on neither.
+
+    Ray counts a new node's start as idle time, so the idle timeout alone would not cover that.
+    """
+    recent = {name: last for name, last in before.items() if now - last < _IN_TRANSIT_SECONDS}
+    return recent | dict.fromkeys(workers, now)
 
 
 @dataclass(frozen=True)
@@ -35,19 +49,40 @@ class Proposal:
 
     launches: Mapping[str, int]
     first_seen: float
-    unchanged_since: float
+    settled_at: float
 
     @property
     def due(self) -> float:
-        return min(self.unchanged_since + SETTLE_SECONDS, self.first_seen + _LONGEST_WAIT)
+        return min(self.settled_at, self.first_seen + _LONGEST_WAIT)
 
 
-def propose(before: Proposal | None, launches: Mapping[str, int], now: float) -> Proposal | None:
+class Settling(NamedTuple):
+    """How long a need must hold: from its first sight, and from its last change."""
+
+    whole: float
+    unchanged: float
+
+
+def settling(ray: RayState, groups: int, demand_period: float) -> Settling:
+    """Until one more report has cleared a task that shows twice, or a burst that shows in part."""
+    report = min(demand_period, _LONGEST_PERIOD) + _MARGIN_SECONDS
+    if any(count >= _FIRST_LEASES for count in ray.tasks.values()):
+        return Settling(report + BACKLOG_MILLISECONDS / 1000, report)
+    # With one raylet nothing is in transit, and with one group the rest cannot change the choice.
+    if groups == 1 and sum(node.takes_work for node in ray.nodes) == 1:
+        return Settling(0, 0)
+    return Settling(report, report)
+
+
+def propose(
+    before: Proposal | None, launches: Mapping[str, int], wait: Settling, now: float
+) -> Proposal | None:
     if not launches:
         return None
     if before and before.launches == launches:
         return before
-    return Proposal(launches, before.first_seen if before else now, now)
+    first_seen = before.first_seen if before else now
+    return Proposal(launches, first_seen, max(first_seen + wait.whole, now + wait.unchanged))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,6 +90,8 @@ class Memory:
     # By group and count: since when the group has had more than that many unneeded replicas.
     unneeded: Mapping[tuple[str, int], float] = field(default_factory=dict)
     unknown_to_ray: Mapping[str, float] = field(default_factory=dict)
+    # When each worker was last starting or counted on by work, if that was a moment ago.
+    counted_on: Mapping[str, float] = field(default_factory=dict)
     proposal: Proposal | None = None
     disuse: Disuse | None = None
     doubts: Mapping[Doubt, float] = field(default_factory=dict)

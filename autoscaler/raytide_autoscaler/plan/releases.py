@@ -17,6 +17,8 @@ _BACKED_OFF_PATIENCE = 2.0
 _PATIENCE_WHILE_RUNNING = 120.0
 # Time for the operator to see a successor ready and to retire the worker that it replaces.
 _SUCCESSOR_SECONDS = 10.0
+# The reasons for keeping a worker that time alone does not end.
+LASTING = frozenset({"Spare", "Needed", "MinReplicas"})
 
 
 @dataclass
@@ -46,6 +48,7 @@ def plan_release(
     gangs: Review,
     *,
     backed_off: bool,
+    expecting_work: Collection[str] = (),
 ) -> Release:
     """`unneeded_for` says how long there has been one unneeded replica, two, and so on.
 
@@ -75,7 +78,7 @@ def plan_release(
             size -= 1
         else:
             release.kept.append((worker, _starting(worker)))
-    _review_idle(group, need, idle_timeout, gangs.freed, release)
+    _review_idle(group, need, idle_timeout, gangs.freed, expecting_work, release)
     _review_draining(group, release)
     return release
 
@@ -106,7 +109,12 @@ def _patience(worker: Worker, idle_timeout: float) -> float:
 
 
 def _review_idle(
-    group: Group, need: result.Plan, idle_timeout: float, freed: Collection[str], release: Release
+    group: Group,
+    need: result.Plan,
+    idle_timeout: float,
+    freed: Collection[str],
+    expecting_work: Collection[str],
+    release: Release,
 ) -> None:
     # A worker that may never start must not stand in for a running one in the minimum.
     running, spec = group.in_phase(Phase.BUSY, Phase.IDLE), group.spec
@@ -118,6 +126,8 @@ def _review_idle(
         at_minimum = (total if worker.superseded else counted) <= spec.floor
         timeout = 0 if worker.name in freed else idle_timeout
         cause = _keeps_idle(worker, need, timeout, at_minimum=at_minimum)
+        if cause is None and worker.name in expecting_work and worker.name not in freed:
+            cause = Cause("IdleTimeout", "it has just joined, or work may be on its way to it")
         if cause and counted <= spec.ceiling:
             release.kept.append((worker, cause))
         else:

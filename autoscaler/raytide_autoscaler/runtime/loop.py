@@ -25,6 +25,10 @@ from raytide_autoscaler.runtime.view import CannotActError, View
 log = logging.getLogger(__name__)
 
 _POLL_SECONDS = 0.1
+# Bounds the GCS's work: it builds its whole state for each poll.
+_POLL_SECONDS_PER_BYTE = 1e-6
+# A cluster at rest is polled as often, and planned only this often.
+_PLAN_SECONDS_AT_REST = 2.0
 # A large cluster is polled less often: planning gets a fifth of the time at most.
 _REST_PER_WORK, _LONGEST_REST = 4, 2.0
 _PAUSE_AFTER_ERROR, _LONGEST_PAUSE_AFTER_REFUSAL = 0.3, 3.0
@@ -38,12 +42,21 @@ _STUCK_SECONDS = 120.0
 
 class Autoscaler:
     def __init__(
-        self, gcs: Gcs, view: View, lookouts: Lookouts, reporter: Reporter, metrics: Metrics
+        self,
+        gcs: Gcs,
+        view: View,
+        lookouts: Lookouts,
+        reporter: Reporter,
+        metrics: Metrics,
+        demand_period: float,
     ) -> None:
         self._lookouts, self._nudger = lookouts, Nudger(gcs)
         self._gcs, self._view, self._reporter, self._metrics = gcs, view, reporter, metrics
         self._memory, self._journeys = Memory(), journeys.Journeys()
+        self._demand_period = demand_period
         self._measured: Plan | None = None
+        # While the cluster is at rest: the view that was planned on, and until when that holds.
+        self._rest: tuple[int, float] | None = None
         self._drains_paused_until = self._drivers_due = 0.0
         self._api_failures = 0
         self._last_round = time.monotonic()
@@ -72,13 +85,21 @@ class Autoscaler:
     async def round(self) -> float:
         """Returns the seconds until the next one."""
         cpu_before = time.process_time()
+        rest, self._rest = self._rest, None
+        resting = rest is not None and rest[0] == self._view.revision and time.monotonic() < rest[1]
         with self._metrics.poll_seconds.time():
-            ray = await self._gcs.state()
+            ray = await self._gcs.state(only_if_changed=resting)
         self._gcs_problem = None
+        poll = max(
+            _POLL_SECONDS, min(self._gcs.state_bytes * _POLL_SECONDS_PER_BYTE, _LONGEST_REST)
+        )
+        if ray is None:
+            self._rest = rest
+            return poll
         drivers = await self._drivers(self._view.current()[0])
-        cluster, pods = self._view.current()
-        getting_nodes = self._lookouts.getting_nodes
-        snapshot = Snapshot(cluster, pods, ray, time.monotonic(), drivers, getting_nodes)
+        (cluster, pods), revision = self._view.current(), self._view.revision
+        now, getting_nodes = time.monotonic(), self._lookouts.getting_nodes
+        snapshot = Snapshot(cluster, pods, ray, now, drivers, getting_nodes, self._demand_period)
         plan = decide(snapshot, self._memory)
         for step in fallback_steps(
             self._memory.stalls, plan.memory.stalls, cluster.fallback_seconds
@@ -87,7 +108,7 @@ class Autoscaler:
         self._memory = plan.memory
         self._lookouts.plan = plan
         self._measure(plan)
-        rest = min(_REST_PER_WORK * (time.process_time() - cpu_before), _LONGEST_REST)
+        pause = min(_REST_PER_WORK * (time.process_time() - cpu_before), _LONGEST_REST)
         try:
             ordered = await self._order(cluster, plan)
         finally:
@@ -99,12 +120,15 @@ class Autoscaler:
         if drained:
             return _PAUSE_AFTER_DRAIN
         if proposal := self._memory.proposal:
-            return max(rest, proposal.due - time.monotonic())
-        return max(rest, _POLL_SECONDS)
+            return max(pause, proposal.due - time.monotonic())
+        if plan.is_at_rest and not ordered:
+            self._rest = (revision, now + _PLAN_SECONDS_AT_REST)
+        return max(pause, poll)
 
     def _measure(self, plan: Plan) -> None:
         now, before = plan.snapshot.now, self._measured or plan
-        self._metrics.count_gpus(plan.gpus, now - before.snapshot.now)
+        held = {group: before.gpus.get(group, use) for group, use in plan.gpus.items()}
+        self._metrics.count_gpus(held, now - before.snapshot.now)
         self._journeys, timings = journeys.follow(self._journeys, plan.groups, plan.need, now)
         self._metrics.observe(timings)
         self._measured = plan

@@ -36,6 +36,7 @@ class Reporter:
         self.kept: Sequence[Kept] = ()
         self._decisions: deque[Decision] = deque(maxlen=_DECISIONS_KEPT)
         self._stored: str | None = None
+        self._reported: Plan | None = None
         self._read_at: float | None = None
 
     def planned(self, plan: Plan) -> None:
@@ -71,6 +72,8 @@ class Reporter:
     async def _write(self) -> None:
         if self._read_at is None or time.monotonic() - self._read_at > _REREAD_SECONDS:
             await self._read()
+        elif self.plan is self._reported and self.plan is not None:
+            return
         plan, decisions, now = self.plan, list(self._decisions), time.time()
         report = Report(problem=self._problem, decisions=decisions)
         if plan:
@@ -81,6 +84,7 @@ class Reporter:
         if text != self._stored:
             await self._kube.patch(kinds.CONFIG_MAP, *self._where, {"data": {REPORT_KEY: text}})
             self._stored = text
+        self._reported = plan
 
     async def _read(self) -> None:
         body = await self._kube.get(kinds.CONFIG_MAP, *self._where) or {}
@@ -89,4 +93,4 @@ class Reporter:
             # After a restart, the decisions that led up to it are the ones worth reading.
             earlier = (read_report(body) or Report()).decisions
             self._decisions = deque((*earlier, *self._decisions), maxlen=_DECISIONS_KEPT)
-        self._read_at = time.monotonic()
+        self._read_at, self._reported = time.monotonic(), None

@@ -23,12 +23,14 @@ class CannotActError(Exception):
 class View:
     def __init__(self, kube: Kube, settings: Settings) -> None:
         self._kube, self._settings = kube, settings
+        # Counts the changes, so that a reader can tell that there was none.
+        self.revision = 0
         self._body: Json | None = None
         self._parsed: RayCluster | SpecError | None = None
         namespace, name = settings.namespace, settings.cluster
         clusters = Source(kinds.RAY_CLUSTER, namespace, fields=f"metadata.name={name}")
         pods = Source(kinds.POD, namespace, labels=f"{names.CLUSTER_LABEL}={name}")
-        self._pods = Informer(kube, pods, read_pod, lambda old, new: None)
+        self._pods = Informer(kube, pods, read_pod, self._count_change)
         self.informers: tuple[Informer[Any], ...] = (
             Informer(kube, clusters, dict, lambda old, new: self._accept(new)),
             self._pods,
@@ -64,7 +66,11 @@ class View:
         namespace, name = self._settings.namespace, self._settings.cluster
         self._accept(await self._kube.patch(kinds.RAY_CLUSTER, namespace, name, patch))
 
+    def _count_change(self, *_: object) -> None:
+        self.revision += 1
+
     def _accept(self, body: Json | None) -> None:
+        self._count_change()
         if body is None:
             self._body = self._parsed = None
         elif supersedes(body, self._body):

@@ -41,6 +41,9 @@ spec:
           command: [raytide-operator]
           args:
             - "--namespaces={{ join "," .Values.watchNamespaces }}"
+            {{- with .Values.watchSelector }}
+            - {{ printf "--selector=%s" . | quote }}
+            {{- end }}
             - "--sidecar-image={{ include "raytide.sidecarImage" . }}"
             - "--sidecar-pull-policy={{ .Values.sidecar.image.pullPolicy | default .Values.image.pullPolicy }}"
             - "--sidecar-pull-secrets={{ join "," .Values.sidecar.imagePullSecrets }}"

@@ -10,7 +10,8 @@ import typer
 
 from raytide.build import auth
 from raytide.build.options import BuildOptions
-from raytide.kube.client import ApiError, LoginError, connect
+from raytide.kube.client import ApiError, connect
+from raytide.kube.login import LoginError
 from raytide_cli import build_flags, terminal
 from raytide_cli.live.scope import Context, Kubeconfig
 from raytide_cli.migration.assessment import judge

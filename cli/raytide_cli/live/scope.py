@@ -11,7 +11,8 @@ import typer
 
 from raytide.api.base import ApiModel
 from raytide.api.cluster import NAME_PATTERN
-from raytide.kube.client import ApiError, Kube, LoginError, connect, default_namespace
+from raytide.kube.client import ApiError, Kube, connect
+from raytide.kube.login import LoginError, default_namespace
 from raytide_cli import terminal
 from raytide_cli.live.observation import Observation, observe
 

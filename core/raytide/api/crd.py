@@ -1,6 +1,5 @@
-"""The CustomResourceDefinition, generated from the models: `python -m raytide.api.crd`."""
+"""The CustomResourceDefinition, generated from the models."""
 
-import sys
 from typing import Any
 
 import yaml
@@ -120,7 +119,3 @@ def _structural(node: Json, definitions: Json) -> Json:
 
 def _reading_order(item: tuple[str, Any]) -> tuple[bool, bool, str]:
     return item[0] != "description", item[0] in ("items", "properties"), item[0]
-
-
-if __name__ == "__main__":
-    sys.stdout.write(as_yaml())

@@ -1,18 +1,24 @@
 """Kubernetes quantities, such as 500m and 4Gi."""
 
-from decimal import Decimal
-
-from kubernetes.utils.quantity import parse_quantity
+import re
+from decimal import Decimal, DecimalException
 
 _LARGEST = 2**63 - 1
+# Importing the kubernetes package for its parser would be a quarter of the sidecar's memory.
+_FORM = re.compile(r"(.*?)([KMGTPE]i|[numkKMGTPE])?", re.DOTALL)
+_POWERS = dict(zip("numkKMGTPE", (-3, -2, -1, 1, 1, 2, 3, 4, 5, 6), strict=True))
 _BINARY_SUFFIXES = (("Pi", 2**50), ("Ti", 2**40), ("Gi", 2**30), ("Mi", 2**20), ("Ki", 2**10))
 
 
 def parse(value: object) -> Decimal:
     """Raises ValueError for anything but a quantity that is finite and not negative."""
+    found = _FORM.fullmatch(str(value))
+    assert found
     try:
-        amount: Decimal = parse_quantity(str(value))  # type: ignore[no-untyped-call]
-    except ValueError:
+        amount = Decimal(found[1])
+        if suffix := found[2]:
+            amount *= Decimal(1024 if suffix.endswith("i") else 1000) ** _POWERS[suffix[0]]
+    except DecimalException:
         raise ValueError(f"{value!r} is not a quantity such as 2, 500m or 4Gi") from None
     if not amount.is_finite() or not 0 <= amount <= _LARGEST:
         raise ValueError(f"{value!r} is out of range: it must be from 0 to 8Ei")

@@ -2,7 +2,7 @@
 
 import json
 
-from raytide.api import names
+from raytide.api import demand_period, names
 from raytide.api.base import Json
 from raytide.api.cluster import RayCluster
 from raytide.api.groups import GroupSpec, HeadGroupSpec
@@ -12,10 +12,14 @@ from raytide.build import command
 from raytide.build.blueprint import Blueprint
 from raytide.build.variables import add_missing, enforce, from_field, from_label, plain
 
-# Ray's default for both is a second, which would be most of the time that a scale-up takes.
-_DEMAND_REPORT_MILLISECONDS = 100
 # Left of the grace period for Ray to stop after it has drained.
 _SHUTDOWN_SECONDS = 2
+# A raylet often calls its own object store before that listens, and would then sleep for a second.
+# This is as patient in all, in smaller steps.
+_QUICK_RETRIES = (
+    plain("RAY_raylet_client_connect_timeout_milliseconds", 100),
+    plain("RAY_raylet_client_num_connect_attempts", 100),
+)
 
 
 def set_ray_environment(container: Json, blueprint: Blueprint, group: GroupSpec) -> None:
@@ -51,6 +55,7 @@ def _defaults(blueprint: Blueprint, group: GroupSpec) -> list[Json]:
         plain("RAY_ADDRESS", f"{'127.0.0.1' if is_head else blueprint.head_host}:{port}"),
         plain("RAY_USAGE_STATS_KUBERAY_IN_USE", 1),
         plain("RAY_DASHBOARD_ENABLE_K8S_DISK_USAGE", 1),
+        *_QUICK_RETRIES,
     ]
     if asks_for_no_gpu(group) and not ray_resources(group).standard.get(GPU):
         # A CUDA image otherwise shows every card of the node to a Pod that asked for none.
@@ -71,10 +76,11 @@ def _autoscaling(cluster: RayCluster, *, is_head: bool) -> list[Json]:
         version = cluster.autoscaler_options.version
         chosen = plain("RAY_enable_autoscaler_v2", "true" if version == "v2" else "false")
         return [chosen] if version and is_head else []
-    env = [plain("RAY_report_worker_backlog_interval_ms", _DEMAND_REPORT_MILLISECONDS)]
+    # Ray's default for both is a second, which would be most of the time that a scale-up takes.
+    env = [plain("RAY_report_worker_backlog_interval_ms", demand_period.BACKLOG_MILLISECONDS)]
     if is_head:
         env += [
-            plain("RAY_gcs_pull_resource_loads_period_milliseconds", _DEMAND_REPORT_MILLISECONDS),
+            plain(demand_period.VARIABLE, demand_period.demand_period(cluster)),
             # Without it `ray status` is empty and request_resources() never reaches the state.
             plain("RAY_enable_autoscaler_v2", "true"),
         ]

@@ -4,6 +4,7 @@ import itertools
 
 from raytide.api import names, quantity
 from raytide.api.base import Json
+from raytide.api.demand_period import demand_period
 from raytide.api.gpu_profiles import DEFAULT_PROFILE
 from raytide.api.ports import ports_of
 from raytide.api.resources import container_amounts
@@ -31,6 +32,7 @@ def own_sidecar(pod_spec: Json, blueprint: Blueprint) -> Json:
             from_field("RAYTIDE_GCS_HOST", "status.podIP"),
             plain("RAYTIDE_GCS_PORT", ports_of(blueprint.cluster.head).gcs),
             plain("RAYTIDE_LISTEN_PORT", port),
+            plain("RAYTIDE_DEMAND_PERIOD_MS", demand_period(blueprint.cluster)),
             *(
                 []
                 if profile == DEFAULT_PROFILE

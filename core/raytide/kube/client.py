@@ -1,26 +1,20 @@
-"""The one gateway to the API server: plain dicts in and out, over kubernetes.aio."""
+"""The one gateway to the API server: plain dicts in and out, over aiohttp."""
 
 import asyncio
 import json
-import os
 import random
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 from http import HTTPStatus
-from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
 import aiohttp
-import yaml
-from kubernetes.aio import config
-from kubernetes.aio.client.api_client import ApiClient
-from kubernetes.aio.client.configuration import Configuration
-from kubernetes.aio.config.kube_config import KUBE_CONFIG_DEFAULT_LOCATION, KubeConfigMerger
 
 from raytide.api.base import Json
 from raytide.kube import kinds
 from raytide.kube.kinds import Kind
+from raytide.kube.login import Login, log_in
 
 _REQUEST_TIMEOUT = aiohttp.ClientTimeout(total=20, sock_connect=5)
 # The server is asked to end each watch within a minute, so a longer silence is a dead connection.
@@ -29,8 +23,10 @@ _THROTTLED_ATTEMPTS = 4
 _LONGEST_RETRY_AFTER = 10.0
 _CONNECTIONS = 256
 _PAGE_SIZE = 250
-_POD_NAMESPACE = Path("/var/run/secrets/kubernetes.io/serviceaccount/namespace")
-_METADATA_ONLY = "application/json;as={};g=meta.k8s.io;v=v1"
+# One event of a watch holds a whole object.
+_LONGEST_LINE = 2**21
+_JSON = "application/json"
+_METADATA_ONLY = _JSON + ";as={};g=meta.k8s.io;v=v1"
 
 
 class ApiError(Exception):
@@ -46,15 +42,13 @@ class ApiError(Exception):
         return 400 <= self.status < 500 and self.status != HTTPStatus.REQUEST_TIMEOUT
 
 
-class LoginError(Exception):
-    """There are no usable credentials."""
-
-
 class Kube:
     """`on_response` is told the method and status of every call."""
 
-    def __init__(self, client: ApiClient, on_response: Callable[[str, int], None]) -> None:
-        self.client = client
+    def __init__(
+        self, login: Login, session: aiohttp.ClientSession, on_response: Callable[[str, int], None]
+    ) -> None:
+        self.login, self._session = login, session
         self._on_response = on_response
         # Asked just before each write but those of a Lease.
         self.may_write: Callable[[], bool] = lambda: True
@@ -141,11 +135,6 @@ class Kube:
             async for line in response.content:
                 yield json.loads(line)
 
-    async def authorization(self) -> str | None:
-        """The current value of the Authorization header. Tokens rotate, so ask each time."""
-        bearer = (await self.client.configuration.auth_settings()).get("BearerToken")
-        return bearer["value"] if bearer else None
-
     async def _call(
         self,
         method: str,
@@ -169,7 +158,7 @@ class Kube:
         headers: Mapping[str, str],
         timeout: aiohttp.ClientTimeout,
     ) -> AsyncIterator[aiohttp.ClientResponse]:
-        url = self.client.configuration.host + path + (f"?{urlencode(query)}" if query else "")
+        url = self.login.server + path + (f"?{urlencode(query)}" if query else "")
         try:
             async with await self._send(method, url, body, headers, timeout) as response:
                 if response.status >= HTTPStatus.BAD_REQUEST:
@@ -182,10 +171,10 @@ class Kube:
     async def _send(
         self, method: str, url: str, body: object, headers: Mapping[str, str], timeout: Any
     ) -> aiohttp.ClientResponse:
-        attempt = 1
+        attempt, sent = 1, dict(headers)
+        data = None if body is None else json.dumps(body, separators=(",", ":"))
         while True:
-            sent = {"Accept": "application/json", "User-Agent": self.client.user_agent, **headers}
-            if token := await self.authorization():
+            if token := await self.login.authorization():
                 sent["Authorization"] = token
             if (
                 method != "GET"
@@ -193,8 +182,14 @@ class Kube:
                 and not self.may_write()
             ):
                 raise ApiError(HTTPStatus.LOCKED, "this operator is no longer the leader")
-            answer = await self.client.call_api(method, url, sent, body, None, timeout)
-            response: aiohttp.ClientResponse = answer.response
+            response = await self._session.request(
+                method,
+                url,
+                headers=sent,
+                data=data,
+                timeout=timeout,
+                server_hostname=self.login.server_name,
+            )
             self._on_response(method, response.status)
             pause = response.headers.get("Retry-After", "")
             throttled = response.status == HTTPStatus.TOO_MANY_REQUESTS
@@ -213,42 +208,15 @@ async def connect(
     kubeconfig: str | None = None,
     context: str | None = None,
 ) -> AsyncIterator[Kube]:
-    """Logs in from `kubeconfig` or KUBECONFIG, else as the Pod, else from ~/.kube/config."""
-    configuration = Configuration()
-    kubeconfig = kubeconfig or os.environ.get("KUBECONFIG") or None
-    try:
-        if _is_in_pod(kubeconfig, context):
-            config.load_incluster_config(configuration)  # type: ignore[no-untyped-call]
-        else:
-            await config.load_kube_config(  # type: ignore[no-untyped-call]
-                kubeconfig, context, client_configuration=configuration
-            )
-    except config.ConfigException as error:
-        raise LoginError(f"no Kubernetes credentials; set KUBECONFIG ({error})") from None
-    except (yaml.YAMLError, OSError, ValueError, TypeError, AttributeError) as error:
-        # The loader checks little. A parser's own message would quote the file, tokens included.
-        cause = error.strerror if isinstance(error, OSError) else "it is not a valid kubeconfig"
-        raise LoginError(f"cannot read {kubeconfig or '~/.kube/config'}: {cause}") from None
-    # Looking for proxy settings on every call doubles its cost; a kubeconfig's proxy still holds.
-    configuration.client_session_kwargs = {"trust_env": False}
-    configuration.connection_pool_maxsize = _CONNECTIONS
-    async with ApiClient(configuration) as client:
-        client.user_agent = program
-        yield Kube(client, on_response)
-
-
-def default_namespace(kubeconfig: str | None, context: str | None) -> str:
-    """As kubectl chooses it. Call it once `connect` has accepted these."""
-    kubeconfig = kubeconfig or os.environ.get("KUBECONFIG") or None
-    if _is_in_pod(kubeconfig, context):
-        return _POD_NAMESPACE.read_text().strip() if _POD_NAMESPACE.exists() else "default"
-    merged = KubeConfigMerger(kubeconfig or KUBE_CONFIG_DEFAULT_LOCATION).config  # type: ignore[no-untyped-call]
-    chosen = merged["contexts"].get_with_name(context or merged["current-context"])
-    return str(chosen["context"].safe_get("namespace") or "default")
-
-
-def _is_in_pod(kubeconfig: str | None, context: str | None) -> bool:
-    return "KUBERNETES_SERVICE_HOST" in os.environ and not (kubeconfig or context)
+    """Raises LoginError."""
+    login = await log_in(kubeconfig, context)
+    async with aiohttp.ClientSession(
+        connector=aiohttp.TCPConnector(ssl=login.tls, limit=_CONNECTIONS),
+        headers={"Accept": _JSON, "Content-Type": _JSON, "User-Agent": program},
+        proxy=login.proxy,
+        read_bufsize=_LONGEST_LINE,
+    ) as session:
+        yield Kube(login, session, on_response)
 
 
 def _message(text: str) -> str:

@@ -12,7 +12,7 @@ from raytide_operator.plan.verdict import Verdict
 
 _OFF_WITH_ANOTHER_CRD = (
     "the installed RayCluster CRD is not Raytide's, so these are off: "
-    f"{', '.join(support.OFF_WITH_KUBERAYS_CRD)}. Run kubectl replace -f crds/"
+    f"{', '.join(support.OFF_WITH_KUBERAYS_CRD)}. Run raytide crd | kubectl replace -f -"
 )
 
 

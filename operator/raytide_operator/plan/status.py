@@ -19,8 +19,11 @@ from raytide.api.status import (
 )
 from raytide.kube import kinds
 from raytide_operator.plan.child import Child
+from raytide_operator.plan.groups import STARTING
 from raytide_operator.plan.snapshot import Snapshot
 from raytide_operator.plan.verdict import Verdict, as_conditions
+
+_FAILURES = {"ReplicaFailure", "ResourceFailure"}
 
 
 def status_of(
@@ -59,6 +62,15 @@ def status_of_invalid(
 ) -> RayClusterStatus:
     """Only the verdicts change: the rest cannot be worked out from a spec that cannot be read."""
     return _judged(before, verdicts, before, generation, now)
+
+
+def is_routine(before: RayClusterStatus, verdicts: Sequence[Verdict]) -> bool:
+    """Whether a new cluster is merely starting. No later pass depends on such a status."""
+    reasons = {verdict.type: verdict.cause.reason for verdict in verdicts}
+    untroubled = (
+        not any(verdict.alarming for verdict in verdicts) and not reasons.keys() & _FAILURES
+    )
+    return untroubled and reasons["Ready"] == STARTING and not before.holds("RayClusterProvisioned")
 
 
 def _judged(

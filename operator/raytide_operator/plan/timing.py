@@ -10,11 +10,13 @@ _RESYNC_SECONDS = 300.0
 # No watch of ours shows a lifted quota, a node that is no longer coming, or a replaced CRD.
 _LOOK_AGAIN_SECONDS = 10.0
 _FOREIGN_CRD_SECONDS = 30.0
-_AFTER_FAILURE_SECONDS = 3.0
+_RETRY_SECONDS = 3.0
 _MORE_WORK_SECONDS = 0.1
 
 
-def seconds_to_next_pass(snapshot: Snapshot, *, failed: bool, confirm_at: float | None) -> float:
+def seconds_to_next_pass(
+    snapshot: Snapshot, *, unfinished: bool, confirm_at: float | None
+) -> float:
     """`confirm_at` is when a create that the watch has not shown is to be looked up."""
     moments = [
         *(entry.until for entry in snapshot.backoffs.values()),
@@ -27,8 +29,8 @@ def seconds_to_next_pass(snapshot: Snapshot, *, failed: bool, confirm_at: float 
     waits = [moment - snapshot.now for moment in moments if moment and moment > snapshot.now]
     for due in filter(None, (confirm_at, admission.next_look(snapshot))):
         waits.append(max(due - snapshot.now, _MORE_WORK_SECONDS))
-    if failed or snapshot.write_failure:
-        waits.append(_AFTER_FAILURE_SECONDS)
+    if unfinished or snapshot.write_failure:
+        waits.append(_RETRY_SECONDS)
     elif plan_pods(snapshot):
         waits.append(_MORE_WORK_SECONDS)
     if any(snapshot.clearance.dry_runs.values()) or any(d <= snapshot.now for d in deadlines):

@@ -17,20 +17,21 @@ from raytide_operator.runtime.child_store import ChildStore
 from raytide_operator.runtime.cluster_store import ClusterStore, Key, Tracked
 from raytide_operator.runtime.pod_store import PodStore
 from raytide_operator.runtime.queue import WorkQueue
+from raytide_operator.settings import Settings
 
 # No Secret's data arrives by a watch, and no report as it changes.
 _METADATA_ONLY = (kinds.SECRET, kinds.CONFIG_MAP, kinds.SERVICE_ACCOUNT)
 
 
 class Caches:
-    def __init__(self, kube: Kube, namespaces: tuple[str, ...], queue: WorkQueue[Key]) -> None:
+    def __init__(self, kube: Kube, scope: Settings, queue: WorkQueue[Key]) -> None:
         self.clusters = ClusterStore(self._forget)
         self.pods = PodStore()
         self.children = ChildStore()
-        self._kube, self._queue = kube, queue
+        self._kube, self._queue, self._selector = kube, queue, scope.selector
         self._watches: list[asyncio.Task[None]] = []
         self.informers: list[Informer[Any]] = []
-        for namespace in namespaces or (None,):
+        for namespace in scope.namespaces or (None,):
             source = Source(kinds.POD, namespace, labels=names.CLUSTER_LABEL)
             self.informers.append(Informer(kube, source, read_pod, self._pod_changed))
             for kind in kinds.CHILDREN:
@@ -60,7 +61,7 @@ class Caches:
 
     def queue_all(self) -> None:
         for tracked in self.clusters:
-            self._queue.add(tracked.key)
+            self._queue.add(tracked.key, urgent=_is_edited(tracked.body))
 
     async def synced(self) -> None:
         await asyncio.gather(*(informer.synced.wait() for informer in self.informers))
@@ -73,7 +74,7 @@ class Caches:
 
     async def refresh(self, tracked: Tracked) -> bool:
         """Reads a RayCluster past the watch. Returns whether that very one still exists."""
-        fresh = await self._kube.get(kinds.RAY_CLUSTER, *tracked.key)
+        fresh = await self._read(tracked.key)
         if fresh is None:
             self.clusters.remove(tracked.uid)
         else:
@@ -85,7 +86,15 @@ class Caches:
             self.clusters.remove(body["metadata"]["uid"])
         else:
             self.clusters.put(body)
-        self._queue.add(Key.of(body))
+        self._queue.add(Key.of(body), urgent=_is_edited(body))
+
+    async def _read(self, key: Key) -> Json | None:
+        """A cluster that was relabelled for another operator reads as gone."""
+        if not self._selector:
+            return await self._kube.get(kinds.RAY_CLUSTER, *key)
+        query = {"labelSelector": self._selector, "fieldSelector": f"metadata.name={key.name}"}
+        page = await self._kube.list_page(kinds.RAY_CLUSTER, key.namespace, query)
+        return next(iter(page["items"] or ()), None)
 
     def _pod_changed(self, old: Pod | None, new: Pod | None) -> None:
         self.pods.observe(old, new)
@@ -110,3 +119,9 @@ class Caches:
     def _forget(self, uid: str) -> None:
         self.pods.forget_cluster(uid)
         self.children.forget_cluster(uid)
+
+
+def _is_edited(body: Json) -> bool:
+    """A scale-up, say, which must not wait behind a flood of new clusters or a restart."""
+    generation = body["metadata"]["generation"]
+    return bool(generation > 1 and generation != body.get("status", {}).get("observedGeneration"))

@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from raytide.api import names
+from raytide.api.base import Json
 from raytide.api.cause import Cause
-from raytide.api.status import read_status
+from raytide.api.status import RayClusterStatus, read_status
 from raytide.build.blueprint import Blueprint
 from raytide.build.fault_tolerance import storage_claim
 from raytide.kube import kinds
@@ -52,6 +53,7 @@ class ClusterPass:
         self._blocker: Cause | None = None
         self._clearance = Clearance()
         self._failures: list[Cause] = []
+        self._read_status: tuple[Json, RayClusterStatus] | None = None
 
     async def run(self) -> float:
         """Returns the seconds until the next pass is due."""
@@ -80,7 +82,8 @@ class ClusterPass:
         if child_actions and not self._failures and plan_children(snapshot):
             return 0.1
         confirm_at = self._caches.pods.next_due(tracked.uid)
-        return seconds_to_next_pass(snapshot, failed=bool(self._failures), confirm_at=confirm_at)
+        unfinished = bool(self._failures or tracked.status_due_since)
+        return seconds_to_next_pass(snapshot, unfinished=unfinished, confirm_at=confirm_at)
 
     def _snapshot(self) -> Snapshot:
         tracked = self._tracked
@@ -88,7 +91,7 @@ class ClusterPass:
             blueprint=self._blueprint,
             pods=self._caches.pods.of(tracked.uid),
             children=self._caches.children.of(tracked.uid),
-            status=read_status(tracked.body),
+            status=self._status(),
             backoffs=tracked.backoffs,
             rests=tracked.rests,
             admission=tracked.admission,
@@ -97,6 +100,12 @@ class ClusterPass:
             clearance=self._clearance,
             now=time.time(),
         )
+
+    def _status(self) -> RayClusterStatus:
+        body = self._tracked.body
+        if self._read_status is None or self._read_status[0] is not body:
+            self._read_status = body, read_status(body)
+        return self._read_status[1]
 
     async def _is_current(self) -> bool:
         """The watch lags, and misses a deletion across a gap: nothing is written on its word."""

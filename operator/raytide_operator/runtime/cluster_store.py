@@ -8,6 +8,7 @@ from raytide.api import names
 from raytide.api.base import Json
 from raytide.api.cause import Cause
 from raytide.api.status import WorkerGroupStatus
+from raytide.build.blueprint import Blueprint
 from raytide.kube.versions import supersedes
 from raytide_operator.plan.backoff import Backoff
 from raytide_operator.plan.snapshot import Admission, Rest
@@ -42,6 +43,10 @@ class Tracked:
     tls_expiry: float | None = None
     follows_report: bool = False
     warned_of_origin: bool = False
+    # Kept until the spec or the metadata changes, since reading a spec is half of a pass.
+    blueprint: Blueprint | None = None
+    # Since when a status has waited to be written.
+    status_due_since: float | None = None
 
     @property
     def key(self) -> Key:
@@ -88,6 +93,10 @@ class ClusterStore:
             return
         body["metadata"].pop("managedFields", None)
         if tracked and tracked.uid == uid:
+            if _as_written(body) == _as_written(tracked.body):
+                body["spec"] = tracked.body.get("spec")
+            else:
+                tracked.blueprint = None
             tracked.body = body
             return
         if tracked:
@@ -103,3 +112,7 @@ class ClusterStore:
         if key := self._keys.pop(uid, None):
             del self._by_key[key]
             self._on_forget(uid)
+
+
+def _as_written(body: Json) -> tuple[Json, object]:
+    return body["metadata"] | {"resourceVersion": None}, body.get("spec")

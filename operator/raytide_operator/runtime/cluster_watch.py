@@ -1,7 +1,6 @@
 """kopf, as the watcher of RayClusters and the owner of the process's signals."""
 
 import asyncio
-import ssl
 from collections.abc import Callable, Iterable
 from typing import Any, cast
 
@@ -10,8 +9,9 @@ import kopf
 
 from raytide.api import names
 from raytide.api.base import Json
-from raytide.kube.client import Kube
+from raytide.kube.login import Login
 from raytide_operator.runtime.caches import Caches
+from raytide_operator.settings import Settings
 
 
 class _NoDiffs(kopf.DiffBaseStorage):
@@ -28,14 +28,14 @@ class _NoDiffs(kopf.DiffBaseStorage):
 
 
 async def watch_clusters(
-    kube: Kube, caches: Caches, namespaces: tuple[str, ...], on_stop: Callable[[], object]
+    login: Login, caches: Caches, scope: Settings, on_stop: Callable[[], object]
 ) -> None:
     """Returns after SIGTERM or SIGINT. `on_stop` must end the operator's own tasks."""
     registry = kopf.OperatorRegistry()
 
     @kopf.on.login(registry=registry)
-    async def login(**_: Any) -> kopf.AiohttpSession:
-        return _session(kube)
+    async def log_in(**_: Any) -> kopf.AiohttpSession:
+        return _session(login)
 
     @kopf.on.event(names.GROUP, names.VERSION, names.PLURAL, registry=registry)
     async def enqueue(event: kopf.RawEvent, **_: Any) -> None:
@@ -48,14 +48,14 @@ async def watch_clusters(
 
     await kopf.operator(
         registry=registry,
-        settings=_settings(),
+        settings=_settings(scope.selector),
         standalone=True,
-        clusterwide=not namespaces,
-        namespaces=namespaces,
+        clusterwide=not scope.namespaces,
+        namespaces=scope.namespaces,
     )
 
 
-def _settings() -> kopf.OperatorSettings:
+def _settings(selector: str) -> kopf.OperatorSettings:
     settings = kopf.OperatorSettings()
     settings.scanning.disabled = True
     settings.posting.enabled = False
@@ -65,25 +65,25 @@ def _settings() -> kopf.OperatorSettings:
     settings.watching.server_timeout = 300
     settings.watching.client_timeout = 330
     settings.watching.connect_timeout = 10
+    if selector:
+        settings.watching.label_selectors[names.GROUP, names.VERSION, names.PLURAL] = selector
     return settings
 
 
-def _session(kube: Kube) -> kopf.AiohttpSession:
+def _session(login: Login) -> kopf.AiohttpSession:
     """kopf's own login takes a copy of the token, and gives up when that copy expires."""
-    configuration = kube.client.configuration
-    context: ssl.SSLContext = kube.client.rest_client.ssl_context
 
     async def authorize(
         request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType
     ) -> aiohttp.ClientResponse:
-        if token := await kube.authorization():
+        if token := await login.authorization():
             request.headers["Authorization"] = token
-        request.server_hostname = configuration.tls_server_name
+        request.server_hostname = login.server_name
         return await send(request)
 
     session = aiohttp.ClientSession(
-        connector=aiohttp.TCPConnector(ssl=context, limit=0),
+        connector=aiohttp.TCPConnector(ssl=login.tls, limit=0),
         middlewares=[authorize],
-        proxy=configuration.proxy,
+        proxy=login.proxy,
     )
-    return kopf.AiohttpSession(server=configuration.host, aiohttp_session=session)
+    return kopf.AiohttpSession(server=login.server, aiohttp_session=session)

@@ -1,9 +1,11 @@
 """Events on RayClusters, sent in the background. Repeats and floods only raise a count."""
 
 import asyncio
+import itertools
 import logging
 import socket
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import TypeVar
@@ -19,7 +21,8 @@ log = logging.getLogger(__name__)
 Value = TypeVar("Value")
 
 _NOTE_BYTES = 1024
-_BACKLOG = 4096
+_BACKLOG = 8192
+_PAUSE_WHILE_BEHIND = 0.2
 _REMEMBERED = 4096
 _REPEAT_SECONDS = 60.0
 # The API server keeps an Event for an hour, so an older one may be gone.
@@ -48,9 +51,11 @@ class _Series:
 class Events:
     """Every Event is also a line in the log, and a repeat is at most one a minute."""
 
-    def __init__(self, kube: Kube) -> None:
-        self._kube = kube
-        self._backlog: asyncio.Queue[_Event] = asyncio.Queue(_BACKLOG)
+    def __init__(self, kube: Kube, is_behind: Callable[[], bool] = lambda: False) -> None:
+        self._kube, self._is_behind = kube, is_behind
+        # Warnings go first, and then the oldest.
+        self._backlog: asyncio.PriorityQueue[tuple[bool, int, _Event]] = asyncio.PriorityQueue()
+        self._numbers = itertools.count()
         self._series: dict[_Event, _Series] = {}
         self._logged: dict[_Event, float] = {}
         self._similar: dict[_Event, list[float]] = {}
@@ -63,7 +68,10 @@ class Events:
 
     async def run(self) -> None:
         while True:
-            event = await self._backlog.get()
+            routine, _, event = await self._backlog.get()
+            if routine and self._is_behind():
+                # The API server's time is better spent on Pods.
+                await asyncio.sleep(_PAUSE_WHILE_BEHIND)
             try:
                 await self._send(event if event in self._series else self._combined(event))
             except ApiError as error:
@@ -76,8 +84,9 @@ class Events:
             level = logging.WARNING if event.type == "Warning" else logging.INFO
             details = {"cluster": str(event.cluster), "reason": event.reason}
             log.log(level, "%s", event.note, extra=details)
-        if not self._backlog.full():
-            self._backlog.put_nowait(event)
+        routine = event.type == "Normal"
+        if self._backlog.qsize() < (_BACKLOG if routine else 2 * _BACKLOG):
+            self._backlog.put_nowait((routine, next(self._numbers), event))
 
     def _combined(self, event: _Event) -> _Event:
         now, combined = time.monotonic(), replace(event, note=_COMBINED)

@@ -25,6 +25,8 @@ from raytide_operator.runtime.pod_store import PodStore
 
 # Batches grow, so that a quota or a bad template costs two refusals and not hundreds.
 _FIRST_BATCH, _GROWTH, _LARGEST_BATCH = 2, 4, 32
+# A long order goes in small batches, or other clusters' calls would keep queueing behind it.
+_LONG_ORDER, _SUSTAINED_BATCH = 64, 6
 # The rest waits for the next pass, which sees a changed spec and gives other clusters a turn.
 _WRITES_PER_PASS = 256
 _NAMES_SHOWN = 5
@@ -187,9 +189,10 @@ def _placeholder(tracked: Tracked, body: Json) -> Pod:
 
 def _batches(replicas: Sequence[CreateReplica]) -> Iterator[Sequence[CreateReplica]]:
     start, size = 0, _FIRST_BATCH
+    largest = _SUSTAINED_BATCH if len(replicas) > _LONG_ORDER else _LARGEST_BATCH
     while start < len(replicas):
         yield replicas[start : start + size]
-        start, size = start + size, min(size * _GROWTH, _LARGEST_BATCH)
+        start, size = start + size, min(size * _GROWTH, largest)
 
 
 def _suffix() -> str:

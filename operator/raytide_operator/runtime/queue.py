@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections import OrderedDict
 from collections.abc import Awaitable, Callable, Hashable
 from typing import Generic, TypeVar
 
@@ -12,12 +13,18 @@ log = logging.getLogger(__name__)
 Key = TypeVar("Key", bound=Hashable)
 
 _FIRST_RETRY, _LONGEST_RETRY = 0.05, 30.0
+_BEHIND = 32
 
 
 class WorkQueue(Generic[Key]):
     def __init__(self) -> None:
-        self._ready: asyncio.Queue[Key] = asyncio.Queue()
-        self._wanted: set[Key] = set()
+        # Whether each wanted key is urgent. Those not being worked on also stand in a line.
+        self._wanted: dict[Key, bool] = {}
+        self._lines: dict[bool, OrderedDict[Key, None]] = {
+            True: OrderedDict(),
+            False: OrderedDict(),
+        }
+        self._in_line = asyncio.Semaphore(0)
         self._started: dict[Key, float] = {}
         self._timers: dict[Key, asyncio.TimerHandle] = {}
         self._failures: dict[Key, int] = {}
@@ -25,12 +32,20 @@ class WorkQueue(Generic[Key]):
     def __len__(self) -> int:
         return len(self._wanted)
 
-    def add(self, key: Key) -> None:
+    def is_behind(self) -> bool:
+        """Whether so many keys wait that whatever can be put off should be."""
+        return len(self._wanted) >= _BEHIND
+
+    def add(self, key: Key, *, urgent: bool = False) -> None:
         """A key that is being worked on is queued again when that work ends."""
-        if key not in self._wanted:
-            self._wanted.add(key)
-            if key not in self._started:
-                self._ready.put_nowait(key)
+        was_urgent = self._wanted.get(key)
+        self._wanted[key] = urgent or bool(was_urgent)
+        if key in self._started:
+            return
+        if was_urgent is None:
+            self._line_up(key)
+        elif urgent and not was_urgent:
+            self._lines[True][key] = self._lines[False].pop(key)
 
     def longest_running(self) -> float:
         now = asyncio.get_running_loop().time()
@@ -40,19 +55,24 @@ class WorkQueue(Generic[Key]):
         """Runs one worker. `handle` returns the seconds until the key is due again, if it is."""
         loop = asyncio.get_running_loop()
         while True:
-            key = await self._ready.get()
-            self._wanted.remove(key)
+            await self._in_line.acquire()
+            key, _ = (self._lines[True] or self._lines[False]).popitem(last=False)
+            del self._wanted[key]
             self._started[key] = loop.time()
             if timer := self._timers.pop(key, None):
                 timer.cancel()
             delay = await self._attempt(key, handle)
             del self._started[key]
             if key in self._wanted:
-                self._ready.put_nowait(key)
+                self._line_up(key)
             elif delay is not None:
                 self._timers[key] = loop.call_later(delay, self.add, key)
             # A pass that makes no call would otherwise never let the watches run.
             await asyncio.sleep(0)
+
+    def _line_up(self, key: Key) -> None:
+        self._lines[self._wanted[key]][key] = None
+        self._in_line.release()
 
     async def _attempt(
         self, key: Key, handle: Callable[[Key], Awaitable[float | None]]

@@ -2,6 +2,7 @@
 
 import random
 import time
+from collections.abc import Callable
 
 from raytide.api import names
 from raytide.api.cluster import RayCluster
@@ -31,7 +32,13 @@ _SPREAD_ABOVE_SECONDS = 25
 
 class Reconciler:
     def __init__(
-        self, kube: Kube, caches: Caches, events: Events, metrics: Metrics, options: BuildOptions
+        self,
+        kube: Kube,
+        caches: Caches,
+        events: Events,
+        metrics: Metrics,
+        options: BuildOptions,
+        is_behind: Callable[[], bool],
     ) -> None:
         self._caches, self._metrics, self._options = caches, metrics, options
         self._means = Means(
@@ -40,7 +47,7 @@ class Reconciler:
             events=events,
             pods=PodWriter(kube, caches.pods, events, metrics),
             children=ChildWriter(kube, caches.children, events),
-            status=StatusWriter(kube, caches.clusters, events),
+            status=StatusWriter(kube, caches.clusters, events, is_behind),
         )
         self._finalizers = Finalizers(kube, caches, self._means.pods, events)
 
@@ -57,18 +64,19 @@ class Reconciler:
     async def _attend(self, tracked: Tracked) -> float | None:
         deleted = "deletionTimestamp" in tracked.body["metadata"]
         try:
-            cluster = parse_cluster(tracked.body, self._options)
+            known = tracked.blueprint
+            cluster = known.cluster if known else parse_cluster(tracked.body, self._options)
         except SpecError as error:
             if deleted:
                 return await self._finalizers.finalize(tracked, None)
             await self._report_invalid(tracked, error)
             return None
-        blueprint = self._blueprint(tracked, cluster)
+        blueprint = tracked.blueprint = self._blueprint(tracked, cluster)
         if deleted:
             return await self._finalizers.finalize(tracked, blueprint)
         idle = cluster.spec.idle_termination_options
         if cluster.idle_delete_ordered and idle and idle.policy == "Delete":
-            await self._delete_idle(tracked, cluster)
+            await self._delete_idle(tracked)
             return None
         await self._finalizers.maintain(tracked, cluster)
         return await ClusterPass(self._means, tracked, blueprint).run()
@@ -92,11 +100,15 @@ class Reconciler:
                 (c.name for c in children if (c.kind, c.name) == from_kuberay), None
             ),
         )
-        return Blueprint(cluster, self._options, auth, self._caches.coscheduling_installed)
+        blueprint = Blueprint(cluster, self._options, auth, self._caches.coscheduling_installed)
+        # The earlier one has worked out its hashes.
+        return (
+            tracked.blueprint if tracked.blueprint and tracked.blueprint == blueprint else blueprint
+        )
 
-    async def _delete_idle(self, tracked: Tracked, cluster: RayCluster) -> None:
+    async def _delete_idle(self, tracked: Tracked) -> None:
         # With the version, an order that was withdrawn meanwhile is not carried out.
-        version = cluster.metadata.resource_version
+        version = tracked.body["metadata"]["resourceVersion"]
         kube = self._means.kube
         await kube.delete(kinds.RAY_CLUSTER, *tracked.key, uid=tracked.uid, version=version)
         self._means.events.normal(tracked, "IdleDeleted", "Deleted, as idleTerminationOptions asks")

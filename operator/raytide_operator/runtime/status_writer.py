@@ -1,20 +1,27 @@
 """Writing a cluster's status, and the Events that its changes deserve."""
 
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
 from http import HTTPStatus
 
 from raytide.api.base import Json
 from raytide.api.status import RayClusterStatus
 from raytide.kube import kinds
 from raytide.kube.client import ApiError, Kube
+from raytide_operator.plan.status import is_routine
 from raytide_operator.plan.verdict import Verdict
 from raytide_operator.runtime.cluster_store import ClusterStore, Tracked
 from raytide_operator.runtime.events import Events
 
+_LONGEST_DELAY = 10.0
+
 
 class StatusWriter:
-    def __init__(self, kube: Kube, clusters: ClusterStore, events: Events) -> None:
+    def __init__(
+        self, kube: Kube, clusters: ClusterStore, events: Events, is_behind: Callable[[], bool]
+    ) -> None:
         self._kube, self._clusters, self._events = kube, clusters, events
+        self._is_behind = is_behind
 
     async def write(
         self,
@@ -23,7 +30,13 @@ class StatusWriter:
         status: RayClusterStatus,
         verdicts: Sequence[Verdict],
     ) -> None:
+        """While passes wait, mere progress is left for a later one: see `status_due_since`."""
+        now = time.monotonic()
+        since, tracked.status_due_since = tracked.status_due_since or now, None
         if status is before:
+            return
+        if self._is_behind() and now - since < _LONGEST_DELAY and is_routine(before, verdicts):
+            tracked.status_due_since = since
             return
         # The CRD fills in its own revision.
         written = status.model_copy(update={"crd_revision": None}).to_json()

@@ -25,3 +25,20 @@ async def test_repeats_and_floods_make_few_events(caplog, notes, created, logged
     await asyncio.sleep(1)
     sending.cancel()
     assert (kube.create.await_count, len(caplog.records)) == (created, logged)
+
+
+@pytest.mark.looptime
+async def test_while_passes_wait_warnings_go_first_and_the_rest_follows_later():
+    behind = True
+    events = Events(kube := AsyncMock(), lambda: behind)
+    for number in range(100):
+        events.normal(CLUSTER, f"Created{number}", "")
+    events.warning(CLUSTER, "Failed", "")
+    sending = asyncio.create_task(events.run())
+    await asyncio.sleep(1)
+    assert kube.create.await_args_list[0].args[1]["reason"] == "Failed"
+    assert kube.create.await_count < 10
+    behind = False
+    await asyncio.sleep(1)
+    sending.cancel()
+    assert kube.create.await_count == 101

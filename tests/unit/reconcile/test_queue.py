@@ -52,3 +52,18 @@ async def test_a_failing_key_backs_off_and_the_others_carry_on():
         queue.add("bad")
         queue.add("good")
     assert starts == {"bad": [0, 0.1, 0.3, 0.7], "good": [0, 60]}
+
+
+async def test_an_urgent_key_goes_first_even_if_it_was_waiting_already():
+    starts = []
+
+    async def handle(key):
+        starts.append(key)
+
+    async with working(handle, workers=1) as queue:
+        for key in "abc":
+            queue.add(key)
+        for key in "dc":
+            queue.add(key, urgent=True)
+        queue.add("d")
+    assert starts == list("dcab")

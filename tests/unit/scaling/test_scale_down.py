@@ -1,5 +1,7 @@
 """From idle workers to drains, and from dead nodes to workersToDelete."""
 
+import dataclasses
+
 import pytest
 
 from raytide.api.cause import Cause
@@ -164,3 +166,13 @@ def test_the_replacement_of_a_lost_worker_stays_until_ray_has_noticed_the_loss()
     lost = busy("old", labels={"ray.io/node-group": "gpu"})
     assert plan_after(60, spec, pods, [lost]).orders.cancelled == set()
     assert plan_after(60, spec, pods, [dead("old")]).orders.cancelled == {"new"}
+
+
+def test_a_worker_stays_while_the_work_that_waited_for_it_is_on_its_way():
+    spec = cluster(group(replicas=1), autoscalerOptions={"idleTimeoutSeconds": 2})
+    waiting = Snapshot(spec, [pending_pod("a")], RayState(tasks={GPU_TASK: 1}), 0)
+    # Ray counts its slow start as idle time, and the task has left the head's queue.
+    joined = Snapshot(spec, [pod("a")], RayState(nodes=(idle("a", seconds=9),)), 0.1)
+    first = decide(joined, decide(waiting, Memory()).memory)
+    assert drained(first) == []
+    assert drained(decide(dataclasses.replace(joined, now=3), first.memory)) == ["a"]

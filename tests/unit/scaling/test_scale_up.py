@@ -137,7 +137,7 @@ def test_a_stated_cost_and_the_gpu_cap():
 
 def test_a_fit_that_stays_pending_is_planned_again_once():
     shape, two = Shape.of({"GPU": 0.6}), {"GPU": 2, "CPU": 1}
-    pods, nodes = [pod("a")], [busy("a", two, {"GPU": 0.8})]
+    pods, nodes = [pod("a")], [busy("head", {}), busy("a", two, {"GPU": 0.8})]
     spec, memory, seen = cluster(group(gpus=2, replicas=1)), Memory(), []
     for second in range(12):
         result = decide(

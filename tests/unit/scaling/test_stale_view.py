@@ -19,12 +19,14 @@ async def test_no_drain_while_the_api_server_stalls():
         await asyncio.sleep(20)
         raise ApiError(0, "timed out")
 
-    gcs = AsyncMock(**{"state.return_value": RayState(nodes=(idle("a", seconds=999),))})
+    gcs = AsyncMock(
+        state_bytes=0, **{"state.return_value": RayState(nodes=(idle("a", seconds=999),))}
+    )
     # The watch is silent and shows no error, so only the read before a drain can tell.
     view = Mock(refresh=AsyncMock(side_effect=stall))
     view.current.return_value = cluster(group(replicas=1), autoscaled=True), [pod("a")]
     lookouts = Mock(getting_nodes=frozenset())
-    loop = asyncio.create_task(Autoscaler(gcs, view, lookouts, Mock(), Metrics()).run())
+    loop = asyncio.create_task(Autoscaler(gcs, view, lookouts, Mock(), Metrics(), 0.1).run())
 
     await asyncio.sleep(120)
     assert view.refresh.await_count > 1 and not gcs.drain_if_idle.called

@@ -1,0 +1,10 @@
+"""`raytide crd`: the CRD, for those who have no checkout."""
+
+import typer
+
+from raytide.api.crd import as_yaml
+
+
+def crd() -> None:
+    """Print the RayCluster CRD of this version, for `kubectl apply -f -`."""
+    typer.echo(as_yaml(), nl=False)

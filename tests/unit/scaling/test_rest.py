@@ -1,0 +1,103 @@
+"""When the loop may skip its planning, and how soon it trusts a look at Ray."""
+
+import asyncio
+from unittest.mock import AsyncMock, Mock
+
+import pytest
+from ray.core.generated import autoscaler_pb2 as theirs
+
+from raytide.api.demand_period import VARIABLE, demand_period
+from raytide_autoscaler.gcs.client import Gcs
+from raytide_autoscaler.plan.decide import Snapshot, decide
+from raytide_autoscaler.plan.memory import Memory
+from raytide_autoscaler.plan.ray_state import RayState
+from raytide_autoscaler.runtime.loop import Autoscaler
+from raytide_autoscaler.runtime.metrics import Metrics
+from tests.factories import cluster, group, pending_pod, pod, template
+from tests.unit.scaling.world import GPU_TASK, busy, idle, plan
+
+
+@pytest.mark.parametrize(
+    ("fields", "pods", "nodes", "tasks", "at_rest"),
+    [
+        ({"replicas": 0}, [], [], {}, True),
+        ({}, [pod("a")], [busy("a")], {}, True),
+        ({"minReplicas": 1}, [pod("a")], [idle("a")], {}, True),
+        ({"spareReplicas": 1}, [pod("a")], [idle("a")], {}, True),
+        ({}, [pod("a")], [idle("a")], {}, False),
+        ({}, [pod("a")], [idle("a", seconds=999)], {}, False),
+        ({"minReplicas": 1}, [pending_pod("a")], [], {}, False),
+        ({"maxReplicas": 1}, [pod("a")], [busy("a")], {GPU_TASK: 1}, False),
+    ],
+)
+def test_a_cluster_is_at_rest_only_while_no_clock_runs(fields, pods, nodes, tasks, at_rest):
+    spec = cluster(group(**{"replicas": 1} | fields))
+    assert plan(spec, pods, nodes, tasks=tasks).is_at_rest == at_rest
+
+
+@pytest.mark.looptime
+async def test_at_rest_it_plans_rarely_and_still_sees_each_change_at_the_next_poll():
+    reply = theirs.GetClusterResourceStateReply()
+    state = reply.cluster_resource_state
+    head = state.node_states.add(status=theirs.IDLE)
+
+    async def answer(*_, **__):
+        head.idle_duration_ms += 100
+        state.cluster_resource_state_version += 1
+        return reply.SerializeToString()
+
+    gcs = Gcs(Mock(unary_unary=lambda method: answer), lambda: None)
+    gcs.publish, reporter = AsyncMock(), Mock()
+    view = Mock(revision=0, patch=AsyncMock())
+    view.current.return_value = cluster(group(), autoscaled=True), []
+    autoscaler = Autoscaler(gcs, view, Mock(getting_nodes=frozenset()), reporter, Metrics(), 0.04)
+
+    async def plans_in(rounds):
+        reporter.reset_mock()
+        for _ in range(rounds):
+            await asyncio.sleep(await autoscaler.round())
+        return reporter.planned.call_count
+
+    assert await plans_in(5) == 1
+    view.revision += 1
+    assert await plans_in(5) == 1
+    state.pending_resource_requests.add(count=1, request={"resources_bundle": {"GPU": 1}})
+    assert await plans_in(2) == 2
+
+
+@pytest.mark.parametrize(
+    ("tasks", "period", "seconds"), [(1, 0.04, 0.05), (10, 0.04, 0.15), (1, 1.0, 0.11)]
+)
+def test_a_launch_waits_for_one_more_report(tasks, period, seconds):
+    ray = RayState(tasks={GPU_TASK: tasks})
+    first = decide(Snapshot(cluster(group()), [], ray, 0, demand_period=period), Memory())
+    assert not first.launches and first.memory.proposal.due == pytest.approx(seconds)
+
+
+@pytest.mark.parametrize(
+    ("groups", "nodes", "tasks", "at_once"),
+    [("a", "h", 9, True), ("a", "h", 10, False), ("ab", "h", 1, False), ("a", "hw", 1, False)],
+)
+def test_it_does_not_wait_where_no_report_could_lower_it(groups, nodes, tasks, at_once):
+    ray = RayState(nodes=tuple(map(busy, nodes)), tasks={GPU_TASK: tasks})
+    first = decide(Snapshot(cluster(*map(group, groups)), [], ray, 0), Memory())
+    assert bool(first.launches) == at_once
+
+
+@pytest.mark.parametrize(
+    ("fields", "milliseconds"),
+    [
+        ({"maxReplicas": 5}, 40),
+        ({"maxReplicas": 99}, 200),
+        ({"maxReplicas": 33, "numOfHosts": 3}, 200),
+        ({"maxReplicas": 5000}, 1000),
+        ({}, 1000),
+    ],
+)
+def test_the_gcs_asks_a_larger_cluster_less_often(fields, milliseconds):
+    assert demand_period(cluster(group(**fields))) == milliseconds
+
+
+def test_a_period_of_the_users_own_holds():
+    head = {"template": template(env=[{"name": VARIABLE, "value": "70"}])}
+    assert demand_period(cluster(group(), head=head)) == 70
