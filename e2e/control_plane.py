@@ -139,7 +139,9 @@ class Components:
 
 
 @contextlib.contextmanager
-def running(*, audit: bool = False, crds: Sequence[Path] = ()) -> Iterator[ControlPlane]:
+def running(
+    *, audit: bool = False, crds: Sequence[Path] = (), apply_options: Sequence[str] = ()
+) -> Iterator[ControlPlane]:
     """A control plane with no nodes, on a free loopback port. Needs no root.
 
     `crds` are files or folders to apply before the garbage collector starts. It looks for new
@@ -161,7 +163,7 @@ def running(*, audit: bool = False, crds: Sequence[Path] = ()) -> Iterator[Contr
             }
         )
         for path in crds:
-            components.kubectl("apply", "--filename", path)
+            components.kubectl("apply", *apply_options, "--filename", path)
             components.kubectl("wait", "--for=condition=Established", "--filename", path)
         components.start_controller_manager({"controllers": _NODELESS_CONTROLLERS})
         components.wait_for_path(DEFAULT_ACCOUNT)

@@ -51,6 +51,14 @@ class Daemons:
                 )
             ).result()
 
+    def pid(self, name: str) -> int:
+        return self._running[name].pid
+
+    def kill(self, name: str) -> None:
+        process = self._running.pop(name)
+        process.kill()
+        process.wait()
+
     def start_again(self, name: str) -> None:
         self.start(name, *self._commands[name])
 

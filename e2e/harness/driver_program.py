@@ -8,6 +8,7 @@ import time
 import traceback
 from collections import Counter
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
 import ray as _ray
@@ -177,6 +178,34 @@ def stop_load() -> dict[str, int]:
     return load_results()
 
 
+def _timed_task(seconds: float) -> float:
+    time.sleep(seconds)
+    return time.time()
+
+
+def start_burst(count: int, seconds: float, strategy: str = "", **options: Any) -> None:
+    """With a strategy, the tasks run in a placement group that is removed when they have ended."""
+
+    def run() -> float:
+        group = strategy and placement_group(
+            [{"GPU": options["num_gpus"], "CPU": 1}] * count, strategy
+        )
+        task = ray.remote(_timed_task).options(
+            max_retries=0, scheduling_strategy=inside(group) if group else None, **options
+        )
+        ends = ray.get([task.remote(seconds) for _ in range(count)], timeout=_PATIENCE)
+        if group:
+            ray.util.remove_placement_group(group)
+        return float(max(ends))
+
+    bursts.append(ThreadPoolExecutor().submit(run))
+
+
+def wait_for_bursts() -> float:
+    """When the last task ended."""
+    return max(burst.result() for burst in bursts)
+
+
 def pending() -> int:
     return int(sum(entry.count for entry in _state().pending_resource_requests))
 
@@ -220,6 +249,7 @@ if __name__ == "__main__":
     tasks: dict[str, Any] = {}
     actors_made: list[Any] = []
     results: Counter[str] = Counter()
+    bursts: list[Future[float]] = []
     loading = threading.Event()
     load_threads: list[threading.Thread] = []
     running()

@@ -26,12 +26,16 @@ class Change:
 
 
 class History:
-    """Records in the background until the process ends."""
+    """Records in the background until it is closed, or the process ends."""
 
     def __init__(self, api: Api, kind: Kind) -> None:
         self.changes: list[Change] = []
+        self._closed = False
         events = api.within(api.namespace).watch(kind)
         threading.Thread(target=self._record, args=(events,), daemon=True).start()
+
+    def close(self) -> None:
+        self._closed = True
 
     def since(self, moment: float) -> list[Change]:
         return [change for change in self.changes if change.time >= moment]
@@ -45,4 +49,6 @@ class History:
     def _record(self, events: Iterator[Json]) -> None:
         with contextlib.suppress(requests.RequestException):  # the cluster has been removed
             for event in events:
+                if self._closed:
+                    return
                 self.changes.append(Change(time.time(), event["type"], event["object"]))

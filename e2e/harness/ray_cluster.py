@@ -89,6 +89,9 @@ class RayCluster:
 
         return until(f"{count} workers", look)[0]
 
+    def wait_until_workers_are_gone(self) -> None:
+        until("the workers to be gone", lambda: not self.workers(terminating=True), interval=0.2)
+
     def children(self) -> list[str]:
         """The kind of each object that carries the cluster's label."""
         label = f"{names.CLUSTER_LABEL}={self.name}"

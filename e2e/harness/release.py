@@ -1,5 +1,7 @@
 """Raytide, installed from its chart."""
 
+import json
+
 from e2e import paths
 from e2e.environment import Environment
 from e2e.harness.api import Api
@@ -20,12 +22,12 @@ class Release:
         self._attached = environment.attached
 
     def install(
-        self, *, keep_crd: bool = False, image: Image | None = None, replicas: int = 1
+        self, *, keep_crd: bool = False, image: Image | None = None, **values: object
     ) -> None:
         image = image or self._image
         names = {"image.repository": image.repository, "image.tag": image.tag}
         options = [f"--set-string={key}={value}" for key, value in names.items()]
-        options.append(f"--set=replicas={replicas}")
+        options += (f"--set-json={key}={json.dumps(value)}" for key, value in values.items())
         if self._attached and not keep_crd:
             # Helm never upgrades a CRD.
             self.api.kubectl("apply", "--filename", CHART / "crds")

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 
-from benchmarks.planner_exact import fits_node
+from benchmarks.planner.exact import fits_node
 from raytide.packing.demand import UNIT, matches
 from raytide.packing.result import SERVED, TASK
 from raytide.packing.supply import NEW, State

@@ -7,8 +7,8 @@ from fractions import Fraction
 
 import pytest
 
-from benchmarks.planner_cases import gpus_of, random_case, scaled
-from benchmarks.planner_exact import fewest_gpus
+from benchmarks.planner.cases import gpus_of, random_case, scaled
+from benchmarks.planner.exact import fewest_gpus
 from raytide.packing.demand import LabelRule
 from raytide.packing.planner import plan
 from raytide.packing.result import SERVED

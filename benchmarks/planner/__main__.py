@@ -8,10 +8,10 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from benchmarks import planner_cases as cases
-from benchmarks.planner_cases import Case, gpus_of
-from benchmarks.planner_exact import fewest_gpus
-from benchmarks.planner_ray import ray_plan
+from benchmarks.planner import cases
+from benchmarks.planner.cases import Case, gpus_of
+from benchmarks.planner.exact import fewest_gpus
+from benchmarks.planner.rays_planner import ray_plan
 from raytide.packing.demand import Demand, Shape
 from raytide.packing.planner import plan
 from raytide.packing.result import SERVED

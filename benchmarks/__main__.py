@@ -1,0 +1,88 @@
+"""`make bench`: Raytide, and KubeRay beside it if KUBERAY_BIN and KUBERAY_CRDS are set."""
+
+import argparse
+import json
+import os
+import platform
+import sys
+from pathlib import Path
+
+from benchmarks import plot
+from benchmarks.kuberay import KubeRay
+from benchmarks.run import Run
+from benchmarks.with_ray import arena, gcs, reaction, startup, trace
+from benchmarks.without_ray import clusters, growth, neighbour, restart
+from e2e import progress, tools
+from e2e.peers import supplied
+
+# Rows that share their set-up are measured by one function.
+_WITH_RAY = {
+    reaction.measure: ("pod", "run", "spare", "idle"),
+    startup.measure: ("burst", "ready"),
+    trace.measure: ("trace",),
+    gcs.measure: ("gcs",),
+}
+_WITHOUT_RAY = {
+    clusters.measure: ("clusters",),
+    neighbour.measure: ("neighbour",),
+    restart.measure: ("restart",),
+    growth.measure: ("growth",),
+}
+_ROWS = [row for rows in (*_WITH_RAY.values(), *_WITHOUT_RAY.values()) for row in rows]
+
+
+def measure(run: Run) -> None:
+    if with_ray := [each for each, rows in _WITH_RAY.items() if run.rows.intersection(rows)]:
+        with arena.running(run) as place:
+            for each in with_ray:
+                each(run, place)
+    for other, rows in _WITHOUT_RAY.items():
+        if run.rows.intersection(rows):
+            other(run)
+
+
+def report(run: Run, out: Path | None) -> None:
+    print(run.results.as_table())
+    if out:
+        machine = {"cores": os.cpu_count(), "platform": platform.platform()}
+        figures = run.results.as_json()
+        out.write_text(json.dumps({"machine": machine, "figures": figures}, indent=1))
+        plot.save(figures, out.with_suffix(".png"))
+
+
+def parse() -> tuple[Run, Path | None]:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("rows", nargs="*", help=f"of {', '.join(_ROWS)} (default: all)")
+    parser.add_argument("--samples", type=int, default=10, help="of rows that take seconds")
+    parser.add_argument("--out", type=Path, help="a file for JSON, with a plot beside it")
+    arguments = parser.parse_args()
+    rows = frozenset(",".join(arguments.rows or _ROWS).split(","))
+    if unknown := sorted(rows.difference(_ROWS)):
+        parser.error(f"there is no row {unknown[0]!r}: choose from {', '.join(_ROWS)}")
+    if arguments.samples < 1:
+        parser.error("--samples must be 1 or more")
+    if arguments.out and (arguments.out.is_dir() or not arguments.out.parent.is_dir()):
+        parser.error(f"--out must name a file in a folder that exists, unlike {arguments.out}")
+    try:
+        kuberay = KubeRay.find() if os.environ.get("KUBERAY_BIN") else None
+    except supplied.Missing as error:
+        parser.error(str(error))
+    if kuberay is None:
+        progress.say("measuring Raytide alone: set KUBERAY_BIN and KUBERAY_CRDS to compare")
+    return Run(rows=rows, samples=arguments.samples, kuberay=kuberay), arguments.out
+
+
+def main() -> None:
+    run, out = parse()
+    try:
+        measure(run)
+    except tools.Unavailable as error:
+        sys.exit(f"The benchmark cannot run: {error}")
+    finally:
+        # A run is long, and what it has measured is worth having even if it breaks off.
+        if run.results.samples:
+            report(run, out)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,61 @@
+"""KubeRay, at its defaults and as an expert would tune it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from benchmarks.results import DEFAULT, TUNED
+from e2e import daemons
+from e2e.peers import supplied
+
+_CRDS = [f"ray.io_{kind}.yaml" for kind in ("rayclusters", "rayjobs", "rayservices", "raycronjobs")]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tuning:
+    flags: Mapping[str, object] = field(default_factory=dict)
+    operator_env: Mapping[str, str] = field(default_factory=dict)
+    sidecar_env: Mapping[str, str] = field(default_factory=dict)
+    head_env: Mapping[str, str] = field(default_factory=dict)
+    poll_seconds: float
+
+
+TUNINGS = {
+    DEFAULT: Tuning(poll_seconds=5),
+    TUNED: Tuning(
+        flags={"reconcile-concurrency": 10, "qps": 1000, "burst": 2000},
+        operator_env={"ENABLE_INIT_CONTAINER_INJECTION": "false"},
+        sidecar_env={
+            "AUTOSCALER_UPDATE_INTERVAL_S": "1",
+            "AUTOSCALER_MAX_CONCURRENT_LAUNCHES": "1000",
+        },
+        head_env={"RAY_gcs_pull_resource_loads_period_milliseconds": "100"},
+        poll_seconds=1,
+    ),
+}
+
+
+@dataclass(frozen=True)
+class KubeRay:
+    program: Path
+    # RayCluster's comes first.
+    crds: list[Path]
+
+    @classmethod
+    def find(cls) -> "KubeRay":
+        """Raises supplied.Missing."""
+        program = supplied.program("KUBERAY_BIN", "KubeRay's operator")
+        return cls(program, supplied.files("KUBERAY_CRDS", "KubeRay's CRDs", _CRDS))
+
+    def command(self, column: str, kubeconfig: Path, namespace: str = "") -> list[str | Path]:
+        tuning = TUNINGS[column]
+        variables = {"KUBECONFIG": kubeconfig, **tuning.operator_env}
+        options = {
+            "enable-leader-election": "false",
+            "metrics-addr": 0,
+            "health-probe-bind-address": 0,
+            "watch-namespace": namespace,
+            **tuning.flags,
+        }
+        settings = (f"{name}={value}" for name, value in variables.items())
+        return ["env", *settings, self.program, *daemons.flags(options)]

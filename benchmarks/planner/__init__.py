@@ -1,0 +1,1 @@
+"""The planner alone, beside an exact optimum and Ray's own planner."""

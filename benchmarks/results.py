@@ -1,0 +1,91 @@
+"""The samples of a run, and how they compare with their targets."""
+
+import math
+import statistics
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from e2e import progress
+from raytide.api.base import Json
+
+RAYTIDE, DEFAULT, TUNED, FLOOR = COLUMNS = ("Raytide", "KubeRay default", "KubeRay tuned", "Floor")
+
+
+@dataclass(frozen=True)
+class Figure:
+    """Something that is measured. Less is better, and medians are compared."""
+
+    name: str
+    title: str
+    unit: str = "s"
+    # How many times better than each other column Raytide is to be.
+    times_better: Mapping[str, float] = field(default_factory=dict, hash=False)
+    at_most: float | None = None
+
+
+@dataclass(frozen=True)
+class Verdict:
+    text: str
+    met: bool
+
+
+class Results:
+    def __init__(self) -> None:
+        self.samples: dict[Figure, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+
+    def add(self, figure: Figure, column: str, value: float) -> None:
+        self.samples[figure][column].append(value)
+        progress.say(f"{figure.name}, {column}: {_number(value)} {figure.unit}")
+
+    def as_json(self) -> list[Json]:
+        return [
+            {
+                "name": figure.name,
+                "title": figure.title,
+                "unit": figure.unit,
+                "columns": {
+                    column: {"median": statistics.median(v), "p95": p95(v), "samples": v}
+                    for column, v in columns.items()
+                },
+                "targets": [vars(verdict) for verdict in verdicts(figure, columns)],
+            }
+            for figure, columns in self.samples.items()
+        ]
+
+    def as_table(self) -> str:
+        """Markdown. A cell is the median, with the p95 and the count if there are several."""
+        shown = [c for c in COLUMNS if any(c in columns for columns in self.samples.values())]
+        rows = [["Work", *shown, "Target"], ["---"] * (len(shown) + 2)]
+        for figure, columns in self.samples.items():
+            judged = (v.text + ("" if v.met else ": **missed**") for v in verdicts(figure, columns))
+            cells = (_cell(columns.get(column, ())) for column in shown)
+            rows.append([f"{figure.title} ({figure.unit})", *cells, "; ".join(judged)])
+        return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
+def p95(values: Sequence[float]) -> float:
+    """By nearest rank, so the largest of fewer than 20."""
+    return sorted(values)[math.ceil(0.95 * len(values)) - 1]
+
+
+def verdicts(figure: Figure, columns: Mapping[str, Sequence[float]]) -> Iterator[Verdict]:
+    if RAYTIDE not in columns:
+        return
+    ours = statistics.median(columns[RAYTIDE])
+    for other, wanted in figure.times_better.items():
+        if other in columns:
+            ratio, name = statistics.median(columns[other]) / ours, other.split()[-1].lower()
+            yield Verdict(f"{ratio:.2f}x {name}, for {wanted:.3g}x", ratio >= wanted)
+    if figure.at_most is not None:
+        yield Verdict(f"at most {figure.at_most:g}", ours <= figure.at_most)
+
+
+def _cell(values: Sequence[float]) -> str:
+    if len(values) < 2:
+        return "".join(map(_number, values))
+    return f"{_number(statistics.median(values))} (p95 {_number(p95(values))}, n={len(values)})"
+
+
+def _number(value: float) -> str:
+    return f"{value:.0f}" if value >= 100 else f"{value:.3g}"

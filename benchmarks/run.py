@@ -1,0 +1,20 @@
+"""What every benchmark is given."""
+
+from dataclasses import dataclass, field
+
+from benchmarks.kuberay import TUNINGS, KubeRay
+from benchmarks.results import RAYTIDE, Results
+
+
+@dataclass(frozen=True, kw_only=True)
+class Run:
+    rows: frozenset[str]
+    samples: int
+    kuberay: KubeRay | None
+    results: Results = field(default_factory=Results)
+
+    def contenders(self, turn: int = 0) -> list[str]:
+        """Each turn begins with another, so that none always follows the same one."""
+        names = [RAYTIDE, *(TUNINGS if self.kuberay else ())]
+        first = turn % len(names)
+        return names[first:] + names[:first]

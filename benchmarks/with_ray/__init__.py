@@ -1,0 +1,1 @@
+"""Benchmarks on a whole cluster, with real Ray."""

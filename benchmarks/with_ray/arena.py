@@ -1,0 +1,124 @@
+"""One cluster in which each contender's operator has a namespace of its own."""
+
+import contextlib
+import random
+import time
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from benchmarks.kuberay import TUNINGS
+from benchmarks.results import RAYTIDE
+from benchmarks.run import Run
+from e2e import daemons, environment, paths
+from e2e.harness.api import NAMESPACE, Api
+from e2e.harness.ray_cluster import RayCluster
+from e2e.harness.release import Release
+from e2e.harness.waiting import until
+from raytide.api import names
+from raytide.api.base import Json
+from raytide.build.variables import add_missing, plain
+from raytide.kube import kinds
+
+# KubeRay makes no token by default, and Ray 2.61 then has to be told that there is none.
+_NO_TOKEN = {"RAY_AUTH_MODE": "disabled"}
+
+
+@dataclass(frozen=True)
+class Arena:
+    image: str
+    apis: Mapping[str, Api]
+
+    def template(self, limits: Mapping[str, object] = {}, **spec: object) -> Json:
+        resources = {
+            "requests": {"cpu": "50m", "memory": "256Mi"},
+            "limits": {"memory": "4Gi", **limits},
+        }
+        container = {"name": "ray", "image": self.image, "resources": resources}
+        return {"spec": {"containers": [container], **spec}}
+
+    def group(
+        self, name: str, *, gpus: int, cpus: int = 1, most: int = 4, **fields: object
+    ) -> Json:
+        return {
+            "groupName": name,
+            "minReplicas": 0,
+            "maxReplicas": most,
+            "rayStartParams": {"num-cpus": str(cpus)},
+            "template": self.template({"hami.io/gpu": gpus} if gpus else {}),
+            **fields,
+        }
+
+    def manifest(self, column: str, *groups: Json, idle: int, dashboard: bool = False) -> Json:
+        """Heads that stand side by side go without a dashboard, which would load the others."""
+        params = {"num-cpus": "0", "include-dashboard": str(dashboard).lower()}
+        head = {"rayStartParams": params, "template": self.template()}
+        options: Json = {"idleTimeoutSeconds": idle, "version": "v2"}
+        if tuning := TUNINGS.get(column):
+            _set(options, _NO_TOKEN | dict(tuning.sidecar_env))
+            _set(_ray(head), tuning.head_env)
+            for group in (head, *groups):
+                _set(_ray(group), _NO_TOKEN)
+        spec = {
+            "rayVersion": "2.61.0",
+            "enableInTreeAutoscaling": True,
+            "autoscalerOptions": options,
+            "headGroupSpec": head,
+            "workerGroupSpecs": list(groups),
+        }
+        metadata = {"name": f"ray-{random.randrange(10**6)}"}
+        return {
+            "apiVersion": names.API_VERSION,
+            "kind": names.KIND,
+            "metadata": metadata,
+            "spec": spec,
+        }
+
+    @contextlib.contextmanager
+    def cluster(self, column: str, manifest: Json) -> Iterator[RayCluster]:
+        """Returns once it is ready."""
+        api = self.apis[column]
+        cluster = RayCluster(api, manifest)
+        api.create(kinds.RAY_CLUSTER, manifest)
+        try:
+            until("a cluster", lambda: cluster.status().get("state") == "ready", interval=0.1)
+            yield cluster
+        finally:
+            api.delete(kinds.RAY_CLUSTER, cluster.name)
+            for pod in cluster.pods(terminating=True):
+                api.delete(kinds.POD, pod, grace=1)
+            until("its Pods to be gone", lambda: not cluster.pods(terminating=True), interval=0.3)
+
+
+def pause_at_random(column: str) -> None:
+    """Spreads submissions over the contender's polling period."""
+    time.sleep(random.uniform(0, TUNINGS[column].poll_seconds if column in TUNINGS else 1))
+
+
+@contextlib.contextmanager
+def running(run: Run) -> Iterator[Arena]:
+    """A kind has one CRD, so KubeRay runs with Raytide's, which has all of its fields."""
+    logs = paths.cache("bench")
+    with environment.running() as ready, contextlib.ExitStack() as stack:
+        outside, apis = Api(ready.env), {}
+        for column in run.contenders():
+            apis[column] = outside.new_namespace("bench")
+            stack.callback(outside.delete, NAMESPACE, str(apis[column].namespace))
+        release = Release(ready)
+        release.install(watchNamespaces=[apis[RAYTIDE].namespace])
+        stack.callback(release.api.helm, "uninstall", "raytide")
+        if kuberay := run.kuberay:
+            outside.kubectl("apply", "--server-side", *(f"-f={crd}" for crd in kuberay.crds[1:]))
+            group = stack.enter_context(daemons.Daemons(logs=logs, cwd=logs))
+            for column in TUNINGS:
+                namespace = str(apis[column].namespace)
+                group.start(namespace, *kuberay.command(column, ready.kubeconfig, namespace))
+        yield Arena(ready.images.ray.name, apis)
+
+
+def _ray(group: Json) -> Json:
+    container: Json = group["template"]["spec"]["containers"][0]
+    return container
+
+
+def _set(container: Json, variables: Mapping[str, str]) -> None:
+    add_missing(container, (plain(name, value) for name, value in variables.items()))

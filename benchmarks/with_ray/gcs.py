@@ -1,0 +1,26 @@
+"""What Raytide's faster polling costs the GCS, as idle workers are added."""
+
+from benchmarks.results import FLOOR, RAYTIDE, Figure
+from benchmarks.run import Run
+from benchmarks.with_ray import usage
+from benchmarks.with_ray.arena import Arena
+
+_SIZES, _SAMPLE_SECONDS = (0, 3, 9), 10
+# Ray's nodes time out if more than this start at once on two cores.
+_STEP = 3
+
+
+def measure(run: Run, arena: Arena) -> None:
+    """The floor is the same cluster with no autoscaler, and so with Ray's own periods."""
+    for column in (RAYTIDE, FLOOR):
+        manifest = arena.manifest(RAYTIDE, arena.group("cpu", gpus=0, most=max(_SIZES)), idle=600)
+        manifest["spec"]["enableInTreeAutoscaling"] = column == RAYTIDE
+        with arena.cluster(RAYTIDE, manifest) as cluster:
+            for size in range(0, max(_SIZES) + 1, _STEP):
+                cluster.edit_group(minReplicas=size)
+                cluster.wait_for("Ready")
+                if size in _SIZES:
+                    title = f"The GCS's CPU with {size} idle workers"
+                    gcs, _ = usage.over(_SAMPLE_SECONDS, {column: cluster})
+                    figure = Figure(f"gcs-{size}", title, "% of a core")
+                    run.results.add(figure, column, gcs[column].percent_of_core)

@@ -1,0 +1,58 @@
+"""The GPUs that one trace of bursts holds, from each Pod's binding until it is gone."""
+
+import time
+from collections.abc import Sequence
+
+from benchmarks.results import DEFAULT, Figure
+from benchmarks.run import Run
+from benchmarks.with_ray.arena import Arena, pause_at_random
+from e2e.harness.driver import Driver
+from e2e.harness.history import Change, History
+from raytide.kube import kinds
+
+HELD = Figure("trace-gpus", "A bursty trace: GPUs held", "GPU-seconds", {DEFAULT: 1 / 0.75})
+DONE = Figure("trace-end", "A bursty trace: until its last task ends", "s", {DEFAULT: 1})
+
+_IDLE_TIMEOUT = 10
+# When each burst comes, its number of tasks, their seconds, and what each needs.
+_TRACE = (
+    (0, 2, 10, "num_gpus=1"),
+    (5, 2, 5, "num_cpus=1"),
+    (45, 3, 8, "num_gpus=0.5"),
+    (90, 2, 10, "num_gpus=1, strategy='PACK'"),
+    (95, 1, 5, "num_gpus=1"),
+)
+
+
+def measure(run: Run, arena: Arena) -> None:
+    for column in run.contenders():
+        groups = (
+            arena.group("cpu", gpus=0, cpus=2),
+            arena.group("one", gpus=1, cpus=2),
+            arena.group("four", gpus=4, cpus=8, most=1),
+        )
+        manifest = arena.manifest(column, *groups, idle=_IDLE_TIMEOUT)
+        with arena.cluster(column, manifest) as cluster, Driver(cluster) as driver:
+            pods = History(cluster.api, kinds.POD)
+            pause_at_random(column)
+            began = time.time()
+            for moment, count, seconds, needs in _TRACE:
+                time.sleep(max(0, began + moment - time.time()))
+                driver(f"start_burst({count}, {seconds}, {needs})")
+            run.results.add(DONE, column, driver("wait_for_bursts()") - began)
+            cluster.wait_until_workers_are_gone()
+            pods.close()
+            run.results.add(HELD, column, gpu_seconds(pods.changes, time.time()))
+
+
+def gpu_seconds(changes: Sequence[Change], now: float) -> float:
+    """A Pod whose containers have ended holds none."""
+    bound, ended, gpus = dict[str, float](), dict[str, float](), dict[str, int]()
+    for change in changes:
+        spec = change.body["spec"]
+        gpus[change.name] = int(spec["containers"][0]["resources"]["limits"].get("hami.io/gpu", 0))
+        if spec.get("nodeName"):
+            bound.setdefault(change.name, change.time)
+        if change.type == "DELETED" or change.body["status"]["phase"] in ("Failed", "Succeeded"):
+            ended.setdefault(change.name, change.time)
+    return sum(gpus[name] * (ended.get(name, now) - start) for name, start in bound.items())

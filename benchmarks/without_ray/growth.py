@@ -1,0 +1,66 @@
+"""Whether ten times the clusters, or the workers, cost more than ten times as much."""
+
+import statistics
+import time
+import tracemalloc
+
+from benchmarks.results import RAYTIDE, Figure
+from benchmarks.run import Run
+from benchmarks.without_ray import load
+from benchmarks.without_ray.clusters import bring_up
+from raytide.api.pods import Container, Pod
+from raytide.api.validation import parse_cluster
+from raytide.packing.demand import Shape, to_units
+from raytide_autoscaler.plan.decide import Snapshot, decide
+from raytide_autoscaler.plan.memory import Memory
+from raytide_autoscaler.plan.ray_state import Node, NodeStatus, RayState
+
+_SIZES = (100, 1000)
+_ROUNDS = 10
+
+
+def measure(run: Run) -> None:
+    outcomes = [bring_up(run, RAYTIDE, clusters=size, workers=3)[:2] for size in _SIZES]
+    _report(run, "clusters", "{} clusters of 4 Pods", outcomes)
+    outcomes = [bring_up(run, RAYTIDE, clusters=1, workers=size)[:2] for size in _SIZES]
+    _report(run, "workers", "One cluster of {} workers", outcomes)
+    _report(run, "sidecar", "The sidecar's round on {} workers", list(map(_round, _SIZES)))
+
+
+def _report(run: Run, name: str, title: str, outcomes: list[tuple[float, float]]) -> None:
+    for position, (what, unit) in enumerate((("time", "s"), ("memory", "MiB"))):
+        small, large = values = [outcome[position] for outcome in outcomes]
+        for size, value in zip(_SIZES, values, strict=True):
+            figure = Figure(f"{name}-{size}-{what}", f"{title.format(f'{size:,}')}: {what}", unit)
+            run.results.add(figure, RAYTIDE, value)
+        linear = _SIZES[1] / _SIZES[0]
+        growth = Figure(f"{name}-{what}-growth", "The growth between them", "times", at_most=linear)
+        run.results.add(growth, RAYTIDE, large / small)
+
+
+def _round(workers: int) -> tuple[float, float]:
+    """The CPU seconds and MiB of one decision, with every worker busy and as many tasks waiting."""
+    tracemalloc.start()
+    snapshot = _snapshot(workers)
+    decide(snapshot, Memory())
+    mib = tracemalloc.get_traced_memory()[1] / 2**20
+    tracemalloc.stop()
+    times = []
+    for _ in range(_ROUNDS):
+        began = time.process_time()
+        decide(snapshot, Memory())
+        times.append(time.process_time() - began)
+    return statistics.median(times), mib
+
+
+def _snapshot(workers: int) -> Snapshot:
+    group = {"groupName": "w", "replicas": workers, "template": load.template()}
+    spec = {"headGroupSpec": {"template": load.template()}, "workerGroupSpecs": [group]}
+    cluster = parse_cluster({"metadata": {"name": "c"}, "spec": spec})
+    names, running = [f"w{n}" for n in range(workers)], Container(ever_ran=True, ready=True)
+    pods = [Pod(name=n, group="w", replica=n, uid=n, scheduled=True, ray=running) for n in names]
+    nodes = tuple(
+        Node(id=n.encode(), pod=n, status=NodeStatus.RUNNING, total=to_units({"CPU": 1}))
+        for n in names
+    )
+    return Snapshot(cluster, pods, RayState(nodes=nodes, tasks={Shape.of({"CPU": 1}): workers}), 0)

@@ -1,0 +1,144 @@
+"""A user who applies RayClusters, and kubelets that call each Pod ready at once."""
+
+import asyncio
+import contextlib
+import time
+from collections import Counter
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from typing import TypeVar
+
+from benchmarks.without_ray.site import Site
+from raytide.api import names
+from raytide.api.base import Json
+from raytide.kube import kinds
+from raytide.kube.client import Kube, connect
+from raytide.kube.informer import Informer, Source
+
+Item = TypeVar("Item")
+
+_NAMESPACE = "default"
+_AT_ONCE = 8
+_PATIENCE = 900
+_RUNNING = {
+    "phase": "Running",
+    "podIP": "10.244.0.7",
+    "conditions": [{"type": "Ready", "status": "True"}],
+    "containerStatuses": [
+        {
+            "name": "ray",
+            "image": "ray",
+            "imageID": "",
+            "restartCount": 0,
+            "ready": True,
+            "started": True,
+            "state": {"running": {}},
+        }
+    ],
+}
+
+
+def template() -> Json:
+    limits = {"cpu": "1", "memory": "2Gi"}
+    return {
+        "spec": {"containers": [{"name": "ray", "image": "ray", "resources": {"limits": limits}}]}
+    }
+
+
+class Load:
+    def __init__(self, kube: Kube) -> None:
+        self.kube = kube
+        # By cluster: its Pods, when the last of them was seen, and its ready workers.
+        self.pods = Counter[str]()
+        self.last_pod: dict[str, float] = {}
+        self.ready: dict[str, int] = {}
+        self.unstarted: asyncio.Queue[str] = asyncio.Queue()
+        pods = Source(kinds.POD, _NAMESPACE, names.CLUSTER_LABEL, metadata_only=True)
+        self.informers = (
+            Informer(kube, pods, _cluster_and_name, self._pod_changed),
+            Informer(
+                kube, Source(kinds.RAY_CLUSTER, _NAMESPACE), self._note_status, lambda *_: None
+            ),
+        )
+
+    async def apply(self, name: str, workers: int) -> None:
+        group = {"groupName": "w", "replicas": workers, "minReplicas": 0, "maxReplicas": 10_000}
+        spec = {
+            "rayVersion": "2.61.0",
+            "headGroupSpec": {"template": template()},
+            "workerGroupSpecs": [group | {"template": template()}],
+        }
+        body = {"apiVersion": names.API_VERSION, "kind": names.KIND, "spec": spec}
+        metadata = {"name": name, "namespace": _NAMESPACE}
+        await self.kube.create(kinds.RAY_CLUSTER, body | {"metadata": metadata})
+
+    async def bring_up(self, clusters: Iterable[str], workers: int) -> float:
+        """Returns the seconds until all are ready."""
+        chosen, began = list(clusters), time.monotonic()
+        await for_each(chosen, lambda name: self.apply(name, workers))
+        await until(lambda: all(self.ready.get(name) == workers for name in chosen))
+        return time.monotonic() - began
+
+    async def scale(self, name: str, workers: int) -> None:
+        patch = [{"op": "add", "path": "/spec/workerGroupSpecs/0/replicas", "value": workers}]
+        await self.kube.patch(kinds.RAY_CLUSTER, _NAMESPACE, name, patch)
+
+    async def add_worker(self, name: str, then: Callable[[], object] = lambda: None) -> float:
+        """Returns the seconds from the order until its Pod is created."""
+        before, began = self.pods[name], time.monotonic()
+        # One of its Pods is the head.
+        await self.scale(name, before)
+        then()
+        await until(lambda: self.pods[name] > before)
+        return self.last_pod[name] - began
+
+    async def start_pods(self) -> None:
+        while True:
+            name = await self.unstarted.get()
+            await self.kube.patch(kinds.POD, _NAMESPACE, name, {"status": _RUNNING}, part="status")
+
+    def _pod_changed(self, old: tuple[str, str] | None, new: tuple[str, str] | None) -> None:
+        if new and not old:
+            cluster, name = new
+            self.pods[cluster] += 1
+            self.last_pod[cluster] = time.monotonic()
+            self.unstarted.put_nowait(name)
+
+    def _note_status(self, body: Json) -> None:
+        status = body.get("status", {})
+        if status.get("state") == "ready":
+            self.ready[body["metadata"]["name"]] = status.get("readyWorkerReplicas", 0)
+
+
+@contextlib.asynccontextmanager
+async def connected(site: Site) -> AsyncIterator[Load]:
+    """Returns once the operator has shown that it works."""
+    async with connect("bench", kubeconfig=str(site.kubeconfig)) as kube:
+        load = Load(kube)
+        async with asyncio.TaskGroup() as group:
+            jobs = [informer.run() for informer in load.informers]
+            jobs += (load.start_pods() for _ in range(_AT_ONCE))
+            tasks = [group.create_task(job) for job in jobs]
+            await load.bring_up(["first"], workers=1)
+            yield load
+            for task in tasks:
+                task.cancel()
+
+
+async def for_each(items: Iterable[Item], act: Callable[[Item], Awaitable[object]]) -> None:
+    left = iter(items)
+
+    async def work() -> None:
+        for item in left:
+            await act(item)
+
+    await asyncio.gather(*(work() for _ in range(_AT_ONCE)))
+
+
+async def until(condition: Callable[[], object], interval: float = 0.05) -> None:
+    async with asyncio.timeout(_PATIENCE):
+        while not condition():  # noqa: ASYNC110 (the conditions are over plain counters)
+            await asyncio.sleep(interval)
+
+
+def _cluster_and_name(pod: Json) -> tuple[str, str]:
+    return pod["metadata"]["labels"][names.CLUSTER_LABEL], pod["metadata"]["name"]

@@ -1,0 +1,32 @@
+"""A small cluster beside one that grows fast."""
+
+import asyncio
+import random
+
+from benchmarks.results import Figure
+from benchmarks.run import Run
+from benchmarks.without_ray import load, site
+
+WAIT = Figure("neighbour", "One more Pod, while another cluster goes to 1,000", at_most=0.25)
+
+_LARGE = 1000
+
+
+def measure(run: Run) -> None:
+    for column in run.contenders():
+        with site.running(run, column) as place:
+            for seconds in asyncio.run(_scale_ups(place)):
+                run.results.add(WAIT, column, seconds)
+
+
+async def _scale_ups(place: site.Site) -> list[float]:
+    """As many as can be begun while the large cluster still grows."""
+    async with load.connected(place) as user:
+        await user.bring_up(["small", "large"], workers=1)
+        await user.scale("large", _LARGE)
+        await load.until(lambda: user.pods["large"] > 2)
+        waits = []
+        while user.pods["large"] <= _LARGE:
+            waits.append(await user.add_worker("small"))
+            await asyncio.sleep(random.uniform(0.3, 0.7))
+        return waits

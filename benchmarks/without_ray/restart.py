@@ -1,0 +1,75 @@
+"""Raytide's operator, killed and started again over 1,000 clusters of 10 Pods."""
+
+import asyncio
+import random
+from collections.abc import Sequence
+
+from benchmarks.results import RAYTIDE, Figure
+from benchmarks.run import Run
+from benchmarks.without_ray import load, site
+from raytide.kube import kinds
+
+_TITLE = "Restart with 10,000 Pods"
+WORKING = Figure("restart", f"{_TITLE}: until a waiting scale-up has its Pod", at_most=10)
+NEEDLESS = Figure("restart-writes", f"{_TITLE}: needless writes, in all", "count", at_most=0)
+MEMORY = Figure("restart-memory", f"{_TITLE}: peak memory", "MiB")
+ADDED = Figure("restart-unrelated", "What 10,000 unrelated Pods add to that", "MiB")
+IDLE_WRITES = Figure(
+    "idle-operator", "Idle: the operator's writes but the Lease", "count", at_most=0
+)
+
+_CLUSTERS, _WORKERS, _UNRELATED = 1000, 9, 10_000
+_IDLE_SAMPLE_SECONDS = 15
+# It is at rest once it has used less than this share of a core for a second.
+_RESTING_SHARE = 0.03
+
+
+def measure(run: Run) -> None:
+    with site.running(run, RAYTIDE) as place:
+        asyncio.run(_measure(run, place))
+
+
+async def _measure(run: Run, place: site.Site) -> None:
+    clusters = [f"c{number}x" for number in range(_CLUSTERS)]
+    async with load.connected(place) as user:
+        await user.bring_up(clusters, _WORKERS)
+        await _wait_for_rest(place)
+        place.new_writes()
+        await asyncio.sleep(_IDLE_SAMPLE_SECONDS)
+        run.results.add(IDLE_WRITES, RAYTIDE, len(place.new_writes()))
+
+        needless = 0
+        for _ in range(run.samples):
+            seconds, writes = await _restart(place, user, clusters)
+            run.results.add(WORKING, RAYTIDE, seconds)
+            run.results.add(MEMORY, RAYTIDE, place.peak_mib())
+            needless += writes
+        run.results.add(NEEDLESS, RAYTIDE, needless)
+
+        before = place.peak_mib()
+        pod = {"apiVersion": "v1", "kind": "Pod", **load.template()}
+        bodies = (
+            {"metadata": {"name": f"u{n}", "namespace": "default"}} for n in range(_UNRELATED)
+        )
+        await load.for_each(bodies, lambda body: user.kube.create(kinds.POD, pod | body))
+        watching = place.peak_mib()
+        await _restart(place, user, clusters)
+        run.results.add(ADDED, RAYTIDE, max(watching, place.peak_mib()) - before)
+
+
+async def _restart(place: site.Site, user: load.Load, clusters: Sequence[str]) -> tuple[float, int]:
+    """The seconds until it works, and its writes for clusters that nobody has changed."""
+    place.kill_operator()
+    changed = random.choice(clusters)
+    seconds = await user.add_worker(changed, then=place.start_operator)
+    await _wait_for_rest(place)
+    return seconds, sum(
+        not target.get("name", "").startswith(changed) for target in place.new_writes()
+    )
+
+
+async def _wait_for_rest(place: site.Site) -> None:
+    used = -1.0
+    while (now := place.cpu_seconds()) - used > _RESTING_SHARE:
+        used = now
+        await asyncio.sleep(1)

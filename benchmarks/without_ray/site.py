@@ -1,0 +1,66 @@
+"""A control plane of its own, with one contender's operator and CRD."""
+
+import contextlib
+import json
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.results import RAYTIDE
+from benchmarks.run import Run
+from e2e import control_plane, daemons, paths
+from raytide.api.base import Json
+
+_OPERATOR = "operator"
+_RAYTIDE = Path(sys.executable).with_name("raytide-operator")
+
+
+class Site:
+    def __init__(self, plane: control_plane.ControlPlane, group: daemons.Daemons) -> None:
+        self.kubeconfig, self._audit_log, self._group = plane.kubeconfig, plane.audit_log, group
+        self._read = 0
+
+    def kill_operator(self) -> None:
+        self._group.kill(_OPERATOR)
+
+    def start_operator(self) -> None:
+        self._group.start_again(_OPERATOR)
+
+    def peak_mib(self) -> float:
+        status = Path(f"/proc/{self._group.pid(_OPERATOR)}/status").read_text()
+        return int(re.findall(r"VmHWM:\s+(\d+)", status)[0]) / 1024
+
+    def cpu_seconds(self) -> float:
+        stat = Path(f"/proc/{self._group.pid(_OPERATOR)}/stat").read_text()
+        return sum(map(int, stat.rpartition(") ")[2].split()[11:13])) / 100
+
+    def new_writes(self) -> list[Json]:
+        """What the operator has written to since the last call, but for its Lease."""
+        with self._audit_log.open("rb") as log:
+            log.seek(self._read)
+            text = log.read().rpartition(b"\n")[0]
+        self._read += len(text) + bool(text)
+        entries = map(json.loads, text.splitlines())
+        written = (e["objectRef"] for e in entries if "-operator" in e.get("userAgent", ""))
+        return [target for target in written if target["resource"] != "leases"]
+
+
+@contextlib.contextmanager
+def running(run: Run, column: str) -> Iterator[Site]:
+    kuberay = run.kuberay if column != RAYTIDE else None
+    crds = kuberay.crds if kuberay else [paths.ROOT / "crds"]
+    logs = paths.cache("bench")
+    (logs / f"{_OPERATOR}.log").unlink(missing_ok=True)
+    with (
+        control_plane.running(audit=True, crds=crds, apply_options=["--server-side"]) as plane,
+        daemons.Daemons(logs=logs, cwd=logs) as group,
+    ):
+        ours = ["--listen-port=0", "--lease=default/raytide", "--identity=bench"]
+        command = (
+            kuberay.command(column, plane.kubeconfig)
+            if kuberay
+            else ["env", f"KUBECONFIG={plane.kubeconfig}", _RAYTIDE, *ours]
+        )
+        group.start(_OPERATOR, *command)
+        yield Site(plane, group)
