@@ -6,7 +6,7 @@ READY := .venv/.ready
 CRDS := crds/ray.io_rayclusters.yaml charts/raytide/crds/ray.io_rayclusters.yaml
 
 .DEFAULT_GOAL := help
-.PHONY: help demo test bench chaos check format generate pins up down
+.PHONY: help demo test bench chaos check format generate dist hooks pins up down
 
 help:
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 12
@@ -17,28 +17,40 @@ demo: $(READY) ## Run the whole chain on a throwaway cluster (KEEP=1 stays up, w
 test: $(READY) ## Run the unit, API and e2e tests (ARGS= passes options to pytest)
 	$(BIN)/pytest $(ARGS)
 
-bench: $(READY) ## Measure how fast a pending task gets its Pod
-	@$(BIN)/python -m benchmarks.reaction
+bench: $(READY) ## Measure Raytide beside KubeRay (BENCH=name runs one row, BENCH_OUT=file saves JSON)
+	@$(BIN)/python -m benchmarks $(BENCH) $(if $(BENCH_OUT),--out="$(BENCH_OUT)") $(ARGS)
 
 chaos: $(READY) ## Run Ray work for 15 minutes while things around it break
 	@$(BIN)/python -m e2e.chaos $(ARGS)
 
-check: $(READY) ## Check format, lint, types, import layers and generated files
+check: $(READY) ## Check format, lint, types, import layers, generated files and the stability contract
 	$(BIN)/ruff format --check
 	$(BIN)/ruff check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	@for file in $(CRDS); do \
-		$(BIN)/python -m raytide.api.crd | diff -u $$file - \
+		$(BIN)/raytide crd | diff -u $$file - \
 			|| { echo "$$file is out of date: run make generate"; exit 1; }; \
 	done
+	$(BIN)/python -m devtools.contract
+	$(BIN)/python -m devtools.references
 
 format: $(READY) ## Format the code and apply safe lint fixes
 	$(BIN)/ruff check --fix-only --quiet
 	$(BIN)/ruff format
 
-generate: $(READY) ## Write the CRD from the models
-	for file in $(CRDS); do $(BIN)/python -m raytide.api.crd > $$file || exit 1; done
+generate: $(READY) ## Write the CRD, the plain manifests, the contract's baseline and the references
+	for file in $(CRDS); do $(BIN)/raytide crd > $$file || exit 1; done
+	$(BIN)/python -m devtools.plain_manifests
+	$(BIN)/python -m devtools.contract --update
+	$(BIN)/python -m devtools.references --update
+
+dist: $(READY) ## Build the wheel and the packaged chart into dist/
+	$(BIN)/uv build --quiet --wheel
+	"$$($(BIN)/python -m e2e tools)/helm" package charts/raytide --destination dist
+
+hooks: $(READY) ## Have git run the pre-commit hooks
+	$(BIN)/pre-commit install
 
 pins: $(READY) ## Bring constraints.txt in line with pyproject.toml
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --extra dev \

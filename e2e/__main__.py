@@ -1,4 +1,4 @@
-"""`python -m e2e up | down | env`: a cluster that stays up, for kubectl and helm."""
+"""`python -m e2e up | down | env | tools`: a cluster that stays up, for kubectl and helm."""
 
 import argparse
 import shlex
@@ -53,6 +53,9 @@ def main() -> None:
     start.set_defaults(verb=up)
     verbs.add_parser("down", help="remove the cluster").set_defaults(verb=down)
     verbs.add_parser("env", help="print export lines for the shell").set_defaults(verb=env)
+    verbs.add_parser("tools", help="print the folder of kubectl and helm").set_defaults(
+        verb=lambda _: print(tools.install().bin)
+    )
     args = parser.parse_args()
     try:
         args.verb(args)

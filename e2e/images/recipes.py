@@ -59,7 +59,10 @@ class Recipe:
 RAYTIDE = Recipe(
     "raytide",
     "Dockerfile",
-    ("README.md", "constraints.txt", "pyproject.toml", "autoscaler", "cli", "core", "operator"),
+    (
+        *("LICENSE", "README.md", "constraints.txt", "pyproject.toml"),
+        *("autoscaler", "cli", "core", "operator"),
+    ),
 )
 FAKE_GPU = Recipe(
     "raytide-fake-gpu", "e2e/images/fake-gpu.Dockerfile", ("constraints.txt", "e2e/fake_gpu")

@@ -27,11 +27,6 @@ def cluster(shared):
 
 
 @pytest.fixture
-def driver(shared):
-    return shared[1]
-
-
-@pytest.fixture
 def pods(cluster):
     return History(cluster.api, kinds.POD)
 

@@ -39,11 +39,6 @@ def cluster(shared):
     assert cluster.group()["replicas"] == 0
 
 
-@pytest.fixture
-def driver(shared):
-    return shared[1]
-
-
 def kill_sidecar(cluster):
     def restarts():
         statuses = cluster.api.get(kinds.POD, cluster.head())["status"]["containerStatuses"]

@@ -7,11 +7,9 @@ from e2e.harness.waiting import until
 from e2e.scenarios.manifests import group, pod_template, ray_cluster
 from raytide.kube import kinds
 
-# Stands in for NVIDIA's library, and shows two cards to any Ray that asks.
-
 pytestmark = pytest.mark.slow
 
-
+# Stands in for NVIDIA's library, and shows two cards to any Ray that asks.
 FAKE_CARDS = """
 import sys, types
 nvml = sys.modules["ray._private.thirdparty.pynvml"] = types.ModuleType("pynvml")

@@ -19,11 +19,9 @@ from e2e.images import recipes
 from e2e.providers import sandbox
 from e2e.sandbox import cgroups, state
 
-# Starts a sandbox with a Pod on each node, and holds it until stdin closes.
-
 pytestmark = pytest.mark.slow
 
-
+# Starts a sandbox with a Pod on each node, and holds it until stdin closes.
 STARTER = """
 import signal, sys
 from e2e import gpus, images, kubectl, tools

@@ -31,15 +31,15 @@ def chart_credentials(api, folder, *, cluster_wide=False, values=()):
 
 
 class Operator:
-    def __init__(self, kubeconfig, *arguments):
-        self.kubeconfig, self.arguments = kubeconfig, arguments
+    def __init__(self, kubeconfig, *arguments, program=PROGRAM):
+        self.kubeconfig, self.arguments, self._program = kubeconfig, arguments, program
         self._log = kubeconfig.with_name("operator.log")
         self._process = None
 
     def start(self, *more):
         with self._log.open("w") as log:
             self._process = subprocess.Popen(
-                [*commands.DIE_WITH_PARENT, PROGRAM, *self.arguments, *more],
+                [*commands.DIE_WITH_PARENT, self._program, *self.arguments, *more],
                 env={"KUBECONFIG": str(self.kubeconfig), "PATH": "/usr/bin:/bin"},
                 stderr=log,
             )

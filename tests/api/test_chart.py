@@ -3,6 +3,7 @@
 import pytest
 import yaml
 
+from devtools import plain_manifests
 from e2e.commands import CommandError
 from e2e.harness.release import CHART
 from raytide_operator import settings
@@ -38,6 +39,15 @@ def test_a_gpu_profile_reaches_the_operator(api):
     profile = operator_settings(render(api, *(f"gpuProfile.{v}" for v in values))[1]).gpu_profile
     assert (profile.count_resource, profile.memory_unit) == ("vendor.example/npu", 256)
     assert profile.scheduler_name == "hami-scheduler"
+
+
+def test_a_selector_reaches_the_operator(api):
+    _, objects = render(api, "watchSelector=shard in (a\\,b)")
+    assert operator_settings(objects).selector == "shard in (a,b)"
+
+
+def test_the_plain_manifests_are_the_charts_defaults(api):
+    assert plain_manifests.PATH.read_text() == plain_manifests.render(), "run make generate"
 
 
 def test_with_namespaces_it_has_no_cluster_wide_rights(api):

@@ -1,0 +1,1 @@
+"""What maintainers run: generators, and the check of the stability contract."""

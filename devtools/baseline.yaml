@@ -1,0 +1,560 @@
+# What users may rely on: see docs/stability.md. `make generate` adds new entries, as alpha.
+# Edit only an entry's `level`, and `deprecated: YYYY-MM-DD` with `instead: what to use`.
+command raytide crd: {level: stable}
+command raytide list: {level: stable}
+command raytide list --all-namespaces: {level: stable}
+command raytide list --context: {level: stable}
+command raytide list --kubeconfig: {level: stable}
+command raytide list --namespace: {level: stable}
+command raytide list --output: {level: stable, enum: [text, json]}
+command raytide list --watch: {level: stable}
+command raytide list -A: {level: stable}
+command raytide list -n: {level: stable}
+command raytide list -o: {level: stable, enum: [text, json]}
+command raytide list -w: {level: stable}
+command raytide plan: {level: beta}
+command raytide plan --gpu-profile: {level: beta}
+command raytide plan --output: {level: beta, enum: [table, json]}
+command raytide plan -o: {level: beta, enum: [table, json]}
+command raytide plan CLUSTER_FILE: {level: beta, required: true}
+command raytide plan DEMAND_FILE: {level: beta, required: true}
+command raytide preflight: {level: beta}
+command raytide preflight --all-namespaces: {level: beta}
+command raytide preflight --batch-scheduler: {level: beta, enum: [none, volcano, scheduler-plugins, kai-scheduler, yunikorn]}
+command raytide preflight --cluster-domain: {level: beta}
+command raytide preflight --context: {level: beta}
+command raytide preflight --default-auth-mode: {level: beta, enum: [token, disabled]}
+command raytide preflight --gpu-profile: {level: beta}
+command raytide preflight --kubeconfig: {level: beta}
+command raytide preflight --namespace: {level: beta}
+command raytide preflight --output: {level: beta, enum: [text, json]}
+command raytide preflight -A: {level: beta}
+command raytide preflight -n: {level: beta}
+command raytide preflight -o: {level: beta, enum: [text, json]}
+command raytide render: {level: stable}
+command raytide render --batch-scheduler: {level: beta, enum: [none, volcano, scheduler-plugins, kai-scheduler, yunikorn]}
+command raytide render --cluster-domain: {level: stable}
+command raytide render --default-auth-mode: {level: stable, enum: [token, disabled]}
+command raytide render --gpu-profile: {level: beta}
+command raytide render --namespace: {level: stable}
+command raytide render --output: {level: stable, enum: [yaml, json]}
+command raytide render --sidecar-image: {level: stable}
+command raytide render --sidecar-pull-policy: {level: stable, enum: [Always, IfNotPresent, Never]}
+command raytide render --sidecar-pull-secrets: {level: stable}
+command raytide render -n: {level: stable}
+command raytide render -o: {level: stable, enum: [yaml, json]}
+command raytide render FILES: {level: stable, required: true}
+command raytide status: {level: stable}
+command raytide status --all-namespaces: {level: stable}
+command raytide status --context: {level: stable}
+command raytide status --kubeconfig: {level: stable}
+command raytide status --namespace: {level: stable}
+command raytide status --output: {level: stable, enum: [text, json]}
+command raytide status --watch: {level: stable}
+command raytide status -A: {level: stable}
+command raytide status -n: {level: stable}
+command raytide status -o: {level: stable, enum: [text, json]}
+command raytide status -w: {level: stable}
+command raytide status CLUSTER: {level: stable}
+command raytide why: {level: stable}
+command raytide why --all-namespaces: {level: stable}
+command raytide why --context: {level: stable}
+command raytide why --kubeconfig: {level: stable}
+command raytide why --namespace: {level: stable}
+command raytide why --output: {level: stable, enum: [text, json]}
+command raytide why -A: {level: stable}
+command raytide why -n: {level: stable}
+command raytide why -o: {level: stable, enum: [text, json]}
+command raytide why CLUSTER: {level: stable}
+command raytide-autoscaler: {level: stable}
+command raytide-certificate: {level: alpha}
+command raytide-operator: {level: stable}
+command raytide-operator --batch-scheduler: {level: beta, enum: [none, volcano, scheduler-plugins, kai-scheduler, yunikorn]}
+command raytide-operator --cluster-domain: {level: stable}
+command raytide-operator --concurrency: {level: stable}
+command raytide-operator --default-auth-mode: {level: stable, enum: [token, disabled]}
+command raytide-operator --gpu-profile: {level: beta}
+command raytide-operator --help: {level: stable}
+command raytide-operator --identity: {level: stable}
+command raytide-operator --lease: {level: stable}
+command raytide-operator --listen-port: {level: stable}
+command raytide-operator --log-level: {level: stable, enum: [debug, info, warning, error]}
+command raytide-operator --namespaces: {level: stable}
+command raytide-operator --scrape-annotations: {level: stable}
+command raytide-operator --selector: {level: beta}
+command raytide-operator --sidecar-image: {level: stable}
+command raytide-operator --sidecar-pull-policy: {level: stable, enum: [Always, IfNotPresent, Never]}
+command raytide-operator --sidecar-pull-secrets: {level: stable}
+command raytide-operator --version: {level: stable}
+field metadata: {level: stable, type: object}
+field metadata.name: {level: stable, type: string, pattern: '^[a-z]([-a-z0-9]*[a-z0-9])?$', maxLength: 53}
+field spec: {level: stable, type: object, required: true}
+field spec.authOptions: {level: stable, type: object}
+field spec.authOptions.enableK8sTokenAuth: {level: alpha, type: boolean}
+field spec.authOptions.mode: {level: stable, type: string, enum: [token, disabled]}
+field spec.authOptions.secretName: {level: stable, type: string}
+field spec.autoscalerOptions: {level: stable, type: object}
+field spec.autoscalerOptions.args: {level: stable, type: array}
+field spec.autoscalerOptions.args[]: {level: stable, type: string}
+field spec.autoscalerOptions.command: {level: stable, type: array}
+field spec.autoscalerOptions.command[]: {level: stable, type: string}
+field spec.autoscalerOptions.env: {level: stable, type: array}
+field spec.autoscalerOptions.envFrom: {level: stable, type: array}
+field spec.autoscalerOptions.envFrom[]: {level: stable, type: object, open: true}
+field spec.autoscalerOptions.env[]: {level: stable, type: object, open: true}
+field spec.autoscalerOptions.fallbackAfterSeconds: {level: beta, type: integer, minimum: 1}
+field spec.autoscalerOptions.idleTimeoutSeconds: {level: stable, type: integer, minimum: 0}
+field spec.autoscalerOptions.image: {level: stable, type: string}
+field spec.autoscalerOptions.imagePullPolicy: {level: stable, type: string, enum: [Always, IfNotPresent, Never]}
+field spec.autoscalerOptions.implementation: {level: beta, type: string, enum: [Raytide, Ray]}
+field spec.autoscalerOptions.maxGPUs: {level: beta, type: integer, minimum: 0}
+field spec.autoscalerOptions.protectFromConsolidation: {level: alpha, type: boolean}
+field spec.autoscalerOptions.resources: {level: stable, type: object, open: true}
+field spec.autoscalerOptions.securityContext: {level: stable, type: object, open: true}
+field spec.autoscalerOptions.sidecarImage: {level: beta, type: string}
+field spec.autoscalerOptions.upscalingMode: {level: stable, type: string, enum: [Default, Aggressive, Conservative]}
+field spec.autoscalerOptions.version: {level: stable, type: string, enum: [v1, v2]}
+field spec.autoscalerOptions.volumeMounts: {level: stable, type: array}
+field spec.autoscalerOptions.volumeMounts[]: {level: stable, type: object, open: true}
+field spec.enableInTreeAutoscaling: {level: stable, type: boolean}
+field spec.gangScheduling: {level: beta, type: object}
+field spec.gangScheduling.backend: {level: beta, type: string, enum: [none, volcano, scheduler-plugins, kai-scheduler, yunikorn]}
+field spec.gangScheduling.bindTimeoutSeconds: {level: beta, type: integer, default: 60, minimum: 1, maximum: 86400}
+field spec.gangScheduling.omitMinResources: {level: alpha, type: boolean}
+field spec.gangScheduling.schedulerName: {level: beta, type: string, maxLength: 253}
+field spec.gangScheduling.startTimeoutSeconds: {level: beta, type: integer, default: 600, minimum: 1, maximum: 86400}
+field spec.gangScheduling.strictSpreadTopologyKey: {level: alpha, type: string, maxLength: 253}
+field spec.gcsFaultToleranceOptions: {level: stable, type: object}
+field spec.gcsFaultToleranceOptions.backend: {level: alpha, type: string, enum: [redis, rocksdb], rules: [self == oldSelf]}
+field spec.gcsFaultToleranceOptions.externalStorageNamespace: {level: stable, type: string}
+field spec.gcsFaultToleranceOptions.redisAddress: {level: stable, type: string}
+field spec.gcsFaultToleranceOptions.redisPassword: {level: stable, type: object}
+field spec.gcsFaultToleranceOptions.redisPassword.value: {level: stable, type: string}
+field spec.gcsFaultToleranceOptions.redisPassword.valueFrom: {level: stable, type: object, open: true}
+field spec.gcsFaultToleranceOptions.redisUsername: {level: stable, type: object}
+field spec.gcsFaultToleranceOptions.redisUsername.value: {level: stable, type: string}
+field spec.gcsFaultToleranceOptions.redisUsername.valueFrom: {level: stable, type: object, open: true}
+field spec.gcsFaultToleranceOptions.storage: {level: alpha, type: object}
+field spec.gcsFaultToleranceOptions.storage.accessModes: {level: alpha, type: array}
+field spec.gcsFaultToleranceOptions.storage.accessModes[]: {level: alpha, type: string}
+field spec.gcsFaultToleranceOptions.storage.claimName: {level: alpha, type: string}
+field spec.gcsFaultToleranceOptions.storage.deletionPolicy: {level: alpha, type: string, enum: [DeleteWithCluster, Retain]}
+field spec.gcsFaultToleranceOptions.storage.size: {level: alpha}
+field spec.gcsFaultToleranceOptions.storage.storageClassName: {level: alpha, type: string}
+field spec.gcsFaultToleranceOptions.storage.subPath: {level: alpha, type: string}
+field spec.gpuProfile: {level: beta, type: object}
+field spec.gpuProfile.cardMemory: {level: beta, type: integer, minimum: 1, maximum: 1048576}
+field spec.gpuProfile.coresResource: {level: beta, type: string, pattern: '^([A-Za-z0-9][-A-Za-z0-9_./]*)?$', maxLength: 253}
+field spec.gpuProfile.countResource: {level: beta, type: string, pattern: '^([A-Za-z0-9][-A-Za-z0-9_./]*)?$', maxLength: 253}
+field spec.gpuProfile.memoryResource: {level: beta, type: string, pattern: '^([A-Za-z0-9][-A-Za-z0-9_./]*)?$', maxLength: 253}
+field spec.gpuProfile.memoryUnit: {level: beta, type: integer, minimum: 1, maximum: 1048576}
+field spec.gpuProfile.preset: {level: beta, type: string, enum: [hami.io, hami, volcano-vgpu, device-plugin, custom]}
+field spec.gpuProfile.schedulerName: {level: beta, type: string, pattern: '^([A-Za-z0-9][-A-Za-z0-9_./]*)?$', maxLength: 253}
+field spec.gpuProfile.typeAnnotation: {level: beta, type: string, pattern: '^([A-Za-z0-9][-A-Za-z0-9_./]*)?$', maxLength: 253}
+field spec.gpuProfile.typeNodeLabel: {level: beta, type: string, pattern: '^([A-Za-z0-9][-A-Za-z0-9_./]*)?$', maxLength: 253}
+field spec.headGroupSpec: {level: stable, type: object, required: true}
+field spec.headGroupSpec.enableIngress: {level: stable, type: boolean}
+field spec.headGroupSpec.gpu: {level: beta, type: object}
+field spec.headGroupSpec.gpu.cardMemory: {level: beta, type: integer, minimum: 1}
+field spec.headGroupSpec.gpu.cores: {level: beta, type: integer, minimum: 1, maximum: 100}
+field spec.headGroupSpec.gpu.count: {level: beta, type: integer, minimum: 0, maximum: 1024}
+field spec.headGroupSpec.gpu.memory: {level: beta}
+field spec.headGroupSpec.gpu.type: {level: beta, type: string, pattern: '^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$', maxLength: 63}
+field spec.headGroupSpec.headService: {level: stable, type: object, open: true}
+field spec.headGroupSpec.ingressOptions: {level: stable, type: object}
+field spec.headGroupSpec.ingressOptions.host: {level: stable, type: string}
+field spec.headGroupSpec.ingressOptions.path: {level: stable, type: string}
+field spec.headGroupSpec.ingressOptions.pathType: {level: stable, type: string, enum: [Exact, Prefix, ImplementationSpecific]}
+field spec.headGroupSpec.ingressOptions.tls: {level: stable, type: array}
+field spec.headGroupSpec.ingressOptions.tls[]: {level: stable, type: object, open: true}
+field spec.headGroupSpec.labels: {level: stable, type: object}
+field spec.headGroupSpec.labels{}: {level: stable, type: string}
+field spec.headGroupSpec.rayStartParams: {level: stable, type: object}
+field spec.headGroupSpec.rayStartParams{}: {level: stable, type: string}
+field spec.headGroupSpec.resources: {level: stable, type: object}
+field spec.headGroupSpec.resources{}: {level: stable, type: string}
+field spec.headGroupSpec.serviceType: {level: stable, type: string}
+field spec.headGroupSpec.template: {level: stable, type: object, open: true, required: true}
+field spec.headGroupSpec.template.spec: {level: stable, type: object, open: true, required: true}
+field spec.headGroupSpec.template.spec.containers: {level: stable, type: array, minItems: 1, required: true}
+field spec.headGroupSpec.template.spec.containers[]: {level: stable, type: object, open: true}
+field spec.headServiceAnnotations: {level: stable, type: object}
+field spec.headServiceAnnotations{}: {level: stable, type: string}
+field spec.historyServerOptions: {level: alpha, type: object}
+field spec.historyServerOptions.collectorOptions: {level: alpha, type: object}
+field spec.historyServerOptions.collectorOptions.env: {level: alpha, type: array}
+field spec.historyServerOptions.collectorOptions.env[]: {level: alpha, type: object, open: true}
+field spec.historyServerOptions.collectorOptions.image: {level: alpha, type: string}
+field spec.historyServerOptions.collectorOptions.imagePullPolicy: {level: alpha, type: string, enum: [Always, IfNotPresent, Never]}
+field spec.historyServerOptions.collectorOptions.resources: {level: alpha, type: object, open: true}
+field spec.idleSuspend: {level: beta, type: boolean}
+field spec.idleTerminationOptions: {level: beta, type: object}
+field spec.idleTerminationOptions.policy: {level: beta, type: string, enum: [Suspend, Delete], default: Suspend}
+field spec.idleTerminationOptions.timeoutSeconds: {level: beta, type: integer, minimum: 0, required: true}
+field spec.managedBy: {level: stable, type: string, enum: [ray.io/kuberay-operator, kueue.x-k8s.io/multikueue], rules: [self == oldSelf]}
+field spec.networkPolicy: {level: beta, type: object}
+field spec.networkPolicy.head: {level: beta, type: object}
+field spec.networkPolicy.head.egressRules: {level: beta, type: array}
+field spec.networkPolicy.head.egressRules[]: {level: beta, type: object, open: true}
+field spec.networkPolicy.head.ingressRules: {level: beta, type: array}
+field spec.networkPolicy.head.ingressRules[]: {level: beta, type: object, open: true}
+field spec.networkPolicy.mode: {level: beta, type: string, enum: [DenyAll, DenyAllIngress, DenyAllEgress], default: DenyAll}
+field spec.networkPolicy.worker: {level: beta, type: object}
+field spec.networkPolicy.worker.egressRules: {level: beta, type: array}
+field spec.networkPolicy.worker.egressRules[]: {level: beta, type: object, open: true}
+field spec.networkPolicy.worker.ingressRules: {level: beta, type: array}
+field spec.networkPolicy.worker.ingressRules[]: {level: beta, type: object, open: true}
+field spec.networkPolicy.workerGroups: {level: beta, type: array}
+field spec.networkPolicy.workerGroups[]: {level: beta, type: object}
+field spec.networkPolicy.workerGroups[].egressRules: {level: beta, type: array}
+field spec.networkPolicy.workerGroups[].egressRules[]: {level: beta, type: object, open: true}
+field spec.networkPolicy.workerGroups[].groupName: {level: beta, type: string, required: true}
+field spec.networkPolicy.workerGroups[].ingressRules: {level: beta, type: array}
+field spec.networkPolicy.workerGroups[].ingressRules[]: {level: beta, type: object, open: true}
+field spec.rayVersion: {level: stable, type: string}
+field spec.suspend: {level: stable, type: boolean}
+field spec.tlsOptions: {level: beta, type: object}
+field spec.tlsOptions.enabled: {level: beta, type: boolean}
+field spec.upgradeStrategy: {level: stable, type: object}
+field spec.upgradeStrategy.type: {level: stable, type: string, enum: [Recreate, None]}
+field spec.workerGroupSpecs: {level: stable, type: array, maxItems: 256}
+field spec.workerGroupSpecs[]: {level: stable, type: object, rules: [self.minReplicas <= self.maxReplicas, self.groupName != 'headgroup']}
+field spec.workerGroupSpecs[].cost: {level: beta}
+field spec.workerGroupSpecs[].gpu: {level: beta, type: object}
+field spec.workerGroupSpecs[].gpu.cardMemory: {level: beta, type: integer, minimum: 1}
+field spec.workerGroupSpecs[].gpu.cores: {level: beta, type: integer, minimum: 1, maximum: 100}
+field spec.workerGroupSpecs[].gpu.count: {level: beta, type: integer, minimum: 0, maximum: 1024}
+field spec.workerGroupSpecs[].gpu.memory: {level: beta}
+field spec.workerGroupSpecs[].gpu.type: {level: beta, type: string, pattern: '^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$', maxLength: 63}
+field spec.workerGroupSpecs[].groupName: {level: stable, type: string, pattern: '^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$', maxLength: 63, required: true}
+field spec.workerGroupSpecs[].idleTimeoutSeconds: {level: stable, type: integer, minimum: 0}
+field spec.workerGroupSpecs[].labels: {level: stable, type: object}
+field spec.workerGroupSpecs[].labels{}: {level: stable, type: string}
+field spec.workerGroupSpecs[].maxReplicas: {level: stable, type: integer, default: 2147483647, minimum: 0, maximum: 2147483647}
+field spec.workerGroupSpecs[].minReplicas: {level: stable, type: integer, default: 0, minimum: 0, maximum: 10000}
+field spec.workerGroupSpecs[].numOfHosts: {level: stable, type: integer, default: 1, minimum: 0, maximum: 10000}
+field spec.workerGroupSpecs[].priority: {level: stable, type: integer, default: 0}
+field spec.workerGroupSpecs[].rayStartParams: {level: stable, type: object}
+field spec.workerGroupSpecs[].rayStartParams{}: {level: stable, type: string}
+field spec.workerGroupSpecs[].replicas: {level: stable, type: integer, default: 0, minimum: 0, maximum: 10000}
+field spec.workerGroupSpecs[].resources: {level: stable, type: object}
+field spec.workerGroupSpecs[].resources{}: {level: stable, type: string}
+field spec.workerGroupSpecs[].rollingUpdate: {level: beta, type: object}
+field spec.workerGroupSpecs[].rollingUpdate.drainTimeoutSeconds: {level: beta, type: integer, default: 600, minimum: 0}
+field spec.workerGroupSpecs[].rollingUpdate.maxSurge: {level: beta, default: 1}
+field spec.workerGroupSpecs[].rollingUpdate.maxUnavailable: {level: beta, default: 0}
+field spec.workerGroupSpecs[].rollingUpdate.onDrainTimeout: {level: beta, type: string, enum: [Delete, Keep], default: Delete}
+field spec.workerGroupSpecs[].scaleStrategy: {level: stable, type: object, default: {}}
+field spec.workerGroupSpecs[].scaleStrategy.workersToDelete: {level: stable, type: array}
+field spec.workerGroupSpecs[].scaleStrategy.workersToDelete[]: {level: stable, type: string}
+field spec.workerGroupSpecs[].spareReplicas: {level: beta, type: integer, default: 0, minimum: 0, maximum: 10000}
+field spec.workerGroupSpecs[].suspend: {level: stable, type: boolean}
+field spec.workerGroupSpecs[].template: {level: stable, type: object, open: true, required: true}
+field spec.workerGroupSpecs[].template.spec: {level: stable, type: object, open: true, required: true}
+field spec.workerGroupSpecs[].template.spec.containers: {level: stable, type: array, minItems: 1, required: true}
+field spec.workerGroupSpecs[].template.spec.containers[]: {level: stable, type: object, open: true}
+field status: {level: stable, type: object, default: {}}
+field status.availableWorkerReplicas: {level: stable, type: integer}
+field status.conditions: {level: stable, type: array}
+field status.conditions[]: {level: stable, type: object}
+field status.conditions[].lastTransitionTime: {level: stable, type: string, required: true}
+field status.conditions[].message: {level: stable, type: string}
+field status.conditions[].observedGeneration: {level: stable, type: integer}
+field status.conditions[].reason: {level: stable, type: string, required: true}
+field status.conditions[].status: {level: stable, type: string, enum: ['True', 'False', Unknown], required: true}
+field status.conditions[].type: {level: stable, type: string, required: true}
+field status.crdRevision: {level: alpha, type: integer, default: 1}
+field status.desiredCPU: {level: stable}
+field status.desiredGPU: {level: stable}
+field status.desiredMemory: {level: stable}
+field status.desiredTPU: {level: stable}
+field status.desiredWorkerReplicas: {level: stable, type: integer}
+field status.endpoints: {level: stable, type: object}
+field status.endpoints{}: {level: stable, type: string}
+field status.gangs: {level: beta, type: array}
+field status.gangs[]: {level: beta, type: object}
+field status.gangs[].bound: {level: beta, type: integer, required: true}
+field status.gangs[].message: {level: beta, type: string}
+field status.gangs[].name: {level: beta, type: string, required: true}
+field status.gangs[].placementGroup: {level: beta, type: string}
+field status.gangs[].podGroup: {level: beta, type: string}
+field status.gangs[].pods: {level: beta, type: integer, required: true}
+field status.gangs[].ready: {level: beta, type: integer, required: true}
+field status.gangs[].reason: {level: beta, type: string}
+field status.gangs[].stage: {level: beta, type: string, enum: [Creating, WaitingForAdmission, NoPlacement, Binding, Starting, Joined, RolledBack], required: true}
+field status.head: {level: stable, type: object}
+field status.head.podIP: {level: stable, type: string}
+field status.head.podName: {level: stable, type: string}
+field status.head.serviceIP: {level: stable, type: string}
+field status.head.serviceName: {level: stable, type: string}
+field status.lastUpdateTime: {level: stable, type: string}
+field status.maxWorkerReplicas: {level: stable, type: integer}
+field status.minWorkerReplicas: {level: stable, type: integer}
+field status.observedGeneration: {level: stable, type: integer}
+field status.readyWorkerReplicas: {level: stable, type: integer}
+field status.reason: {level: stable, type: string}
+field status.state: {level: stable, type: string}
+field status.stateTransitionTimes: {level: stable, type: object}
+field status.stateTransitionTimes{}: {level: stable, type: string}
+field status.workerGroups: {level: beta, type: array}
+field status.workerGroups[]: {level: beta, type: object}
+field status.workerGroups[].current: {level: beta, type: integer, required: true}
+field status.workerGroups[].desired: {level: beta, type: integer, required: true}
+field status.workerGroups[].groupName: {level: beta, type: string, required: true}
+field status.workerGroups[].lastFailure: {level: beta, type: object}
+field status.workerGroups[].lastFailure.message: {level: beta, type: string, required: true}
+field status.workerGroups[].lastFailure.reason: {level: beta, type: string, required: true}
+field status.workerGroups[].message: {level: beta, type: string}
+field status.workerGroups[].outdated: {level: beta, type: integer, default: 0}
+field status.workerGroups[].ready: {level: beta, type: integer, required: true}
+field status.workerGroups[].reason: {level: beta, type: string}
+field status.workerGroups[].refused: {level: beta, type: boolean}
+metric kuberay_cluster_condition_provisioned: {level: stable, type: gauge, labels: [name, namespace, uid, condition]}
+metric kuberay_cluster_info: {level: stable, type: gauge, labels: [name, namespace, uid, owner_kind]}
+metric kuberay_cluster_provisioned_duration_seconds: {level: stable, type: gauge, labels: [name, namespace, uid]}
+metric raytide_autoscaler_active: {level: stable, type: gauge, labels: []}
+metric raytide_autoscaler_api_requests_total: {level: stable, type: counter, labels: [method, code]}
+metric raytide_autoscaler_chain_duration_seconds: {level: beta, type: histogram, labels: []}
+metric raytide_autoscaler_decisions_total: {level: stable, type: counter, labels: [action]}
+metric raytide_autoscaler_drains_total: {level: stable, type: counter, labels: [outcome]}
+metric raytide_autoscaler_errors_total: {level: stable, type: counter, labels: [source]}
+metric raytide_autoscaler_fallbacks_total: {level: beta, type: counter, labels: []}
+metric raytide_autoscaler_gangs_total: {level: beta, type: counter, labels: [outcome]}
+metric raytide_autoscaler_gcs_poll_duration_seconds: {level: stable, type: histogram, labels: []}
+metric raytide_autoscaler_gcs_up: {level: stable, type: gauge, labels: []}
+metric raytide_autoscaler_gpu_allocated_seconds_total: {level: stable, type: counter, labels: [group]}
+metric raytide_autoscaler_gpu_idle_seconds_total: {level: stable, type: counter, labels: [group]}
+metric raytide_autoscaler_gpus_allocated: {level: stable, type: gauge, labels: [group]}
+metric raytide_autoscaler_gpus_idle: {level: stable, type: gauge, labels: [group]}
+metric raytide_autoscaler_hop_duration_seconds: {level: beta, type: histogram, labels: [hop]}
+metric raytide_autoscaler_patches_total: {level: beta, type: counter, labels: [outcome]}
+metric raytide_autoscaler_pending_demand: {level: stable, type: gauge, labels: [reason]}
+metric raytide_autoscaler_pending_demand_age_seconds: {level: stable, type: gauge, labels: [reason]}
+metric raytide_autoscaler_pinned_workers: {level: beta, type: gauge, labels: [reason]}
+metric raytide_autoscaler_workers: {level: stable, type: gauge, labels: [group, phase]}
+metric raytide_cluster_autoscaler_ready: {level: stable, type: gauge, labels: [namespace, ray_cluster]}
+metric raytide_cluster_certificate_expiry_timestamp_seconds: {level: beta, type: gauge, labels: [namespace, ray_cluster]}
+metric raytide_cluster_gangs: {level: beta, type: gauge, labels: [namespace, ray_cluster, stage]}
+metric raytide_cluster_ready: {level: stable, type: gauge, labels: [namespace, ray_cluster]}
+metric raytide_cluster_workers: {level: stable, type: gauge, labels: [namespace, ray_cluster, group, state]}
+metric raytide_operator_api_requests_total: {level: stable, type: counter, labels: [method, code]}
+metric raytide_operator_leader: {level: stable, type: gauge, labels: []}
+metric raytide_operator_pods_created_total: {level: stable, type: counter, labels: [node_type]}
+metric raytide_operator_pods_deleted_total: {level: stable, type: counter, labels: [reason]}
+metric raytide_operator_queue_depth: {level: stable, type: gauge, labels: []}
+metric raytide_operator_reconcile_duration_seconds: {level: stable, type: histogram, labels: []}
+metric raytide_operator_reconcile_errors_total: {level: stable, type: counter, labels: []}
+output plan.gpus: {level: beta, type: integer}
+output plan.groups: {level: beta, type: array}
+output plan.groups[].gpus: {level: beta, type: integer}
+output plan.groups[].minimum: {level: beta, type: integer}
+output plan.groups[].name: {level: beta, type: string}
+output plan.groups[].pods: {level: beta, type: integer}
+output plan.groups[].replicas: {level: beta, type: integer}
+output plan.groups[].runs: {level: beta, type: array}
+output plan.groups[].runs[].count: {level: beta, type: integer}
+output plan.groups[].runs[].kind: {level: beta, type: string}
+output plan.groups[].runs[].labelSelector: {level: beta, type: object}
+output plan.groups[].runs[].resources: {level: beta, type: object}
+output plan.groups[].spare: {level: beta, type: integer}
+output plan.onHead: {level: beta, type: array}
+output plan.onHead[].count: {level: beta, type: integer}
+output plan.onHead[].kind: {level: beta, type: string}
+output plan.onHead[].labelSelector: {level: beta, type: object}
+output plan.onHead[].resources: {level: beta, type: object}
+output plan.replicas: {level: beta, type: object}
+output plan.unserved: {level: beta, type: array}
+output plan.unserved[].count: {level: beta, type: integer}
+output plan.unserved[].kind: {level: beta, type: string}
+output plan.unserved[].labelSelector: {level: beta, type: object}
+output plan.unserved[].message: {level: beta, type: string}
+output plan.unserved[].reason: {level: beta, type: string}
+output plan.unserved[].resources: {level: beta, type: object}
+output preflight.blocked: {level: beta, type: boolean}
+output preflight.clusters: {level: beta, type: array}
+output preflight.clusters[].authMode: {level: beta, type: string}
+output preflight.clusters[].autoscalerNext: {level: beta, type: string}
+output preflight.clusters[].autoscalerNow: {level: beta, type: string}
+output preflight.clusters[].findings: {level: beta, type: array}
+output preflight.clusters[].findings[].message: {level: beta, type: string}
+output preflight.clusters[].findings[].severity: {level: beta, type: string}
+output preflight.clusters[].name: {level: beta, type: string}
+output preflight.clusters[].namespace: {level: beta, type: string}
+output preflight.clusters[].staysOnKubeRay: {level: beta, type: boolean}
+output preflight.crd: {level: beta, type: object}
+output preflight.crd.featuresOff: {level: beta, type: array}
+output preflight.crd.installed: {level: beta, type: string}
+output preflight.crd.storesV1alpha1: {level: beta, type: boolean}
+output preflight.kubeRayNamespaces: {level: beta, type: object}
+output preflight.notes: {level: beta, type: array}
+output preflight.watchNamespaces: {level: beta, type: array}
+output report.backedOff: {level: alpha, type: array}
+output report.decisions: {level: alpha, type: array}
+output report.decisions[].action: {level: alpha, type: string}
+output report.decisions[].group: {level: alpha, type: string}
+output report.decisions[].message: {level: alpha, type: string}
+output report.decisions[].time: {level: alpha, type: string}
+output report.groups: {level: alpha, type: array}
+output report.groups[].busy: {level: alpha, type: integer}
+output report.groups[].gpusAllocated: {level: alpha, type: number}
+output report.groups[].gpusUsed: {level: alpha, type: number}
+output report.groups[].idle: {level: alpha, type: integer}
+output report.groups[].name: {level: alpha, type: string}
+output report.problem: {level: alpha, type: string}
+output report.version: {level: alpha, type: integer}
+output report.waiting: {level: alpha, type: array}
+output report.waitingOmitted: {level: alpha, type: integer}
+output report.waiting[].count: {level: alpha, type: integer}
+output report.waiting[].groups: {level: alpha, type: array}
+output report.waiting[].kind: {level: alpha, type: string}
+output report.waiting[].labelSelector: {level: alpha, type: string}
+output report.waiting[].message: {level: alpha, type: string}
+output report.waiting[].placementGroup: {level: alpha, type: string}
+output report.waiting[].reason: {level: alpha, type: string}
+output report.waiting[].resources: {level: alpha, type: object}
+output report.waiting[].since: {level: alpha, type: string}
+output report.workers: {level: alpha, type: array}
+output report.workersOmitted: {level: alpha, type: integer}
+output report.workers[].group: {level: alpha, type: string}
+output report.workers[].idle: {level: alpha, type: string}
+output report.workers[].message: {level: alpha, type: string}
+output report.workers[].pod: {level: alpha, type: string}
+output report.workers[].reason: {level: alpha, type: string}
+output report.workers[].since: {level: alpha, type: string}
+output status.ageSeconds: {level: beta, type: integer}
+output status.autoscaler: {level: beta, type: string}
+output status.decisions: {level: beta, type: array}
+output status.decisions[].action: {level: beta, type: string}
+output status.decisions[].group: {level: beta, type: string}
+output status.decisions[].message: {level: beta, type: string}
+output status.decisions[].time: {level: beta, type: string}
+output status.gangs: {level: beta, type: array}
+output status.gangs[].bound: {level: beta, type: integer}
+output status.gangs[].message: {level: beta, type: string}
+output status.gangs[].name: {level: beta, type: string}
+output status.gangs[].placementGroup: {level: beta, type: string}
+output status.gangs[].podGroup: {level: beta, type: string}
+output status.gangs[].pods: {level: beta, type: integer}
+output status.gangs[].ready: {level: beta, type: integer}
+output status.gangs[].reason: {level: beta, type: string}
+output status.gangs[].stage: {level: beta, type: string}
+output status.gpusAllocated: {level: beta, type: number}
+output status.gpusUsed: {level: beta, type: number}
+output status.groups: {level: beta, type: array}
+output status.groups[].busy: {level: beta, type: integer}
+output status.groups[].desired: {level: beta, type: integer}
+output status.groups[].gpusAllocated: {level: beta, type: number}
+output status.groups[].gpusUsed: {level: beta, type: number}
+output status.groups[].idle: {level: beta, type: integer}
+output status.groups[].name: {level: beta, type: string}
+output status.groups[].pods: {level: beta, type: integer}
+output status.groups[].ready: {level: beta, type: integer}
+output status.groups[].reason: {level: beta, type: string}
+output status.missing: {level: beta, type: array}
+output status.name: {level: beta, type: string}
+output status.namespace: {level: beta, type: string}
+output status.state: {level: beta, type: string}
+output status.waiting: {level: beta, type: integer}
+output why.keptWorkers: {level: beta, type: array}
+output why.keptWorkers[].advice: {level: beta, type: string}
+output why.keptWorkers[].cause: {level: beta, type: string}
+output why.keptWorkers[].group: {level: beta, type: string}
+output why.keptWorkers[].pod: {level: beta, type: string}
+output why.keptWorkers[].reason: {level: beta, type: string}
+output why.keptWorkers[].seconds: {level: beta, type: integer}
+output why.missing: {level: beta, type: array}
+output why.name: {level: beta, type: string}
+output why.namespace: {level: beta, type: string}
+output why.problems: {level: beta, type: array}
+output why.problems[].advice: {level: beta, type: string}
+output why.problems[].cause: {level: beta, type: string}
+output why.problems[].hop: {level: beta, type: string}
+output why.problems[].reason: {level: beta, type: string}
+output why.problems[].seconds: {level: beta, type: integer}
+output why.waiting: {level: beta, type: array}
+output why.waiting[].advice: {level: beta, type: string}
+output why.waiting[].cause: {level: beta, type: string}
+output why.waiting[].count: {level: beta, type: integer}
+output why.waiting[].group: {level: beta, type: string}
+output why.waiting[].hop: {level: beta, type: string}
+output why.waiting[].kind: {level: beta, type: string}
+output why.waiting[].labelSelector: {level: beta, type: string}
+output why.waiting[].placementGroup: {level: beta, type: string}
+output why.waiting[].reason: {level: beta, type: string}
+output why.waiting[].resources: {level: beta, type: object}
+output why.waiting[].seconds: {level: beta, type: integer}
+value admissionPolicy: {level: beta, type: object}
+value admissionPolicy.enabled: {level: beta, type: boolean, default: true}
+value affinity: {level: stable, type: object}
+value batchScheduler: {level: beta, enum: ['', none, volcano, scheduler-plugins, kai-scheduler, yunikorn]}
+value clusterDomain: {level: stable, type: string, pattern: '^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$', default: cluster.local}
+value concurrency: {level: stable, type: integer, minimum: 1, maximum: 256, default: 16}
+value defaultAuthMode: {level: stable, enum: [token, disabled], default: token}
+value enabled: {level: stable, type: boolean}
+value global: {level: stable, type: object}
+value gpuProfile: {level: beta, type: object}
+value gpuProfile.cardMemory: {level: beta, type: integer, minimum: 1, maximum: 1048576}
+value gpuProfile.coresResource: {level: beta, type: string, pattern: '^([A-Za-z0-9][-A-Za-z0-9_./]*)?$'}
+value gpuProfile.countResource: {level: beta, type: string, pattern: '^([A-Za-z0-9][-A-Za-z0-9_./]*)?$'}
+value gpuProfile.memoryResource: {level: beta, type: string, pattern: '^([A-Za-z0-9][-A-Za-z0-9_./]*)?$'}
+value gpuProfile.memoryUnit: {level: beta, type: integer, minimum: 1, maximum: 1048576}
+value gpuProfile.preset: {level: beta, enum: [hami.io, hami, volcano-vgpu, device-plugin, custom], default: hami.io}
+value gpuProfile.schedulerName: {level: beta, type: string, pattern: '^([A-Za-z0-9][-A-Za-z0-9_./]*)?$'}
+value gpuProfile.typeAnnotation: {level: beta, type: string, pattern: '^([A-Za-z0-9][-A-Za-z0-9_./]*)?$'}
+value gpuProfile.typeNodeLabel: {level: beta, type: string, pattern: '^([A-Za-z0-9][-A-Za-z0-9_./]*)?$'}
+value image: {level: stable, type: object}
+value image.pullPolicy: {level: stable, enum: [Always, IfNotPresent, Never], default: IfNotPresent}
+value image.repository: {level: stable, type: string, pattern: ^\S+$, default: raytide}
+value image.tag: {level: stable, type: string, pattern: '^([A-Za-z0-9_][A-Za-z0-9_.-]*(@sha256:[0-9a-f]{64})?)?$'}
+value imagePullSecrets: {level: stable, type: array, uniqueItems: true}
+value imagePullSecrets[]: {level: stable, type: string, pattern: '^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$'}
+value logLevel: {level: stable, enum: [debug, info, warning, error], default: info}
+value monitoring: {level: stable, type: object}
+value monitoring.dashboard: {level: beta, type: object}
+value monitoring.dashboard.annotations: {level: beta, type: object}
+value monitoring.dashboard.annotations{}: {level: beta, type: string}
+value monitoring.dashboard.enabled: {level: beta, type: boolean, default: false}
+value monitoring.dashboard.labels: {level: beta, type: object}
+value monitoring.dashboard.labels{}: {level: beta, type: string}
+value monitoring.interval: {level: stable, type: string, pattern: '^([0-9]+h)?([0-9]+m)?([0-9]+s)?$'}
+value monitoring.labels: {level: stable, type: object}
+value monitoring.labels{}: {level: stable, type: string}
+value monitoring.podMonitors: {level: stable, type: object}
+value monitoring.podMonitors.autoscaler: {level: stable, type: boolean, default: false}
+value monitoring.podMonitors.ray: {level: stable, type: boolean, default: false}
+value monitoring.rules: {level: beta, type: object}
+value monitoring.rules.enabled: {level: beta, type: boolean, default: false}
+value monitoring.rules.omit: {level: beta, type: array, uniqueItems: true}
+value monitoring.rules.omit[]: {level: beta, type: string}
+value monitoring.rules.runbookUrl: {level: beta, type: string, pattern: '^(https?://[^\s#]+)?$'}
+value monitoring.scrapeAnnotations: {level: stable, type: boolean, default: false}
+value monitoring.serviceMonitor: {level: stable, type: object}
+value monitoring.serviceMonitor.enabled: {level: stable, type: boolean, default: false}
+value nodeSelector: {level: stable, type: object}
+value nodeSelector{}: {level: stable, type: string}
+value podAnnotations: {level: stable, type: object}
+value podAnnotations{}: {level: stable, type: string}
+value podLabels: {level: stable, type: object}
+value podLabels{}: {level: stable, type: string}
+value priorityClassName: {level: stable, type: string}
+value rbac: {level: stable, type: object}
+value rbac.create: {level: stable, type: boolean, default: true}
+value replicas: {level: stable, type: integer, minimum: 0, default: 1}
+value resources: {level: stable, type: object}
+value serviceAccount: {level: stable, type: object}
+value serviceAccount.annotations: {level: stable, type: object}
+value serviceAccount.annotations{}: {level: stable, type: string}
+value serviceAccount.create: {level: stable, type: boolean, default: true}
+value serviceAccount.name: {level: stable, type: string}
+value sidecar: {level: stable, type: object}
+value sidecar.image: {level: stable, type: object}
+value sidecar.image.pullPolicy: {level: stable, enum: ['', Always, IfNotPresent, Never]}
+value sidecar.image.repository: {level: stable, type: string, pattern: ^\S*$}
+value sidecar.image.tag: {level: stable, type: string, pattern: '^([A-Za-z0-9_][A-Za-z0-9_.-]*(@sha256:[0-9a-f]{64})?)?$'}
+value sidecar.imagePullSecrets: {level: stable, type: array, uniqueItems: true}
+value sidecar.imagePullSecrets[]: {level: stable, type: string, pattern: '^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$'}
+value tolerations: {level: stable, type: array}
+value tolerations[]: {level: stable, type: object}
+value watchNamespaces: {level: stable, type: array, uniqueItems: true}
+value watchNamespaces[]: {level: stable, type: string, pattern: '^[a-z0-9]([-a-z0-9]*[a-z0-9])?$', maxLength: 63}
+value watchSelector: {level: beta, type: string, pattern: '^[-A-Za-z0-9_./=!,() ]*$', maxLength: 1024}

@@ -1,0 +1,151 @@
+"""Everything that a user's program can depend on, by name."""
+
+import argparse
+import inspect
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Literal, get_args, get_origin, get_type_hints
+
+import typer
+import yaml
+
+from e2e import paths
+from e2e.harness.release import CHART
+from raytide.api import crd
+from raytide.api.base import ApiModel, Json
+from raytide.api.report import Report
+from raytide_cli.live.diagnosis import Diagnosis
+from raytide_cli.live.overview import Overview
+from raytide_cli.main import app
+from raytide_cli.migration import report as preflight
+from raytide_cli.planning.outcome import Outcome
+from raytide_operator import settings
+
+FIELD, VALUE, COMMAND, OUTPUT, METRIC = "field", "value", "command", "output", "metric"
+
+_TRAITS = (
+    *("type", "enum", "pattern", "default", "uniqueItems"),
+    *("minimum", "minLength", "minItems", "maximum", "maxLength", "maxItems"),
+)
+_OUTPUTS: dict[str, type[ApiModel]] = {
+    "why": Diagnosis,
+    "status": Overview,
+    "plan": Outcome,
+    "preflight": preflight.Report,
+    "report": Report,
+}
+# A test holds that table to what the programs export.
+_METRIC_ROW = re.compile(r"^\| `(\w+)` \| (\w+) \| ([^|]*)\|", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Item:
+    kind: str
+    name: str
+    # What it accepts or gives, in JSON Schema's words where those fit.
+    traits: Json
+    meaning: str = ""
+
+    @property
+    def key(self) -> str:
+        return f"{self.kind} {self.name}"
+
+
+def current() -> dict[str, Item]:
+    sources = (_fields(), _values(), _commands(), _operator_flags(), _outputs(), _metrics())
+    return {item.key: item for source in sources for item in source}
+
+
+def _fields() -> Iterator[Item]:
+    schema = crd.definition()["spec"]["versions"][0]["schema"]["openAPIV3Schema"]
+    return (item for item in _walk(FIELD, "", schema) if item.name not in ("apiVersion", "kind"))
+
+
+def _values() -> Iterator[Item]:
+    defaults = yaml.safe_load((CHART / "values.yaml").read_text())
+    for item in _walk(VALUE, "", json.loads((CHART / "values.schema.json").read_text())):
+        default = defaults
+        for part in item.name.split("."):
+            default = default.get(part) if isinstance(default, dict) else None
+        if default not in (None, "", []) and not isinstance(default, dict):
+            item.traits["default"] = default
+        yield item
+
+
+def _walk(kind: str, path: str, schema: Json) -> Iterator[Item]:
+    for name, child in schema.get("properties", {}).items():
+        traits = _traits(child) | ({"required": True} if name in schema.get("required", ()) else {})
+        yield Item(kind, f"{path}{name}", traits, child.get("description", ""))
+        yield from _walk(kind, f"{path}{name}.", child)
+        for part, mark in (("items", "[]"), ("additionalProperties", "{}")):
+            if isinstance(inner := child.get(part), dict):
+                yield Item(kind, f"{path}{name}{mark}", _traits(inner))
+                yield from _walk(kind, f"{path}{name}{mark}.", inner)
+
+
+def _traits(schema: Json) -> Json:
+    traits = {key: schema[key] for key in _TRAITS if key in schema}
+    if rules := schema.get("x-kubernetes-validations"):
+        traits["rules"] = [rule["rule"] for rule in rules]
+    if schema.get("x-kubernetes-preserve-unknown-fields"):
+        traits["open"] = True
+    return traits
+
+
+def _commands() -> Iterator[Item]:
+    root: Any = typer.main.get_command(app)
+    for name, command in root.commands.items():
+        yield Item(COMMAND, f"raytide {name}", {}, (command.help or "").partition("\n")[0])
+        hints = get_type_hints(inspect.unwrap(command.callback))
+        for parameter in command.params:
+            traits = {"enum": _choices(hints[parameter.name]), "required": parameter.required}
+            for flag in parameter.opts:
+                word = flag if flag.startswith("-") else flag.upper()
+                stated = {key: value for key, value in traits.items() if value}
+                yield Item(COMMAND, f"raytide {name} {word}", stated, parameter.help or "")
+
+
+def _choices(hint: object) -> list[str]:
+    options = (
+        get_args(option) for option in (hint, *get_args(hint)) if get_origin(option) is Literal
+    )
+    return list(next(options, ()))
+
+
+def _operator_flags() -> Iterator[Item]:
+    yield Item(COMMAND, "raytide-operator", {}, "Run RayClusters.")
+    yield Item(COMMAND, "raytide-autoscaler", {}, "Scale one RayCluster, beside its head.")
+    yield Item(COMMAND, "raytide-certificate", {}, "Issue one Pod's certificate.")
+    actions: list[argparse.Action] = settings.make_parser({})._actions
+    for action in actions:
+        traits = {"enum": list(action.choices)} if action.choices else {}
+        flag = action.option_strings[-1]
+        yield Item(COMMAND, f"raytide-operator {flag}", traits, action.help or "")
+
+
+def _outputs() -> Iterator[Item]:
+    for name, model in _OUTPUTS.items():
+        schema = model.model_json_schema(mode="serialization")
+        yield from _keys(name, schema, schema.get("$defs", {}))
+
+
+def _keys(path: str, schema: Json, definitions: Json) -> Iterator[Item]:
+    for name, child in schema.get("properties", {}).items():
+        child = _resolved(child, definitions)
+        yield Item(OUTPUT, f"{path}.{name}", {"type": child.get("type")})
+        inner = _resolved(child.get("items", child), definitions)
+        yield from _keys(f"{path}.{name}{'[]' * ('items' in child)}", inner, definitions)
+
+
+def _resolved(schema: Json, definitions: Json) -> Json:
+    schema = next((s for s in schema.get("anyOf", ()) if s.get("type") != "null"), schema)
+    found: Json = definitions[schema["$ref"].rpartition("/")[2]] if "$ref" in schema else schema
+    return found
+
+
+def _metrics() -> Iterator[Item]:
+    manual = (paths.ROOT / "docs" / "monitoring.md").read_text()
+    for name, kind, labels in _METRIC_ROW.findall(manual):
+        yield Item(METRIC, name, {"type": kind, "labels": re.findall(r"\w+", labels)})

@@ -1,0 +1,49 @@
+"""The packaged chart and the plain manifests each install a system that scales."""
+
+import contextlib
+
+import pytest
+
+from devtools import plain_manifests
+from e2e.harness.driver import Driver
+from e2e.harness.release import CHART, NAME
+from e2e.harness.waiting import until
+from e2e.scenarios.manifests import group, ray_cluster
+from raytide.build.options import BuildOptions
+from raytide.kube import kinds
+
+pytestmark = pytest.mark.slow
+
+
+@contextlib.contextmanager
+def packaged_chart(api, image, folder):
+    api.helm("package", CHART, "--destination", folder)
+    names = (f"--set=image.repository={image.repository}", f"--set-string=image.tag={image.tag}")
+    api.helm("install", NAME, *folder.glob("*.tgz"), *names)
+    try:
+        yield
+    finally:
+        api.helm("uninstall", NAME, "--wait")
+
+
+@contextlib.contextmanager
+def plain(api, image, folder):
+    text = plain_manifests.PATH.read_text().replace(BuildOptions.sidecar_image, image.name)
+    api.kubectl("apply", "--filename=-", stdin=text)
+    try:
+        yield
+    finally:
+        api.kubectl("delete", "--filename=-", stdin=text)
+
+
+@pytest.mark.parametrize("way", [packaged_chart, plain])
+def test_a_task_gets_a_gpu(kubernetes, release, deployed, ray_image, tmp_path, way):
+    release.api.helm("uninstall", NAME, "--wait")
+    until("the operator to be gone", lambda: not release.api.list(kinds.POD))
+    try:
+        with way(release.api, kubernetes.images.raytide, tmp_path):
+            release.wait_until_ready()
+            with deployed(ray_cluster(ray_image, group())) as cluster, Driver(cluster) as driver:
+                assert "GPU-" in driver("submit('a', num_gpus=1) and finish()")["a"]["device"]
+    finally:
+        release.install()
