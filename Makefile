@@ -41,9 +41,9 @@ format: $(READY) ## Format the code and apply safe lint fixes
 
 generate: $(READY) ## Write the CRD, the plain manifests, the contract's baseline and the references
 	for file in $(CRDS); do $(BIN)/raytide crd > $$file || exit 1; done
-	$(BIN)/python -m devtools.plain_manifests
 	$(BIN)/python -m devtools.contract --update
 	$(BIN)/python -m devtools.references --update
+	$(BIN)/python -m devtools.plain_manifests
 
 dist: $(READY) ## Build the wheel and the packaged chart into dist/
 	$(BIN)/uv build --quiet --wheel
@@ -52,7 +52,9 @@ dist: $(READY) ## Build the wheel and the packaged chart into dist/
 hooks: $(READY) ## Have git run the pre-commit hooks
 	$(BIN)/pre-commit install
 
-pins: $(READY) ## Bring constraints.txt in line with pyproject.toml
+# It installs nothing first, since the old pins may not fit a changed pyproject.toml.
+pins: ## Bring constraints.txt in line with pyproject.toml
+	@test -x $(BIN)/uv || $(MAKE) --silent $(READY)
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --extra dev \
 		--no-header --no-annotate pyproject.toml --output-file constraints.txt
 

@@ -16,7 +16,7 @@ def pytest_addoption(parser):
         action="store_true",
         help="fail a tier that cannot run, unless this processor has no Kubernetes builds",
     )
-    parser.addoption("--slow", action="store_true", help="also run the long e2e scenarios")
+    parser.addoption("--slow", action="store_true", help="also run the long tests")
     parser.addoption("--soak", action="store_true", help="as --slow, and repeat the races often")
 
 

@@ -22,6 +22,8 @@ class Figure:
     # How many times better than each other column Raytide is to be.
     times_better: Mapping[str, float] = field(default_factory=dict, hash=False)
     at_most: float | None = None
+    # Holds the p95 to that limit, where a median would hide starvation.
+    by_p95: bool = False
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,8 @@ def verdicts(figure: Figure, columns: Mapping[str, Sequence[float]]) -> Iterator
             ratio, name = statistics.median(columns[other]) / ours, other.split()[-1].lower()
             yield Verdict(f"{ratio:.2f}x {name}, for {wanted:.3g}x", ratio >= wanted)
     if figure.at_most is not None:
-        yield Verdict(f"at most {figure.at_most:g}", ours <= figure.at_most)
+        judged, name = (p95(columns[RAYTIDE]), "p95 ") if figure.by_p95 else (ours, "")
+        yield Verdict(f"{name}at most {figure.at_most:g}", judged <= figure.at_most)
 
 
 def _cell(values: Sequence[float]) -> str:

@@ -278,14 +278,15 @@ spec:
         operations: [UPDATE]
         resources: [rayclusters]
   matchConditions:
-    # An account with the cluster's name can also be a user's. One that may replace the whole
-    # RayCluster is no sidecar's. The spec cannot tell: it can change under a running head.
+    # An account with the cluster's name can also be a user's or the operator's, and is then known
+    # by a right that no sidecar has. The spec cannot tell: it can change under a running head.
     - name: sidecar
       expression: |
         [['system:serviceaccount', request.namespace, request.name].join(':')].exists(account,
           request.userInfo.username == account + '.autoscaler' ||
           request.userInfo.username == account &&
-          !authorizer.requestResource.check('update').allowed())
+          !authorizer.requestResource.check('create').allowed() &&
+          !authorizer.requestResource.subresource('status').check('patch').allowed())
   variables:
     - name: before
       expression: oldObject.spec.?workerGroupSpecs.orValue([])

@@ -1,59 +1,61 @@
 # What users may rely on: see docs/stability.md. `make generate` adds new entries, as alpha.
-# Edit only an entry's `level`, and `deprecated: YYYY-MM-DD` with `instead: what to use`.
+# By hand, set an entry's `level`, and `deprecated: YYYY-MM-DD` with `instead: what to use`.
+command kubectl-raytide: {level: stable}
+command raytide: {level: stable}
 command raytide crd: {level: stable}
 command raytide list: {level: stable}
 command raytide list --all-namespaces: {level: stable}
 command raytide list --context: {level: stable}
 command raytide list --kubeconfig: {level: stable}
 command raytide list --namespace: {level: stable}
-command raytide list --output: {level: stable, enum: [text, json]}
+command raytide list --output: {level: stable, enum: [text, json], default: text}
 command raytide list --watch: {level: stable}
 command raytide list -A: {level: stable}
 command raytide list -n: {level: stable}
-command raytide list -o: {level: stable, enum: [text, json]}
+command raytide list -o: {level: stable, enum: [text, json], default: text}
 command raytide list -w: {level: stable}
 command raytide plan: {level: beta}
 command raytide plan --gpu-profile: {level: beta}
-command raytide plan --output: {level: beta, enum: [table, json]}
-command raytide plan -o: {level: beta, enum: [table, json]}
+command raytide plan --output: {level: beta, enum: [table, json], default: table}
+command raytide plan -o: {level: beta, enum: [table, json], default: table}
 command raytide plan CLUSTER_FILE: {level: beta, required: true}
 command raytide plan DEMAND_FILE: {level: beta, required: true}
 command raytide preflight: {level: beta}
 command raytide preflight --all-namespaces: {level: beta}
 command raytide preflight --batch-scheduler: {level: beta, enum: [none, volcano, scheduler-plugins, kai-scheduler, yunikorn]}
-command raytide preflight --cluster-domain: {level: beta}
+command raytide preflight --cluster-domain: {level: beta, default: cluster.local}
 command raytide preflight --context: {level: beta}
-command raytide preflight --default-auth-mode: {level: beta, enum: [token, disabled]}
+command raytide preflight --default-auth-mode: {level: beta, enum: [token, disabled], default: token}
 command raytide preflight --gpu-profile: {level: beta}
 command raytide preflight --kubeconfig: {level: beta}
 command raytide preflight --namespace: {level: beta}
-command raytide preflight --output: {level: beta, enum: [text, json]}
+command raytide preflight --output: {level: beta, enum: [text, json], default: text}
 command raytide preflight -A: {level: beta}
 command raytide preflight -n: {level: beta}
-command raytide preflight -o: {level: beta, enum: [text, json]}
+command raytide preflight -o: {level: beta, enum: [text, json], default: text}
 command raytide render: {level: stable}
 command raytide render --batch-scheduler: {level: beta, enum: [none, volcano, scheduler-plugins, kai-scheduler, yunikorn]}
-command raytide render --cluster-domain: {level: stable}
-command raytide render --default-auth-mode: {level: stable, enum: [token, disabled]}
+command raytide render --cluster-domain: {level: stable, default: cluster.local}
+command raytide render --default-auth-mode: {level: stable, enum: [token, disabled], default: token}
 command raytide render --gpu-profile: {level: beta}
-command raytide render --namespace: {level: stable}
-command raytide render --output: {level: stable, enum: [yaml, json]}
+command raytide render --namespace: {level: stable, default: default}
+command raytide render --output: {level: stable, enum: [yaml, json], default: yaml}
 command raytide render --sidecar-image: {level: stable}
-command raytide render --sidecar-pull-policy: {level: stable, enum: [Always, IfNotPresent, Never]}
+command raytide render --sidecar-pull-policy: {level: stable, enum: [Always, IfNotPresent, Never], default: IfNotPresent}
 command raytide render --sidecar-pull-secrets: {level: stable}
-command raytide render -n: {level: stable}
-command raytide render -o: {level: stable, enum: [yaml, json]}
+command raytide render -n: {level: stable, default: default}
+command raytide render -o: {level: stable, enum: [yaml, json], default: yaml}
 command raytide render FILES: {level: stable, required: true}
 command raytide status: {level: stable}
 command raytide status --all-namespaces: {level: stable}
 command raytide status --context: {level: stable}
 command raytide status --kubeconfig: {level: stable}
 command raytide status --namespace: {level: stable}
-command raytide status --output: {level: stable, enum: [text, json]}
+command raytide status --output: {level: stable, enum: [text, json], default: text}
 command raytide status --watch: {level: stable}
 command raytide status -A: {level: stable}
 command raytide status -n: {level: stable}
-command raytide status -o: {level: stable, enum: [text, json]}
+command raytide status -o: {level: stable, enum: [text, json], default: text}
 command raytide status -w: {level: stable}
 command raytide status CLUSTER: {level: stable}
 command raytide why: {level: stable}
@@ -61,29 +63,29 @@ command raytide why --all-namespaces: {level: stable}
 command raytide why --context: {level: stable}
 command raytide why --kubeconfig: {level: stable}
 command raytide why --namespace: {level: stable}
-command raytide why --output: {level: stable, enum: [text, json]}
+command raytide why --output: {level: stable, enum: [text, json], default: text}
 command raytide why -A: {level: stable}
 command raytide why -n: {level: stable}
-command raytide why -o: {level: stable, enum: [text, json]}
+command raytide why -o: {level: stable, enum: [text, json], default: text}
 command raytide why CLUSTER: {level: stable}
 command raytide-autoscaler: {level: stable}
 command raytide-certificate: {level: alpha}
 command raytide-operator: {level: stable}
 command raytide-operator --batch-scheduler: {level: beta, enum: [none, volcano, scheduler-plugins, kai-scheduler, yunikorn]}
-command raytide-operator --cluster-domain: {level: stable}
-command raytide-operator --concurrency: {level: stable}
-command raytide-operator --default-auth-mode: {level: stable, enum: [token, disabled]}
+command raytide-operator --cluster-domain: {level: stable, default: cluster.local}
+command raytide-operator --concurrency: {level: stable, default: 16}
+command raytide-operator --default-auth-mode: {level: stable, enum: [token, disabled], default: token}
 command raytide-operator --gpu-profile: {level: beta}
 command raytide-operator --help: {level: stable}
 command raytide-operator --identity: {level: stable}
 command raytide-operator --lease: {level: stable}
 command raytide-operator --listen-port: {level: stable}
-command raytide-operator --log-level: {level: stable, enum: [debug, info, warning, error]}
+command raytide-operator --log-level: {level: stable, enum: [debug, info, warning, error], default: info}
 command raytide-operator --namespaces: {level: stable}
 command raytide-operator --scrape-annotations: {level: stable}
 command raytide-operator --selector: {level: beta}
 command raytide-operator --sidecar-image: {level: stable}
-command raytide-operator --sidecar-pull-policy: {level: stable, enum: [Always, IfNotPresent, Never]}
+command raytide-operator --sidecar-pull-policy: {level: stable, enum: [Always, IfNotPresent, Never], default: IfNotPresent}
 command raytide-operator --sidecar-pull-secrets: {level: stable}
 command raytide-operator --version: {level: stable}
 field metadata: {level: stable, type: object}
@@ -483,7 +485,7 @@ output why.waiting[].placementGroup: {level: beta, type: string}
 output why.waiting[].reason: {level: beta, type: string}
 output why.waiting[].resources: {level: beta, type: object}
 output why.waiting[].seconds: {level: beta, type: integer}
-value admissionPolicy: {level: beta, type: object}
+value admissionPolicy: {level: beta, type: object, closed: true}
 value admissionPolicy.enabled: {level: beta, type: boolean, default: true}
 value affinity: {level: stable, type: object}
 value batchScheduler: {level: beta, enum: ['', none, volcano, scheduler-plugins, kai-scheduler, yunikorn]}
@@ -492,7 +494,7 @@ value concurrency: {level: stable, type: integer, minimum: 1, maximum: 256, defa
 value defaultAuthMode: {level: stable, enum: [token, disabled], default: token}
 value enabled: {level: stable, type: boolean}
 value global: {level: stable, type: object}
-value gpuProfile: {level: beta, type: object}
+value gpuProfile: {level: beta, type: object, closed: true}
 value gpuProfile.cardMemory: {level: beta, type: integer, minimum: 1, maximum: 1048576}
 value gpuProfile.coresResource: {level: beta, type: string, pattern: '^([A-Za-z0-9][-A-Za-z0-9_./]*)?$'}
 value gpuProfile.countResource: {level: beta, type: string, pattern: '^([A-Za-z0-9][-A-Za-z0-9_./]*)?$'}
@@ -502,33 +504,33 @@ value gpuProfile.preset: {level: beta, enum: [hami.io, hami, volcano-vgpu, devic
 value gpuProfile.schedulerName: {level: beta, type: string, pattern: '^([A-Za-z0-9][-A-Za-z0-9_./]*)?$'}
 value gpuProfile.typeAnnotation: {level: beta, type: string, pattern: '^([A-Za-z0-9][-A-Za-z0-9_./]*)?$'}
 value gpuProfile.typeNodeLabel: {level: beta, type: string, pattern: '^([A-Za-z0-9][-A-Za-z0-9_./]*)?$'}
-value image: {level: stable, type: object}
+value image: {level: stable, type: object, closed: true}
 value image.pullPolicy: {level: stable, enum: [Always, IfNotPresent, Never], default: IfNotPresent}
 value image.repository: {level: stable, type: string, pattern: ^\S+$, default: raytide}
 value image.tag: {level: stable, type: string, pattern: '^([A-Za-z0-9_][A-Za-z0-9_.-]*(@sha256:[0-9a-f]{64})?)?$'}
 value imagePullSecrets: {level: stable, type: array, uniqueItems: true}
 value imagePullSecrets[]: {level: stable, type: string, pattern: '^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$'}
 value logLevel: {level: stable, enum: [debug, info, warning, error], default: info}
-value monitoring: {level: stable, type: object}
-value monitoring.dashboard: {level: beta, type: object}
+value monitoring: {level: stable, type: object, closed: true}
+value monitoring.dashboard: {level: beta, type: object, closed: true}
 value monitoring.dashboard.annotations: {level: beta, type: object}
 value monitoring.dashboard.annotations{}: {level: beta, type: string}
 value monitoring.dashboard.enabled: {level: beta, type: boolean, default: false}
-value monitoring.dashboard.labels: {level: beta, type: object}
+value monitoring.dashboard.labels: {level: beta, type: object, default: {grafana_dashboard: '1'}}
 value monitoring.dashboard.labels{}: {level: beta, type: string}
 value monitoring.interval: {level: stable, type: string, pattern: '^([0-9]+h)?([0-9]+m)?([0-9]+s)?$'}
 value monitoring.labels: {level: stable, type: object}
 value monitoring.labels{}: {level: stable, type: string}
-value monitoring.podMonitors: {level: stable, type: object}
+value monitoring.podMonitors: {level: stable, type: object, closed: true}
 value monitoring.podMonitors.autoscaler: {level: stable, type: boolean, default: false}
 value monitoring.podMonitors.ray: {level: stable, type: boolean, default: false}
-value monitoring.rules: {level: beta, type: object}
+value monitoring.rules: {level: beta, type: object, closed: true}
 value monitoring.rules.enabled: {level: beta, type: boolean, default: false}
 value monitoring.rules.omit: {level: beta, type: array, uniqueItems: true}
 value monitoring.rules.omit[]: {level: beta, type: string}
 value monitoring.rules.runbookUrl: {level: beta, type: string, pattern: '^(https?://[^\s#]+)?$'}
 value monitoring.scrapeAnnotations: {level: stable, type: boolean, default: false}
-value monitoring.serviceMonitor: {level: stable, type: object}
+value monitoring.serviceMonitor: {level: stable, type: object, closed: true}
 value monitoring.serviceMonitor.enabled: {level: stable, type: boolean, default: false}
 value nodeSelector: {level: stable, type: object}
 value nodeSelector{}: {level: stable, type: string}
@@ -537,17 +539,17 @@ value podAnnotations{}: {level: stable, type: string}
 value podLabels: {level: stable, type: object}
 value podLabels{}: {level: stable, type: string}
 value priorityClassName: {level: stable, type: string}
-value rbac: {level: stable, type: object}
+value rbac: {level: stable, type: object, closed: true}
 value rbac.create: {level: stable, type: boolean, default: true}
 value replicas: {level: stable, type: integer, minimum: 0, default: 1}
-value resources: {level: stable, type: object}
-value serviceAccount: {level: stable, type: object}
+value resources: {level: stable, type: object, default: {requests: {cpu: 100m, memory: 192Mi}, limits: {memory: 1Gi}}}
+value serviceAccount: {level: stable, type: object, closed: true}
 value serviceAccount.annotations: {level: stable, type: object}
 value serviceAccount.annotations{}: {level: stable, type: string}
 value serviceAccount.create: {level: stable, type: boolean, default: true}
 value serviceAccount.name: {level: stable, type: string}
-value sidecar: {level: stable, type: object}
-value sidecar.image: {level: stable, type: object}
+value sidecar: {level: stable, type: object, closed: true}
+value sidecar.image: {level: stable, type: object, closed: true}
 value sidecar.image.pullPolicy: {level: stable, enum: ['', Always, IfNotPresent, Never]}
 value sidecar.image.repository: {level: stable, type: string, pattern: ^\S*$}
 value sidecar.image.tag: {level: stable, type: string, pattern: '^([A-Za-z0-9_][A-Za-z0-9_.-]*(@sha256:[0-9a-f]{64})?)?$'}

@@ -18,7 +18,7 @@ MONTHS_OF_NOTICE = {"stable": 6, "beta": 3, "alpha": 0}
 
 _HEADER = """\
 # What users may rely on: see docs/stability.md. `make generate` adds new entries, as alpha.
-# Edit only an entry's `level`, and `deprecated: YYYY-MM-DD` with `instead: what to use`.
+# By hand, set an entry's `level`, and `deprecated: YYYY-MM-DD` with `instead: what to use`.
 """
 _MARKS = ("level", "deprecated", "instead")
 _FLOORS = ("minimum", "minLength", "minItems")
@@ -36,14 +36,31 @@ def breaches(baseline: Entries, now: Entries, today: date) -> Iterator[str]:
     for key, entry in baseline.items():
         if entry.get("level") not in MONTHS_OF_NOTICE:
             yield f"{key}: its level must be one of {', '.join(MONTHS_OF_NOTICE)}"
-        elif (ends := notice_ends(entry)) is None or today < ends:
+        elif (ends := _notice(baseline, key)) is None or today < ends:
             changes = _narrowings(entry, now[key]) if key in now else ["was removed"]
             until = f"its notice runs until {ends}" if ends else "it is not deprecated"
             yield from (f"{key} {change}, and {until}" for change in changes)
     for key in now.keys() - baseline.keys():
-        parent = key.rpartition(" " if key.startswith(surface.COMMAND) else ".")[0]
-        if now[key].get("required") and parent in baseline and " status." not in key:
+        parent = _parent(key)
+        if (
+            now[key].get("required")
+            and (parent in baseline or not parent)
+            and " status." not in key
+        ):
             yield f"{key} is new and required, which refuses what was valid"
+
+
+def _parent(key: str) -> str:
+    if key.endswith(("[]", "{}")):
+        return key[:-2]
+    return key.rpartition(" " if key.startswith(surface.COMMAND) else ".")[0]
+
+
+def _notice(baseline: Entries, key: str) -> date | None:
+    """A notice covers all that is inside its subject."""
+    if key not in baseline:
+        return None
+    return notice_ends(baseline[key]) or _notice(baseline, _parent(key))
 
 
 def notice_ends(entry: Json) -> date | None:
@@ -69,12 +86,13 @@ def as_text(entries: Entries) -> str:
 
 
 def _narrowings(old: Json, new: Json) -> Iterator[str]:
-    for trait in ("type", "pattern", "uniqueItems", "required"):
+    for trait in ("type", "pattern", "uniqueItems", "required", "closed"):
         if trait in new and new[trait] != old.get(trait):
             yield f"now has {trait} {new[trait]}"
-    for trait in ("default", "open"):
-        if trait in old and new.get(trait) != old[trait]:
-            yield f"no longer has {trait} {old[trait]}"
+    if new.get("default") != old.get("default"):
+        yield f"has the default {new.get('default')} for {old.get('default')}"
+    if "open" in old and "open" not in new:
+        yield "no longer takes unknown fields"
     for trait in new.keys() & {*_FLOORS, *_CEILINGS}:
         sign = 1 if trait in _FLOORS else -1
         if trait not in old or sign * new[trait] > sign * old[trait]:

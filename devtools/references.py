@@ -62,7 +62,7 @@ def _takes(item: Item) -> str:
         parts[0] += f" from {traits['minimum']}"
     if "maximum" in traits:
         parts[0] += f" up to {traits['maximum']}"
-    if traits.get("default", {}) != {}:
+    if not isinstance(traits.get("default", {}), dict) and "(default" not in item.meaning:
         parts.append(f"default `{json.dumps(traits['default']).strip(chr(34))}`")
     return "; ".join(filter(None, [*parts, "required" if traits.get("required") else ""]))
 

@@ -4,6 +4,7 @@ import argparse
 import inspect
 import json
 import re
+import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal, get_args, get_origin, get_type_hints
@@ -16,6 +17,7 @@ from e2e.harness.release import CHART
 from raytide.api import crd
 from raytide.api.base import ApiModel, Json
 from raytide.api.report import Report
+from raytide.build.options import BuildOptions
 from raytide_cli.live.diagnosis import Diagnosis
 from raytide_cli.live.overview import Overview
 from raytide_cli.main import app
@@ -37,7 +39,7 @@ _OUTPUTS: dict[str, type[ApiModel]] = {
     "report": Report,
 }
 # A test holds that table to what the programs export.
-_METRIC_ROW = re.compile(r"^\| `(\w+)` \| (\w+) \| ([^|]*)\|", re.MULTILINE)
+METRIC_ROW = re.compile(r"^\| `(\w+)` \| (\w+) \| ([^|]*)\|", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,7 @@ def _values() -> Iterator[Item]:
         default = defaults
         for part in item.name.split("."):
             default = default.get(part) if isinstance(default, dict) else None
-        if default not in (None, "", []) and not isinstance(default, dict):
+        if default not in (None, "", [], {}) and not item.traits.get("closed"):
             item.traits["default"] = default
         yield item
 
@@ -91,6 +93,8 @@ def _traits(schema: Json) -> Json:
         traits["rules"] = [rule["rule"] for rule in rules]
     if schema.get("x-kubernetes-preserve-unknown-fields"):
         traits["open"] = True
+    if schema.get("additionalProperties") is False:
+        traits["closed"] = True
     return traits
 
 
@@ -101,6 +105,7 @@ def _commands() -> Iterator[Item]:
         hints = get_type_hints(inspect.unwrap(command.callback))
         for parameter in command.params:
             traits = {"enum": _choices(hints[parameter.name]), "required": parameter.required}
+            traits["default"] = _fixed(parameter.default)
             for flag in parameter.opts:
                 word = flag if flag.startswith("-") else flag.upper()
                 stated = {key: value for key, value in traits.items() if value}
@@ -114,13 +119,19 @@ def _choices(hint: object) -> list[str]:
     return list(next(options, ()))
 
 
+def _fixed(default: object) -> object:
+    """None for a default that is no plain value, or that follows the version."""
+    plain = isinstance(default, str | int) and default != argparse.SUPPRESS
+    return default if plain and default != BuildOptions.sidecar_image else None
+
+
 def _operator_flags() -> Iterator[Item]:
-    yield Item(COMMAND, "raytide-operator", {}, "Run RayClusters.")
-    yield Item(COMMAND, "raytide-autoscaler", {}, "Scale one RayCluster, beside its head.")
-    yield Item(COMMAND, "raytide-certificate", {}, "Issue one Pod's certificate.")
+    project = tomllib.loads((paths.ROOT / "pyproject.toml").read_text())["project"]
+    yield from (Item(COMMAND, program, {}) for program in project["scripts"])
     actions: list[argparse.Action] = settings.make_parser({})._actions
     for action in actions:
-        traits = {"enum": list(action.choices)} if action.choices else {}
+        traits = {"enum": list(action.choices or ()), "default": _fixed(action.default)}
+        traits = {key: value for key, value in traits.items() if value}
         flag = action.option_strings[-1]
         yield Item(COMMAND, f"raytide-operator {flag}", traits, action.help or "")
 
@@ -147,5 +158,5 @@ def _resolved(schema: Json, definitions: Json) -> Json:
 
 def _metrics() -> Iterator[Item]:
     manual = (paths.ROOT / "docs" / "monitoring.md").read_text()
-    for name, kind, labels in _METRIC_ROW.findall(manual):
+    for name, kind, labels in METRIC_ROW.findall(manual):
         yield Item(METRIC, name, {"type": kind, "labels": re.findall(r"\w+", labels)})

@@ -1,10 +1,9 @@
-"""Running short commands, several things at once, and waiting for a condition."""
+"""Running short commands, and several things at once."""
 
 import queue
 import shlex
 import subprocess
 import threading
-import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
@@ -66,14 +65,3 @@ def in_parallel(*jobs: Callable[[], object]) -> None:
     for _ in jobs:
         if error := outcomes.get():
             raise error
-
-
-def wait_for(
-    what: str, condition: Callable[[], object], *, timeout: float = 120, interval: float = 0.1
-) -> None:
-    """Polls until the condition is true. Whatever it raises ends the wait."""
-    deadline = time.monotonic() + timeout
-    while not condition():
-        if time.monotonic() > deadline:
-            raise TimeoutError(f"waited {timeout:g} s for {what}")
-        time.sleep(interval)

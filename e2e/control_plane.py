@@ -11,7 +11,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from e2e import commands, daemons, kubectl, pki, tools
+from e2e import daemons, kubectl, pki, tools
+from e2e.waiting import until
 
 SERVICE_RANGE = "10.96.0.0/16"
 DEFAULT_ACCOUNT = "/api/v1/namespaces/default/serviceaccounts/default"
@@ -119,7 +120,7 @@ class Components:
             self._group.check()
             return self.kubectl.answers(path)
 
-        commands.wait_for(f"the API server's {path}", answers, interval=0.2)
+        until(f"the API server's {path}", answers, interval=0.2)
 
     def _start_etcd(self) -> None:
         options = {

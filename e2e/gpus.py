@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from e2e import commands, images, kubectl, tools
 from e2e.fake_gpu import devices, hami, manifests, volcano
+from e2e.waiting import until
 
 if TYPE_CHECKING:
     from e2e.environment import Environment
@@ -130,7 +131,7 @@ class Plugin:
                 for resource, count in wanted.get(node["metadata"]["name"], {}).items()
             )
 
-        commands.wait_for(f"the nodes to advertise {wanted}", advertised)
+        until(f"the nodes to advertise {wanted}", advertised)
 
     def _clean_nodes(self) -> None:
         self._client("annotate", "nodes", "--all", *(f"{key}-" for key in _NODE_ANNOTATIONS))
@@ -147,7 +148,7 @@ def deploy(client: kubectl.Kubectl, image: images.Image, resource: str, count: i
     rollout = (f"daemonset/{manifests.NAME}", f"--namespace={manifests.NAMESPACE}")
     client("rollout", "status", *rollout, "--timeout=120s")
     plugin = Plugin(client)
-    commands.wait_for("the GPU plugin to take orders", plugin.listens)
+    until("the GPU plugin to take orders", plugin.listens)
     plugin.reset()  # a kept cluster may hold the offer of a test that was killed
 
 

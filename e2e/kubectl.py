@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from e2e import commands, tools
+from e2e.waiting import until
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Kubectl:
 
     def wait_for_kubelet(self, node: str) -> None:
         path = f"/api/v1/nodes/{node}/proxy/healthz"
-        commands.wait_for(f"the kubelet of {node}", lambda: self.answers(path))
+        until(f"the kubelet of {node}", lambda: self.answers(path))
         # It is healthy before it has heard of its Pods, and refuses an exec until then.
         pods = f"/api/v1/nodes/{node}/proxy/pods"
-        commands.wait_for("its Pods", lambda: json.loads(self("get", "--raw", pods))["items"])
+        until("its Pods", lambda: json.loads(self("get", "--raw", pods))["items"])

@@ -110,13 +110,15 @@ def _unpack_promtool(program: Path) -> None:
     ):
         scratch = Path(name)
         commands.succeeds(*_APT, "update")  # without root, the lists at hand have to do
+        # Later releases give it a package of its own.
+        package = "promtool" if commands.succeeds("apt-cache", "show", "promtool") else "prometheus"
         try:
-            commands.run(*_APT, "download", "prometheus", cwd=scratch)
+            commands.run(*_APT, "download", package, cwd=scratch)
         except commands.CommandError as error:
             raise Unavailable("promtool is missing: run `sudo apt-get update`") from error
         commands.run("dpkg-deb", "--extract", *scratch.glob("*.deb"), scratch)
         unpacked = scratch / "usr" / "bin" / "promtool"
-        if not unpacked.exists():  # later releases of Debian give it a package of its own
+        if not unpacked.exists():
             raise Unavailable("promtool is missing: run `sudo apt-get install promtool`")
         unpacked.rename(program)
 

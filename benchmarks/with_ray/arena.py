@@ -13,7 +13,7 @@ from e2e import daemons, environment, paths
 from e2e.harness.api import NAMESPACE, Api
 from e2e.harness.ray_cluster import RayCluster
 from e2e.harness.release import Release
-from e2e.harness.waiting import until
+from e2e.waiting import until
 from raytide.api import names
 from raytide.api.base import Json
 from raytide.build.variables import add_missing, plain

@@ -11,13 +11,14 @@ from benchmarks.with_ray.arena import Arena, pause_at_random
 from e2e.harness.driver import Driver
 from e2e.harness.history import History
 from e2e.harness.ray_cluster import RayCluster
-from e2e.harness.waiting import until
+from e2e.waiting import until
 from raytide.api import names
 from raytide.api.base import Json
 from raytide.build.variables import from_field, from_secret, plain
 from raytide.kube import kinds
 
 POD = Figure("pod", "Task submitted, until its Pod is created", "s", {DEFAULT: 15, TUNED: 4})
+CHOOSING = Figure("pod-groups", "The same with two groups, where Raytide waits for one more report")
 RUNS = Figure("run", "Task submitted, until it runs", "s", {FLOOR: 1 / 1.05})
 SPARE = Figure("spare", "The same with a spare worker", at_most=1)
 SIDECAR_CPU = Figure("idle-cpu", "Idle: the sidecar's CPU", "% of a core", at_most=2)
@@ -37,9 +38,14 @@ def measure(run: Run, arena: Arena) -> None:
             drivers[column] = stack.enter_context(Driver(clusters[column]))
         for turn in range(run.samples if run.rows & {"pod", "run"} else 0):
             for column in run.contenders(turn):
-                _from_zero(run, column, clusters[column], drivers[column])
+                created, began = _from_zero(column, clusters[column], drivers[column])
+                for figure, seconds in ((POD, created), (RUNS, began)):
+                    if figure.name in run.rows:
+                        run.results.add(figure, column, seconds)
             if "run" in run.rows:
                 _on_a_bare_pod(run, arena, clusters[RAYTIDE], drivers[RAYTIDE])
+        if "pod" in run.rows:
+            _with_two_groups(run, arena, clusters[RAYTIDE], drivers[RAYTIDE])
         if "spare" in run.rows:
             _on_spares(run, clusters[RAYTIDE], drivers[RAYTIDE])
         if "idle" in run.rows:
@@ -53,16 +59,20 @@ def _run_task(column: str, driver: Driver) -> tuple[float, float]:
     return submitted, ran["task"]["time"]
 
 
-def _from_zero(run: Run, column: str, cluster: RayCluster, driver: Driver) -> None:
+def _from_zero(column: str, cluster: RayCluster, driver: Driver) -> tuple[float, float]:
+    """The seconds until the task's Pod is created, and until it runs."""
     pods = History(cluster.api, kinds.POD)
     submitted, began = _run_task(column, driver)
     created = pods.first("a worker Pod", lambda change: change.type == "ADDED").time
     pods.close()
-    if "pod" in run.rows:
-        run.results.add(POD, column, created - submitted)
-    if "run" in run.rows:
-        run.results.add(RUNS, column, began - submitted)
     cluster.wait_until_workers_are_gone()
+    return created - submitted, began - submitted
+
+
+def _with_two_groups(run: Run, arena: Arena, cluster: RayCluster, driver: Driver) -> None:
+    cluster.edit({"workerGroupSpecs/-": arena.group("cpu", gpus=0)})
+    for _ in range(run.samples):
+        run.results.add(CHOOSING, RAYTIDE, _from_zero(RAYTIDE, cluster, driver)[0])
 
 
 def _on_a_bare_pod(run: Run, arena: Arena, cluster: RayCluster, driver: Driver) -> None:

@@ -8,7 +8,7 @@ from benchmarks.with_ray.arena import Arena, pause_at_random
 from e2e.harness.driver import Driver
 from e2e.harness.history import History
 from e2e.harness.ray_cluster import RayCluster
-from e2e.harness.waiting import until
+from e2e.waiting import until
 from raytide.api.base import Json
 from raytide.kube import kinds
 

@@ -10,8 +10,8 @@ from benchmarks.without_ray import load, site
 _TITLE = "1,000 clusters of 4 Pods"
 TIME = Figure("clusters", f"{_TITLE}: until all are ready", "s", {DEFAULT: 2, TUNED: 1.4})
 MEMORY = Figure("clusters-memory", f"{_TITLE}: peak memory", "MiB", {DEFAULT: 1, TUNED: 1})
-CPU = Figure("clusters-cpu", f"{_TITLE}: the operator's CPU", "s")
-WRITES = Figure("clusters-writes", f"{_TITLE}: writes until then, Events included", "count")
+CPU = Figure("clusters-cpu", f"{_TITLE}: the operator's CPU, until it rests", "s")
+WRITES = Figure("clusters-writes", f"{_TITLE}: writes and Events, until it rests", "count")
 
 
 class Outcome(NamedTuple):
@@ -19,12 +19,13 @@ class Outcome(NamedTuple):
     mib: float
     cpu_seconds: float
     writes: int
+    mib_at_start: float
 
 
 def measure(run: Run) -> None:
     for column in run.contenders():
         outcome = bring_up(run, column, clusters=1000, workers=3)
-        for figure, value in zip((TIME, MEMORY, CPU, WRITES), outcome, strict=True):
+        for figure, value in zip((TIME, MEMORY, CPU, WRITES), outcome, strict=False):
             run.results.add(figure, column, value)
 
 
@@ -32,10 +33,12 @@ def bring_up(run: Run, column: str, *, clusters: int, workers: int) -> Outcome:
     async def apply(place: site.Site) -> Outcome:
         async with load.connected(place) as user:
             place.new_writes()
-            cpu = place.cpu_seconds()
+            cpu, mib = place.cpu_seconds(), place.peak_mib()
             seconds = await user.bring_up((f"c{n}" for n in range(clusters)), workers)
+            # Raytide puts routine Events off while it is behind.
+            await place.wait_for_rest()
             cpu = place.cpu_seconds() - cpu
-            return Outcome(seconds, place.peak_mib(), cpu, len(place.new_writes()))
+            return Outcome(seconds, place.peak_mib(), cpu, len(place.new_writes()), mib)
 
     with site.running(run, column) as place:
         return asyncio.run(apply(place))

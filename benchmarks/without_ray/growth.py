@@ -1,5 +1,6 @@
 """Whether ten times the clusters, or the workers, cost more than ten times as much."""
 
+import math
 import statistics
 import time
 import tracemalloc
@@ -20,22 +21,29 @@ _ROUNDS = 10
 
 
 def measure(run: Run) -> None:
-    outcomes = [bring_up(run, RAYTIDE, clusters=size, workers=3)[:2] for size in _SIZES]
+    outcomes = [_cost(run, clusters=size, workers=3) for size in _SIZES]
     _report(run, "clusters", "{} clusters of 4 Pods", outcomes)
-    outcomes = [bring_up(run, RAYTIDE, clusters=1, workers=size)[:2] for size in _SIZES]
+    outcomes = [_cost(run, clusters=1, workers=size) for size in _SIZES]
     _report(run, "workers", "One cluster of {} workers", outcomes)
     _report(run, "sidecar", "The sidecar's round on {} workers", list(map(_round, _SIZES)))
 
 
+def _cost(run: Run, *, clusters: int, workers: int) -> tuple[float, float]:
+    """Memory is counted from what the operator starts with, which would hide any growth."""
+    outcome = bring_up(run, RAYTIDE, clusters=clusters, workers=workers)
+    return outcome.seconds, outcome.mib - outcome.mib_at_start
+
+
 def _report(run: Run, name: str, title: str, outcomes: list[tuple[float, float]]) -> None:
-    for position, (what, unit) in enumerate((("time", "s"), ("memory", "MiB"))):
+    for position, (what, unit) in enumerate((("time", "s"), ("added memory", "MiB"))):
+        key = what.split()[-1]
         small, large = values = [outcome[position] for outcome in outcomes]
         for size, value in zip(_SIZES, values, strict=True):
-            figure = Figure(f"{name}-{size}-{what}", f"{title.format(f'{size:,}')}: {what}", unit)
+            figure = Figure(f"{name}-{size}-{key}", f"{title.format(f'{size:,}')}: {what}", unit)
             run.results.add(figure, RAYTIDE, value)
         linear = _SIZES[1] / _SIZES[0]
-        growth = Figure(f"{name}-{what}-growth", "The growth between them", "times", at_most=linear)
-        run.results.add(growth, RAYTIDE, large / small)
+        growth = Figure(f"{name}-{key}-growth", "The growth between them", "times", at_most=linear)
+        run.results.add(growth, RAYTIDE, large / small if small else math.inf)
 
 
 def _round(workers: int) -> tuple[float, float]:

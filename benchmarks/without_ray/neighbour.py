@@ -7,7 +7,9 @@ from benchmarks.results import Figure
 from benchmarks.run import Run
 from benchmarks.without_ray import load, site
 
-WAIT = Figure("neighbour", "One more Pod, while another cluster goes to 1,000", at_most=0.25)
+WAIT = Figure(
+    "neighbour", "One more Pod, while another cluster goes to 1,000", at_most=0.25, by_p95=True
+)
 
 _LARGE = 1000
 

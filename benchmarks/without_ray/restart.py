@@ -13,15 +13,13 @@ _TITLE = "Restart with 10,000 Pods"
 WORKING = Figure("restart", f"{_TITLE}: until a waiting scale-up has its Pod", at_most=10)
 NEEDLESS = Figure("restart-writes", f"{_TITLE}: needless writes, in all", "count", at_most=0)
 MEMORY = Figure("restart-memory", f"{_TITLE}: peak memory", "MiB")
-ADDED = Figure("restart-unrelated", "What 10,000 unrelated Pods add to that", "MiB")
+ADDED = Figure("restart-unrelated", "What 10,000 unrelated Pods add to that", "MiB", at_most=2)
 IDLE_WRITES = Figure(
     "idle-operator", "Idle: the operator's writes but the Lease", "count", at_most=0
 )
 
 _CLUSTERS, _WORKERS, _UNRELATED = 1000, 9, 10_000
 _IDLE_SAMPLE_SECONDS = 15
-# It is at rest once it has used less than this share of a core for a second.
-_RESTING_SHARE = 0.03
 
 
 def measure(run: Run) -> None:
@@ -33,8 +31,8 @@ async def _measure(run: Run, place: site.Site) -> None:
     clusters = [f"c{number}x" for number in range(_CLUSTERS)]
     async with load.connected(place) as user:
         await user.bring_up(clusters, _WORKERS)
-        await _wait_for_rest(place)
-        place.new_writes()
+        await place.wait_for_rest()
+        assert place.new_writes(), "the audit log does not show the operator's writes"
         await asyncio.sleep(_IDLE_SAMPLE_SECONDS)
         run.results.add(IDLE_WRITES, RAYTIDE, len(place.new_writes()))
 
@@ -62,14 +60,7 @@ async def _restart(place: site.Site, user: load.Load, clusters: Sequence[str]) -
     place.kill_operator()
     changed = random.choice(clusters)
     seconds = await user.add_worker(changed, then=place.start_operator)
-    await _wait_for_rest(place)
+    await place.wait_for_rest()
     return seconds, sum(
         not target.get("name", "").startswith(changed) for target in place.new_writes()
     )
-
-
-async def _wait_for_rest(place: site.Site) -> None:
-    used = -1.0
-    while (now := place.cpu_seconds()) - used > _RESTING_SHARE:
-        used = now
-        await asyncio.sleep(1)

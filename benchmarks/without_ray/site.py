@@ -1,5 +1,6 @@
 """A control plane of its own, with one contender's operator and CRD."""
 
+import asyncio
 import contextlib
 import json
 import re
@@ -13,6 +14,8 @@ from e2e import control_plane, daemons, paths
 from raytide.api.base import Json
 
 _OPERATOR = "operator"
+# It is at rest once it has used less than this share of a core for a second.
+_RESTING_SHARE = 0.03
 _RAYTIDE = Path(sys.executable).with_name("raytide-operator")
 
 
@@ -34,6 +37,12 @@ class Site:
     def cpu_seconds(self) -> float:
         stat = Path(f"/proc/{self._group.pid(_OPERATOR)}/stat").read_text()
         return sum(map(int, stat.rpartition(") ")[2].split()[11:13])) / 100
+
+    async def wait_for_rest(self) -> None:
+        used = -1.0
+        while (now := self.cpu_seconds()) - used > _RESTING_SHARE:
+            used = now
+            await asyncio.sleep(1)
 
     def new_writes(self) -> list[Json]:
         """What the operator has written to since the last call, but for its Lease."""

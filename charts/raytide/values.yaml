@@ -18,7 +18,7 @@ sidecar:
   imagePullSecrets: []
 
 # The namespaces whose RayClusters are run. Empty means all. With a list, the operator gets a
-# Role in each and no cluster-wide rights.
+# Role in each and no cluster-wide rights, except to read Volcano's queues.
 watchNamespaces: []
 # A label selector, such as shard=a. Only the RayClusters that match it are run.
 watchSelector: ""

@@ -1,25 +1,22 @@
 """Flags for the operator's settings that shape a cluster's objects. They have its names."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
 from raytide.api.gang_options import BackendName
 from raytide.api.gpu_profiles import PRESETS, GpuProfile, parse_profile
+from raytide.api.options import AuthMode, PullPolicy
 from raytide.build.options import BuildOptions
 
 DEFAULTS = BuildOptions()
 
 SidecarImage = Annotated[str, typer.Option(help="The image of the autoscaler's sidecar.")]
-SidecarPullPolicy = Annotated[
-    Literal["Always", "IfNotPresent", "Never"], typer.Option(help="Its pull policy.")
-]
+SidecarPullPolicy = Annotated[PullPolicy, typer.Option(help="Its pull policy.")]
 SidecarPullSecrets = Annotated[
     str, typer.Option(help="Its pull secrets, with commas between.", show_default=False)
 ]
-DefaultAuthMode = Annotated[
-    Literal["token", "disabled"], typer.Option(help="For a new cluster that chooses none.")
-]
+DefaultAuthMode = Annotated[AuthMode, typer.Option(help="For a new cluster that chooses none.")]
 ClusterDomain = Annotated[str, typer.Option(help="The DNS domain of the Kubernetes cluster.")]
 BatchScheduler = Annotated[
     BackendName | None, typer.Option(help="The gang back end of clusters that choose none.")

@@ -19,8 +19,8 @@ from e2e.harness import chain
 from e2e.harness.api import Api
 from e2e.harness.ray_cluster import RayCluster
 from e2e.harness.release import Release
-from e2e.harness.waiting import until
 from e2e.providers.sandbox import SandboxCluster
+from e2e.waiting import until
 from raytide.api import shell
 from raytide.api.base import Json
 from raytide.kube import kinds
@@ -73,10 +73,11 @@ def run(
     with progress.step("stopping the load, and waiting for the minimum"):
         tasks = settle(cluster)
     print(f"Tasks: {len(tasks)}, of which {sum(bool(t['error']) for t in tasks)} failed")
+    print(f"Longest time in which none ended: {verdict.longest_silence(tasks):.0f} s")
     for kind, seconds in faults.takeovers.items():
         print(f"Takeover after a {kind}: {', '.join(f'{s:.1f}' for s in seconds)} s")
     for program, samples in memory.items():
-        print(f"Memory of the {program}: {min(samples):.0f} to {max(samples):.0f} MiB")
+        print(f"The {program}: {min(samples):.0f} to {max(samples):.0f} MiB, n={len(samples)}")
     return list(verdict.failures(tasks, faults.blows, faults.takeovers, memory))
 
 

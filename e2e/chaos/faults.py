@@ -12,9 +12,9 @@ from pathlib import Path
 from e2e import commands
 from e2e.harness.ray_cluster import RayCluster
 from e2e.harness.release import Release
-from e2e.harness.waiting import until
 from e2e.providers.sandbox import SandboxCluster
 from e2e.sandbox import cgroups
+from e2e.waiting import until
 from raytide.kube import kinds
 
 # Longer than a leader trusts its Lease, and than several idle timeouts.
@@ -73,7 +73,7 @@ class Faults:
     def restart_the_api_server(self) -> None:
         pid = cgroups.find_process(self._top / cgroups.HUB, "kube-apiserver")
         os.kill(pid, signal.SIGKILL)
-        commands.wait_for("it to end", lambda: not Path(f"/proc/{pid}").exists())
+        until("it to end", lambda: not Path(f"/proc/{pid}").exists())
         self._wait_for_api()
 
     def stall_the_api_server(self) -> None:
@@ -109,12 +109,12 @@ class Faults:
             leads = self._release.metrics().total if self._release.pod() != old else None
             return bool(leads and leads("raytide_operator_leader"))
 
-        commands.wait_for("a standby to lead", another_leads, interval=0.1)
+        until("a standby to lead", another_leads, interval=0.1)
         self.takeovers[kind].append(time.monotonic() - began)
 
     def _wait_for_api(self) -> None:
         command = (*self._release.api.kubectl_command(), "get", "--raw=/readyz")
-        commands.wait_for("the API server", lambda: _succeeds(command, self._release), interval=0.5)
+        until("the API server", lambda: _succeeds(command, self._release), interval=0.5)
 
     def _pid(self, program: str, pod: str) -> int:
         return until(f"{program} in {pod}", lambda: self._pids(program, pod), timeout=400)[0]

@@ -10,6 +10,7 @@ import yaml
 from kubernetes import client, config
 
 from e2e import commands
+from e2e.waiting import until
 from raytide.api.base import Json
 from raytide.kube.kinds import Kind
 
@@ -36,7 +37,7 @@ class Api:
         body = {"metadata": {"generateName": f"{prefix}-"}}
         api = self.within(self.within(None).create(NAMESPACE, body)["metadata"]["name"])
         account = Kind("v1", "ServiceAccount", "serviceaccounts")
-        commands.wait_for("its ServiceAccount", lambda: api.get(account, "default"), interval=0.02)
+        until("its ServiceAccount", lambda: api.get(account, "default"), interval=0.02)
         return api
 
     def get(self, kind: Kind, name: str) -> Any:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import requests
 
 from e2e.harness.api import Api
-from e2e.harness.waiting import until
+from e2e.waiting import until
 from raytide.api.base import Json
 from raytide.kube.kinds import Kind
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from e2e.harness.api import Api
 from e2e.harness.scrape import Samples, scrape
-from e2e.harness.waiting import until
+from e2e.waiting import until
 from raytide.api import names
 from raytide.api.base import Json
 from raytide.api.report import REPORT_KEY

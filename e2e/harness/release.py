@@ -6,8 +6,8 @@ from e2e import paths
 from e2e.environment import Environment
 from e2e.harness.api import Api
 from e2e.harness.scrape import Samples, scrape
-from e2e.harness.waiting import until
 from e2e.images.recipes import Image
+from e2e.waiting import until
 from raytide.kube import kinds
 
 CHART = paths.ROOT / "charts" / "raytide"

@@ -7,7 +7,7 @@ from typing import Any
 
 import requests
 
-from e2e.harness.waiting import until
+from e2e.waiting import until
 
 
 class QueryError(RuntimeError):

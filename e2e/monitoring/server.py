@@ -3,17 +3,17 @@
 import contextlib
 import json
 import shutil
-import socket
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from e2e import commands, daemons, tools
+from e2e import daemons, tools
 from e2e.environment import Environment
 from e2e.harness import release
 from e2e.monitoring import chart
 from e2e.monitoring.client import Prometheus
 from e2e.monitoring.scrape_jobs import ApiServer, job_for
+from e2e.waiting import until
 
 OPERATOR_JOB, AUTOSCALER_JOB, RAY_JOB = (
     f"{release.NAME}-{program}" for program in ("operator", "autoscaler", "ray")
@@ -31,7 +31,7 @@ def running(environment: Environment) -> Iterator[Prometheus]:
         tempfile.TemporaryDirectory(prefix="raytide-prometheus-") as name,
         daemons.Daemons(logs=Path(name), cwd=Path(name)) as group,
     ):
-        address = f"127.0.0.1:{_free_port()}"
+        address = f"127.0.0.1:{daemons.free_port()}"
         options = {
             "config.file": _configure(environment.kubeconfig, Path(name)),
             "web.listen-address": address,
@@ -45,7 +45,7 @@ def running(environment: Environment) -> Iterator[Prometheus]:
             group.check()
             return prometheus.is_ready()
 
-        commands.wait_for("Prometheus", is_ready)
+        until("Prometheus", is_ready)
         yield prometheus
 
 
@@ -69,9 +69,3 @@ def _provide_page(folder: Path) -> None:
     pages = folder / "static" / "react"
     pages.mkdir(parents=True)
     shutil.copy(Path(__file__).with_name("page.html"), pages / "index.html")
-
-
-def _free_port() -> int:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return int(probe.getsockname()[1])

@@ -1,10 +1,10 @@
 """A real cause for each alert, on the demo's cluster. None of them starts another Ray node."""
 
-from e2e import commands
 from e2e.harness import release
 from e2e.harness.driver import Driver
 from e2e.harness.ray_cluster import RayCluster
 from e2e.monitoring.watched import Watched
+from e2e.waiting import until
 from raytide.kube import kinds
 
 _CLUSTER_ROLE = kinds.Kind("rbac.authorization.k8s.io/v1", "ClusterRole", "clusterroles")
@@ -62,7 +62,7 @@ def hinder_operator(cluster: RayCluster, installed: release.Release, watched: Wa
             cluster.edit_group(priority=cluster.group()["priority"] + 1)
             return bool(watched.prometheus.now('ALERTS{alertname="RaytideReconcilesFailing"}'))
 
-        commands.wait_for("a pass to fail", a_pass_has_failed, timeout=60, interval=0.5)
+        until("a pass to fail", a_pass_has_failed, timeout=60, interval=0.5)
     finally:
         api.patch(_CLUSTER_ROLE, name, {"rules": rules})
     try:

@@ -6,11 +6,10 @@ Its webhook is not run, so a Pod has to name the scheduler and a count of cards 
 import contextlib
 import http.client
 import json
-import socket
 from collections.abc import Iterator
 from pathlib import Path
 
-from e2e import gpus, tools
+from e2e import daemons, gpus, tools
 from e2e.environment import Environment
 from e2e.peers import coscheduling as scheduler_plugins
 from e2e.peers import kube_scheduler, supplied
@@ -77,7 +76,7 @@ def running(
         scheduler, crds = tools.install().bin / "kube-scheduler", []
         profile = {"schedulerName": SCHEDULER}
     names = {"resourceCountName": gpus.connect(environment).count_name(), **_SLICE_NAMES}
-    port = _free_port()
+    port = daemons.free_port()
     with hosting(environment, "hami") as host:
         if crds:
             host.install_crds(crds)
@@ -112,12 +111,6 @@ def _extender_entry(port: int, names: dict[str, str]) -> dict[str, object]:
         "nodeCacheCapable": True,  # or the extender only simulates
         "managedResources": [{"name": name, "ignoredByScheduler": True} for name in names.values()],
     }
-
-
-def _free_port() -> int:
-    with socket.socket() as holder:
-        holder.bind((_LOOPBACK, 0))
-        return int(holder.getsockname()[1])
 
 
 def _remove_handshakes(host: Host) -> None:

@@ -11,6 +11,7 @@ from typing import Any
 
 from e2e import commands, daemons, kubectl, paths, tools
 from e2e.environment import Environment
+from e2e.waiting import until
 
 PROBE_NAMESPACE = "kube-system"
 
@@ -83,7 +84,7 @@ class Host:
             return condition()
 
         try:
-            commands.wait_for(what, holds, timeout=60)
+            until(what, holds, timeout=60)
         except (commands.CommandError, TimeoutError) as error:
             error.add_note(f"The logs are in {self.folder}")
             raise

@@ -21,6 +21,7 @@ from e2e.sandbox import (
     state,
     supervisor,
 )
+from e2e.waiting import until
 
 _KEPT = f"kept-{paths.CHECKOUT_ID}"
 
@@ -70,7 +71,7 @@ class SandboxCluster:
         elif self.state.is_alive():
             with contextlib.suppress(ProcessLookupError):
                 os.kill(int(self.state.supervisor_pid.read_text()), signal.SIGTERM)
-            commands.wait_for("the sandbox to stop", lambda: not self.state.is_alive())
+            until("the sandbox to stop", lambda: not self.state.is_alive())
         state.clear_abandoned()
 
     def finish_start(self, preload: Sequence[images.Image]) -> None:
@@ -95,7 +96,7 @@ class SandboxCluster:
             return condition()
 
         try:
-            commands.wait_for(what, holds, interval=0.2)
+            until(what, holds, interval=0.2)
         except (commands.CommandError, TimeoutError) as error:
             error.add_note(f"The logs are in {self.state.logs}")
             raise

@@ -12,6 +12,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from e2e import commands, tools
+from e2e.waiting import until
 
 MOUNT = Path("/sys/fs/cgroup")
 HUB = "hub"
@@ -113,7 +114,7 @@ def remove(tops: Sequence[Path]) -> None:
                     cgroup.rmdir()
         return not any(top.exists() for top in tops)
 
-    commands.wait_for("the sandbox's cgroups to empty", attempt, timeout=60, interval=0.05)
+    until("the sandbox's cgroups to empty", attempt, timeout=60, interval=0.05)
 
 
 def _v2_parent(mount: Path, own: Path) -> Path:

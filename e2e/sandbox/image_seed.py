@@ -12,6 +12,7 @@ from pathlib import Path
 from e2e import commands, daemons, paths, progress
 from e2e.images import oci
 from e2e.sandbox import image_loading, state
+from e2e.waiting import until
 
 _CONFIG = """\
 version = 2
@@ -71,6 +72,6 @@ class Seed:
                     group.check()
                     return socket.exists()
 
-                commands.wait_for("containerd", listens, interval=0.02)
+                until("containerd", listens, interval=0.02)
                 image_loading.load(layout, names, scratch)
                 image_loading.remove_others(names, scratch)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from e2e import commands, daemons
 from e2e.sandbox import cgroups, image_seed, network, node_config, state
+from e2e.waiting import until
 
 # The kubelet sets these, and they are not namespaced.
 _HOST_WIDE_SYSCTLS = (
@@ -42,7 +43,7 @@ def main(sandbox: state.State, number: int) -> None:
             group.check()
             return sandbox.api_ready.exists() and Path(node_config.CONTAINERD_ADDRESS).exists()
 
-        commands.wait_for("containerd and the API server", can_register, timeout=300)
+        until("containerd and the API server", can_register, timeout=300)
         group.start("kube-proxy", *config.kube_proxy())
         while True:
             group.start("kubelet", *config.kubelet())

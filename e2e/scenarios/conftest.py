@@ -10,8 +10,8 @@ from e2e.harness.driver import Driver
 from e2e.harness.history import History
 from e2e.harness.ray_cluster import RayCluster
 from e2e.harness.release import Release
-from e2e.harness.waiting import until
 from e2e.scenarios.manifests import ray_cluster
+from e2e.waiting import until
 from raytide.api.names import report_config_map
 from raytide.api.node_events import last_seen
 from raytide.api.report import read_report

@@ -7,8 +7,8 @@ import yaml
 
 from e2e import paths, peers
 from e2e.harness.ray_cluster import use_image
-from e2e.harness.waiting import until
 from e2e.scenarios.manifests import IDLE_SECONDS
+from e2e.waiting import until
 
 THREE_GPUS = "(job := ray.util.placement_group([{'GPU': 1}] * 3)) and None"
 

@@ -4,8 +4,8 @@ import pytest
 
 from e2e.harness.driver import Driver
 from e2e.harness.history import History
-from e2e.harness.waiting import until
 from e2e.scenarios.manifests import IDLE_SECONDS, group, ray_cluster
+from e2e.waiting import until
 from raytide.kube import kinds
 
 

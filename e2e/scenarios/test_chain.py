@@ -14,9 +14,9 @@ from e2e import commands, tools
 from e2e.commands import CommandError
 from e2e.harness import chain
 from e2e.harness.driver import Driver
-from e2e.harness.waiting import until
 from e2e.monitoring import chart, server, troubles
 from e2e.monitoring.watched import Watched, open_rays_metrics
+from e2e.waiting import until
 from raytide.kube import kinds
 
 

@@ -3,8 +3,8 @@
 from e2e import gpus, peers
 from e2e.harness.driver import Driver
 from e2e.harness.history import History
-from e2e.harness.waiting import until
 from e2e.scenarios.stacks import bound, example, gang_at, group_says, or_skip
+from e2e.waiting import until
 from raytide.kube import kinds
 
 ONE_CARD = gpus.Hami({"node1": 1}, memory=16000)

@@ -5,12 +5,11 @@ import contextlib
 import pytest
 
 from devtools import plain_manifests
+from e2e import paths
 from e2e.harness.driver import Driver
 from e2e.harness.release import CHART, NAME
-from e2e.harness.waiting import until
 from e2e.scenarios.manifests import group, ray_cluster
 from raytide.build.options import BuildOptions
-from raytide.kube import kinds
 
 pytestmark = pytest.mark.slow
 
@@ -19,7 +18,10 @@ pytestmark = pytest.mark.slow
 def packaged_chart(api, image, folder):
     api.helm("package", CHART, "--destination", folder)
     names = (f"--set=image.repository={image.repository}", f"--set-string=image.tag={image.tag}")
-    api.helm("install", NAME, *folder.glob("*.tgz"), *names)
+    (package,) = folder.glob("*.tgz")
+    # The tests' cluster has the CRD already, and deleting it would take other tests' clusters.
+    assert "name: rayclusters.ray.io" in api.helm("show", "crds", package)
+    api.helm("install", NAME, package, "--create-namespace", *names)
     try:
         yield
     finally:
@@ -29,6 +31,7 @@ def packaged_chart(api, image, folder):
 @contextlib.contextmanager
 def plain(api, image, folder):
     text = plain_manifests.PATH.read_text().replace(BuildOptions.sidecar_image, image.name)
+    api.kubectl("apply", "--filename", paths.ROOT / "crds")
     api.kubectl("apply", "--filename=-", stdin=text)
     try:
         yield
@@ -39,7 +42,9 @@ def plain(api, image, folder):
 @pytest.mark.parametrize("way", [packaged_chart, plain])
 def test_a_task_gets_a_gpu(kubernetes, release, deployed, ray_image, tmp_path, way):
     release.api.helm("uninstall", NAME, "--wait")
-    until("the operator to be gone", lambda: not release.api.list(kinds.POD))
+    release.api.kubectl("delete", "namespace", release.api.namespace)
+    policy = "validatingadmissionpolicy,validatingadmissionpolicybinding"
+    release.api.kubectl("delete", policy, f"{NAME}-{release.api.namespace}-sidecar")
     try:
         with way(release.api, kubernetes.images.raytide, tmp_path):
             release.wait_until_ready()

@@ -12,8 +12,8 @@ import requests
 
 from e2e.harness.driver import Driver
 from e2e.harness.history import History
-from e2e.harness.waiting import until
 from e2e.scenarios.manifests import group, pod_template, ray_cluster
+from e2e.waiting import until
 from raytide.kube import kinds
 
 ADMISSION = "admissionregistration.k8s.io/v1"

@@ -8,8 +8,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from e2e.harness.waiting import until
 from e2e.scenarios.manifests import group, pod_template
+from e2e.waiting import until
 from raytide.kube import kinds
 
 pytestmark = pytest.mark.slow

@@ -14,10 +14,11 @@ from pathlib import Path
 
 import pytest
 
-from e2e import commands, images, paths, tools
+from e2e import images, paths, tools
 from e2e.images import recipes
 from e2e.providers import sandbox
 from e2e.sandbox import cgroups, state
+from e2e.waiting import until
 
 pytestmark = pytest.mark.slow
 
@@ -102,6 +103,8 @@ def supervisor_of(starter: subprocess.Popen[str]) -> int | None:
 
 @pytest.fixture(scope="module", autouse=True)
 def available(tier) -> None:
+    if os.environ.get("RAYTIDE_PROVIDER") == "kind":
+        pytest.skip("these are about the sandbox, and RAYTIDE_PROVIDER chooses kind")
     with tier("sandbox"):
         provider = sandbox.Sandbox(tools.install())
     images.build(provider.builder)
@@ -121,11 +124,11 @@ def start() -> Iterator[Callable[..., Run]]:
         )
         stack.enter_context(starter)
         stack.callback(starter.kill)
-        commands.wait_for("the supervisor", lambda: supervisor_of(starter), timeout=240)
+        until("the supervisor", lambda: supervisor_of(starter), timeout=240)
         supervisor = supervisor_of(starter)
         box = state.State(Path(arguments_of(supervisor)[-1]))
         socket = box.node_folder("node2") / state.CONTAINERD_SOCKET
-        commands.wait_for("a node's containerd", socket.exists)
+        until("a node's containerd", socket.exists)
         if until_up:
             assert starter.stdout.readline() == "up\n"
         namespaces = {}
@@ -167,7 +170,7 @@ def test_ctrl_c_leaves_nothing(start, until_up):
 def test_killing_the_starter_leaves_nothing(start, number, until_up):
     run = start(until_up=until_up)
     os.killpg(run.starter.pid, number)
-    commands.wait_for("the supervisor to finish", lambda: not arguments_of(run.supervisor))
+    until("the supervisor to finish", lambda: not arguments_of(run.supervisor))
     assert run.leftovers() == []
 
 
@@ -176,11 +179,11 @@ def test_the_next_run_clears_up_after_a_killed_supervisor(start):
     os.killpg(run.starter.pid, signal.SIGSTOP)  # or it would notice, and clear up itself
     os.kill(run.supervisor, signal.SIGKILL)
     run.starter.kill()
-    commands.wait_for(
+    until(
         "the processes to die with their supervisor",
         lambda: not any(item.startswith("process") for item in run.leftovers()),
     )
-    commands.wait_for("the lock to be freed", lambda: not run.sandbox.is_alive())
+    until("the lock to be freed", lambda: not run.sandbox.is_alive())
 
     sandbox.Sandbox(tools.install()).kept()
 

@@ -8,9 +8,9 @@ from e2e import images, providers
 from e2e.commands import CommandError
 from e2e.harness.api import NAMESPACE
 from e2e.harness.driver import Driver
-from e2e.harness.waiting import until
 from e2e.images import recipes
 from e2e.scenarios.manifests import group, pod_template, ray_cluster
+from e2e.waiting import until
 from raytide.kube import kinds
 
 RESTRICTED = {

@@ -7,8 +7,8 @@ import pytest
 from e2e import gpus, peers
 from e2e.harness.driver import Driver
 from e2e.harness.history import History
-from e2e.harness.waiting import until
 from e2e.scenarios.stacks import THREE_GPUS, bound, example, gang_at, group_says, or_skip
+from e2e.waiting import until
 from raytide.kube import kinds
 
 GPU = "nvidia.com/gpu"

@@ -13,8 +13,8 @@ import pytest
 from typer.testing import CliRunner
 
 from e2e import gpus
-from e2e.harness.waiting import until
 from e2e.scenarios.manifests import group, pod_template
+from e2e.waiting import until
 from raytide.kube import kinds
 from raytide_cli.main import app
 

@@ -1,6 +1,7 @@
 """The entry point of raytide-operator."""
 
 import asyncio
+import gc
 import os
 import socket
 import sys
@@ -26,11 +27,14 @@ from raytide_operator.settings import Settings
 _DEFAULT_PORT = 8080
 # Every call has a timeout, so a pass that takes this long is stuck.
 _STUCK_SECONDS = 600
+# At Python's 700, reading a large list sets off one collection after another of the whole cache.
+_ALLOCATIONS_PER_COLLECTION = 50_000
 
 
 def main() -> None:
     settings = settings_module.parse()
     logs.configure(settings.log_level)
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     try:
         asyncio.run(run(settings))
     except (LoginError, ApiError, OSError) as error:
@@ -65,13 +69,14 @@ async def run(settings: Settings) -> None:
             jobs += (queue.work(reconcile) for _ in range(settings.concurrency))
             tasks = [group.create_task(job) for job in jobs]
 
-            def stop() -> None:
+            async def stop() -> None:
                 for task in tasks:
                     task.cancel()
+                await asyncio.wait(tasks)
+                await leadership.resign()
 
             await watch_clusters(kube.login, caches, settings, stop)
-            stop()
-        await leadership.resign()
+            await stop()
 
 
 def _lease(kube: Kube, settings: Settings) -> Lease | None:

@@ -10,7 +10,7 @@ import yaml
 from e2e import control_plane, paths
 from e2e.harness.api import Api
 from e2e.harness.ray_cluster import RayCluster
-from e2e.harness.waiting import until
+from e2e.waiting import until
 from raytide.kube import kinds
 from tests import factories
 from tests.api.faults import FaultyLink

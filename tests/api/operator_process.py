@@ -12,7 +12,7 @@ import yaml
 from e2e import commands
 from e2e.harness.release import CHART
 from e2e.harness.scrape import Samples
-from e2e.harness.waiting import until
+from e2e.waiting import until
 
 PROGRAM = Path(sys.executable).with_name("raytide-operator")
 

@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from e2e import control_plane, paths
-from e2e.harness.waiting import until
+from e2e.waiting import until
 from raytide.api import crd
 from raytide.kube import kinds
 from tests.api.conftest import Tenant

@@ -2,7 +2,7 @@
 
 import pytest
 
-from e2e.harness.waiting import until
+from e2e.waiting import until
 from raytide.kube import kinds
 from tests.factories import group, template
 

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from importlib.metadata import version
 
 import pytest
 
@@ -34,7 +35,9 @@ def test_it_brings_its_programs_and_its_crd_and_runs_an_example(tier, tmp_path, 
     commands.run(sys.executable, "-m", "venv", programs.parent)
     commands.run(programs / "pip", "install", "--no-compile", source(tmp_path), env=env)
     for program in PROGRAMS:
-        assert "0." in commands.run(programs / program, "--version", env=env, cwd=tmp_path)
+        assert version("raytide") in commands.run(
+            programs / program, "--version", env=env, cwd=tmp_path
+        )
     crd = tmp_path / "crd.yaml"
     crd.write_text(commands.run(programs / "raytide", "crd", env=env, cwd=tmp_path))
 

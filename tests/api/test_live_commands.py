@@ -10,7 +10,7 @@ import yaml
 from typer.testing import CliRunner
 
 from e2e import commands, paths
-from e2e.harness.waiting import until
+from e2e.waiting import until
 from raytide.api.report import Report, WaitingWork
 from raytide.kube import kinds
 from raytide_cli.live import advice

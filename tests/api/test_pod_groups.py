@@ -6,7 +6,7 @@ from collections import Counter
 
 import pytest
 
-from e2e.harness.waiting import until
+from e2e.waiting import until
 from raytide.api import quantity
 from raytide.kube import kinds
 from tests.api.conftest import Tenant

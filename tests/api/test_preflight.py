@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 from e2e import control_plane
 from e2e.harness.api import Api
-from e2e.harness.waiting import until
+from e2e.waiting import until
 from raytide.api import crd, names
 from raytide.kube import kinds
 from raytide_cli.main import app

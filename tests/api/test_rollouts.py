@@ -5,7 +5,7 @@ import json
 import pytest
 
 from e2e.harness.history import History
-from e2e.harness.waiting import until
+from e2e.waiting import until
 from raytide.kube import kinds
 from tests.factories import group, template
 

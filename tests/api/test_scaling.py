@@ -1,7 +1,7 @@
 """How the operator follows replicas and the autoscaler's orders."""
 
 from e2e.harness.history import History
-from e2e.harness.waiting import until
+from e2e.waiting import until
 from raytide.kube import kinds
 from tests.factories import group, template
 

@@ -6,7 +6,7 @@ import pytest
 
 from e2e.commands import CommandError
 from e2e.harness.release import CHART
-from e2e.harness.waiting import until
+from e2e.waiting import until
 from raytide.kube import kinds
 from tests.factories import group, template
 
@@ -119,10 +119,17 @@ def test_no_edit_of_the_spec_frees_a_running_sidecar(guarded, tenant, edit):
 def test_an_editors_account_with_the_clusters_name_is_not_held(guarded, tenant):
     cluster, kubectl = tenant.create(group()), tenant.api.kubectl
     account = f"{tenant.api.namespace}:{cluster.name}"
-    kubectl("create", "role", "editor", "--verb=get,patch,update", "--resource=rayclusters")
+    kubectl("create", "role", "editor", "--verb=get,patch,create", "--resource=rayclusters")
     kubectl("create", "rolebinding", "editor", "--role=editor", f"--serviceaccount={account}")
     cluster.account = f"--as=system:serviceaccount:{account}"
     until("its edit to pass", lambda: not refusal(cluster, HEAD_IMAGE, "other:1"))
+
+
+def test_nor_is_the_operators(guarded, tenant):
+    cluster = tenant.create(group(), name="raytide")
+    cluster.account = f"--as=system:serviceaccount:{tenant.api.namespace}:raytide"
+    assert refusal(cluster, "/metadata/finalizers", ["example.com/a"], "--dry-run=server") is None
+    tenant.api.delete(kinds.RAY_CLUSTER, cluster.name)
 
 
 def test_the_policy_can_afford_the_most_groups(guarded, tenant):

@@ -2,7 +2,7 @@
 
 import subprocess
 
-from e2e.harness.waiting import until
+from e2e.waiting import until
 from raytide.kube import kinds
 from tests.api.operator_process import PROGRAM, Operator
 from tests.factories import group

@@ -14,7 +14,7 @@ from raytide_operator.plan.snapshot import Clearance, Snapshot
 from raytide_operator.runtime.pod_store import PodStore
 from tests import factories
 from tests.simulation.world import Tenant, patched
-from tests.unit.scaling.world import GPU_TASK
+from tests.unit.autoscaler.world import GPU_TASK
 
 GROUP = "/spec/workerGroupSpecs/0"
 SIDECAR = Container(is_raytide=True, ready=True)

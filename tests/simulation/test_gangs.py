@@ -8,7 +8,7 @@ from raytide.api.cause import Cause
 from raytide_autoscaler.plan.memory import Memory
 from tests.factories import group
 from tests.simulation.world import World
-from tests.unit.scaling.world import CPU_TASK, GPU_TASK
+from tests.unit.autoscaler.world import CPU_TASK, GPU_TASK
 
 THREE = (GPU_TASK,) * 3
 

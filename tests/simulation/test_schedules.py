@@ -79,6 +79,12 @@ def delete_regardless(plan, pods, cause, **_):
 )
 def test_removing_a_guard_breaks_one(monkeypatch, where, stand_in, failure):
     monkeypatch.setattr(*where, stand_in)
-    with pytest.raises(AssertionError, match=failure):
-        for seed in range(300):
+
+    def breach(seed):
+        try:
             run_schedule(seed)
+        except AssertionError as error:
+            return str(error)
+        return ""
+
+    assert any(failure in breach(seed) for seed in range(300))

@@ -27,12 +27,23 @@ def breaches(old, new, **marks):
         ({"labels": ["a", "b"]}, {"labels": ["a"]}),
         ({}, {"rules": ["self > 1"]}),
         ({"open": True}, {}),
-        ({"default": 1}, {}),
+        ({}, {"closed": True}),
     ],
 )
 def test_a_narrowing_is_a_breach_and_a_widening_is_none(wide, narrow):
     assert len(breaches(wide, narrow)) == 1
     assert breaches(narrow, wide) == breaches(wide, wide) == []
+
+
+@pytest.mark.parametrize("other", [{}, {"default": 2}])
+def test_any_change_of_a_default_is_a_breach(other):
+    assert breaches({"default": 1}, other) and breaches(other, {"default": 1})
+
+
+def test_a_notice_covers_what_is_inside():
+    baseline = {f"{KEY}{tail}": {"level": "beta"} for tail in ("[]", "[].b")}
+    baseline[KEY] = {"level": "beta", "deprecated": date(2026, 1, 1)}
+    assert not list(contract.breaches(baseline, {}, TODAY))
 
 
 def test_a_new_type_is_a_breach():
@@ -64,6 +75,6 @@ def test_the_surface_has_every_kind():
     items = surface.current()
     assert items["field spec.workerGroupSpecs[].replicas"].traits["maximum"] == 10_000
     assert items["value image.pullPolicy"].traits["default"] == "IfNotPresent"
-    assert items["command raytide why -o"].traits == {"enum": ["text", "json"]}
+    assert items["command raytide why -o"].traits == {"enum": ["text", "json"], "default": "text"}
     assert items["output plan.unserved[].reason"].traits == {"type": "string"}
     assert "code" in items["metric raytide_operator_api_requests_total"].traits["labels"]

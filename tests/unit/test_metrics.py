@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 from prometheus_client import CollectorRegistry, generate_latest
 
+from devtools.surface import METRIC_ROW
 from e2e import paths
 from raytide.api.cause import Cause
 from raytide.api.status import GangStatus, RayClusterStatus, WorkerGroupStatus
@@ -14,10 +15,9 @@ from raytide_autoscaler.runtime import metrics as sidecar
 from raytide_operator.runtime import metrics as operator
 from raytide_operator.runtime.cluster_store import Tracked
 from tests.factories import cluster, group, pending_pod
-from tests.unit.scaling.world import GPU_TASK, plan
+from tests.unit.autoscaler.world import GPU_TASK, plan
 
 NO_GPU = Cause("Unschedulable", "0/2 nodes are available: 2 Insufficient hami.io/gpu.")
-ROW = re.compile(r"^\| `(\w+)` \| (\w+) \| ([^|]*)\|", re.MULTILINE)
 
 
 class Sidecar:
@@ -69,7 +69,7 @@ def test_the_manual_lists_every_metric_with_its_type_and_labels():
         for registry in (Sidecar().sees("gpu"), operators([tracked()]))
         for family in registry.collect()
     }
-    rows = ROW.findall((paths.ROOT / "docs" / "monitoring.md").read_text())
+    rows = METRIC_ROW.findall((paths.ROOT / "docs" / "monitoring.md").read_text())
     assert {
         name: (kind, set(re.findall(r"\w+", labels))) for name, kind, labels in rows
     } == exported

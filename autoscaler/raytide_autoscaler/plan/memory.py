@@ -15,7 +15,7 @@ from raytide.packing.supply import Offer
 from raytide_autoscaler.plan.disuse import Disuse
 from raytide_autoscaler.plan.fallback import Stall
 from raytide_autoscaler.plan.gangs import GangMemory, Needs
-from raytide_autoscaler.plan.ray_state import RayState
+from raytide_autoscaler.plan.ray_state import NodeStatus, RayState
 
 Key = TypeVar("Key")
 
@@ -69,7 +69,7 @@ def settling(ray: RayState, groups: int, demand_period: float) -> Settling:
     if any(count >= _FIRST_LEASES for count in ray.tasks.values()):
         return Settling(report + BACKLOG_MILLISECONDS / 1000, report)
     # With one raylet nothing is in transit, and with one group the rest cannot change the choice.
-    if groups == 1 and sum(node.takes_work for node in ray.nodes) == 1:
+    if groups == 1 and sum(node.status != NodeStatus.DEAD for node in ray.nodes) == 1:
         return Settling(0, 0)
     return Settling(report, report)
 

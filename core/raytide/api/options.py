@@ -6,6 +6,7 @@ from pydantic import Field
 
 from raytide.api.base import ApiModel, Int32, Passthrough, Quantity, cel, rules
 
+AuthMode = Literal["token", "disabled"]
 PullPolicy = Literal["Always", "IfNotPresent", "Never"]
 
 
@@ -80,7 +81,7 @@ class IdleTerminationOptions(ApiModel):
 
 
 class AuthOptions(ApiModel):
-    mode: Literal["token", "disabled"] | None = Field(
+    mode: AuthMode | None = Field(
         default=None,
         description="Whether Ray asks clients for a token. Default: as the operator is set up.",
     )

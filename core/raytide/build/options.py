@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 from importlib.metadata import version
+from typing import get_args
 
+from raytide.api.options import AuthMode, PullPolicy
 from raytide.api.site import Site
 
-AUTH_MODES = ("token", "disabled")
-PULL_POLICIES = ("Always", "IfNotPresent", "Never")
+AUTH_MODES: tuple[str, ...] = get_args(AuthMode)
+PULL_POLICIES: tuple[str, ...] = get_args(PullPolicy)
 
 
 @dataclass(frozen=True, kw_only=True)

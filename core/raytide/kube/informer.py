@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import aclosing
 from dataclasses import dataclass
 from http import HTTPStatus
@@ -88,15 +88,23 @@ class Informer(Generic[Record]):
 
     async def _list(self) -> str:
         source, listed = self._source, dict[str, Record]()
-        query = self._query | {"limit": str(_PAGE_SIZE)}
-        while True:
-            page = await self._kube.list_page(
+
+        async def fetch(more: Mapping[str, str]) -> Json:
+            query = {**self._query, "limit": str(_PAGE_SIZE), **more}
+            return await self._kube.list_page(
                 source.kind, source.namespace, query, slim=source.metadata_only
             )
-            listed |= {item["metadata"]["uid"]: self._read(item) for item in page["items"] or ()}
-            if not page["metadata"].get("continue"):
-                break
-            query["continue"] = page["metadata"]["continue"]
+
+        async def read(page: Json) -> None:
+            listed.update(
+                (item["metadata"]["uid"], self._read(item)) for item in page["items"] or ()
+            )
+
+        page = await fetch({})
+        while token := page["metadata"].get("continue"):
+            # The server encodes the next page while this one is read.
+            page, _ = await asyncio.gather(fetch({"continue": token}), read(page))
+        await read(page)
         # Deletions go first: a listed object may have taken the name of a vanished one.
         for uid in self.records.keys() - listed.keys():
             self._store(uid, None)

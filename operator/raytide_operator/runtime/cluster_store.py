@@ -43,6 +43,8 @@ class Tracked:
     tls_expiry: float | None = None
     follows_report: bool = False
     warned_of_origin: bool = False
+    # It was deleted, or has become another operator's, perhaps in the middle of a pass.
+    gone: bool = False
     # Kept until the spec or the metadata changes, since reading a spec is half of a pass.
     blueprint: Blueprint | None = None
     # Since when a status has waited to be written.
@@ -110,7 +112,7 @@ class ClusterStore:
 
     def remove(self, uid: str) -> None:
         if key := self._keys.pop(uid, None):
-            del self._by_key[key]
+            self._by_key.pop(key).gone = True
             self._on_forget(uid)
 
 

@@ -1,7 +1,6 @@
 """kopf, as the watcher of RayClusters and the owner of the process's signals."""
 
-import asyncio
-from collections.abc import Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from typing import Any, cast
 
 import aiohttp
@@ -28,9 +27,12 @@ class _NoDiffs(kopf.DiffBaseStorage):
 
 
 async def watch_clusters(
-    login: Login, caches: Caches, scope: Settings, on_stop: Callable[[], object]
+    login: Login, caches: Caches, scope: Settings, on_stop: Callable[[], Awaitable[None]]
 ) -> None:
-    """Returns after SIGTERM or SIGINT. `on_stop` must end the operator's own tasks."""
+    """Returns after SIGTERM or SIGINT. `on_stop` must end the operator's own tasks.
+
+    What is urgent belongs there too: kopf then waits up to 5 s for any open HTTP connection.
+    """
     registry = kopf.OperatorRegistry()
 
     @kopf.on.login(registry=registry)
@@ -43,8 +45,7 @@ async def watch_clusters(
 
     @kopf.on.cleanup(registry=registry)
     async def stop(**_: Any) -> None:
-        on_stop()
-        await asyncio.sleep(0)
+        await on_stop()
 
     await kopf.operator(
         registry=registry,

@@ -60,7 +60,7 @@ class PodWriter:
             outcomes = await asyncio.gather(*(self._create(tracked, body) for body in bodies))
             created += (outcome for outcome in outcomes if isinstance(outcome, str))
             errors += (outcome for outcome in outcomes if isinstance(outcome, ApiError))
-            if errors or len(created) >= _WRITES_PER_PASS:
+            if errors or tracked.gone or len(created) >= _WRITES_PER_PASS:
                 break
         if created:
             self._metrics.pods_created.labels(role.lower()).inc(len(created))

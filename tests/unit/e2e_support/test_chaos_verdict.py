@@ -1,8 +1,8 @@
-"""Which lost tasks a chaos run excuses."""
+"""What fails a chaos run."""
 
 import pytest
 
-from e2e.chaos.verdict import lost_to_scaling
+from e2e.chaos.verdict import failures, lost_to_scaling
 
 
 @pytest.mark.parametrize(
@@ -12,3 +12,31 @@ from e2e.chaos.verdict import lost_to_scaling
 def test_only_a_fault_at_that_time_is_an_excuse_and_a_drain_never(blow, error, lost):
     task = {"submitted": 100, "ended": 110, "error": error}
     assert bool(lost_to_scaling([task], [blow])) == lost
+
+
+def tasks(*ends):
+    return [{"ended": end, "error": None, "gang": bool(n % 2)} for n, end in enumerate(ends)]
+
+
+GOOD = {
+    "tasks": tasks(0, 60),
+    "blows": [],
+    "takeovers": {"crash": [15], "clean stop": [1]},
+    "memory": {"operator 1": [90] * 4, "sidecar 1": [70] * 4},
+}
+
+
+@pytest.mark.parametrize(
+    ("change", "complaint"),
+    [
+        ({"tasks": tasks(0, 200)}, "no task ended for 200 s"),
+        ({"takeovers": {"crash": [15]}}, "no takeover after a clean stop"),
+        ({"takeovers": {"crash": [15], "clean stop": [5.5]}}, "took 5.5 s"),
+        ({"memory": GOOD["memory"] | {"sidecar 1": [70]}}, "too little is known"),
+        ({"memory": GOOD["memory"] | {"sidecar 1": [70, 70, 70, 90]}}, "grew"),
+    ],
+)
+def test_each_shortfall_is_named(change, complaint):
+    assert not list(failures(**GOOD))
+    (found,) = failures(**GOOD | change)
+    assert complaint in found

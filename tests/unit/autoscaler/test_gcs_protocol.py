@@ -10,7 +10,7 @@ from raytide.packing.demand import LabelRule, Shape
 from raytide_autoscaler.gcs import decode, encode, schema
 from raytide_autoscaler.plan.ray_state import NodeStatus
 from tests.factories import cluster, group, pending_pod
-from tests.unit.scaling.world import GPU_TASK, plan
+from tests.unit.autoscaler.world import GPU_TASK, plan
 
 GANG = "a" * 36
 

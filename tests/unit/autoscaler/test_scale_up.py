@@ -8,7 +8,7 @@ from raytide_autoscaler.plan.memory import Memory
 from raytide_autoscaler.plan.orders import patch_for
 from raytide_autoscaler.plan.ray_state import RayState
 from tests.factories import cluster, group, head, pending_pod, pod, template
-from tests.unit.scaling.world import CPU_TASK, GPU_TASK, busy, idle, plan, replicas, waits
+from tests.unit.autoscaler.world import CPU_TASK, GPU_TASK, busy, idle, plan, replicas, waits
 
 
 def test_the_whole_need_goes_in_one_guarded_patch():

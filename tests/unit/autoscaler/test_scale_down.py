@@ -12,7 +12,7 @@ from raytide_autoscaler.plan.memory import Memory
 from raytide_autoscaler.plan.orders import GroupOrder
 from raytide_autoscaler.plan.ray_state import RayState
 from tests.factories import cluster, group, head, pending_pod, pod
-from tests.unit.scaling.world import (
+from tests.unit.autoscaler.world import (
     GPU_TASK,
     busy,
     dead,

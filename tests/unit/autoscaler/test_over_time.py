@@ -5,8 +5,8 @@ import dataclasses
 from raytide.api.cause import Cause
 from raytide.packing.demand import Shape
 from tests.factories import group
-from tests.unit.scaling.simulation import NEVER, Simulation
-from tests.unit.scaling.world import CPU_TASK, GPU_TASK
+from tests.unit.autoscaler.simulation import NEVER, Simulation
+from tests.unit.autoscaler.world import CPU_TASK, GPU_TASK
 
 FIRST, SECOND = group("first", priority=1), group("second")
 CPU = group("cpu", gpus=0, cpus=4, maxReplicas=2)

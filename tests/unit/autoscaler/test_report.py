@@ -3,7 +3,7 @@ import pytest
 from raytide.packing.demand import Shape
 from raytide_autoscaler.plan.report import MAX_ENTRIES, Onsets, kept_workers, report_of
 from tests.factories import cluster, group, pod
-from tests.unit.scaling.world import GPU_TASK, busy, idle, plan
+from tests.unit.autoscaler.world import GPU_TASK, busy, idle, plan
 
 
 def report(result, now=0, actors=None):

@@ -2,7 +2,7 @@
 
 from raytide.packing.demand import Shape
 from tests.factories import cluster, group, pending_pod, pod
-from tests.unit.scaling.world import busy, idle, plan, plan_after
+from tests.unit.autoscaler.world import busy, idle, plan, plan_after
 
 JOB = "0123456789abcdef" * 2 + "0100"
 PAIR = {"GPU": 2, "CPU": 4}

@@ -10,7 +10,7 @@ from raytide_autoscaler.plan.ray_state import RayState
 from raytide_autoscaler.runtime.loop import Autoscaler
 from raytide_autoscaler.runtime.metrics import Metrics
 from tests.factories import cluster, group, pod
-from tests.unit.scaling.world import idle
+from tests.unit.autoscaler.world import idle
 
 
 @pytest.mark.looptime

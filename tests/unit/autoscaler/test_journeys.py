@@ -3,7 +3,7 @@
 from raytide.api.pods import Container
 from raytide_autoscaler.plan.journeys import Journeys, follow, launched
 from tests.factories import cluster, group, pending_pod, pod
-from tests.unit.scaling.world import GPU_TASK, busy, idle, plan
+from tests.unit.autoscaler.world import GPU_TASK, busy, idle, plan
 
 
 def travel(stages, **fields):

@@ -14,7 +14,7 @@ from e2e.harness.release import CHART
 from raytide_cli.main import app
 from raytide_operator import settings
 from tests import factories
-from tests.manual.blocks import PAGES, blocks, commands, prose
+from tests.docs.blocks import PAGES, blocks, commands, prose
 
 EXAMPLE = paths.ROOT / "deploy" / "examples" / "scale-from-zero.yaml"
 FOLDERS = "autoscaler|benchmarks|charts|cli|core|crds|deploy|devtools|docs|e2e|operator|tests"

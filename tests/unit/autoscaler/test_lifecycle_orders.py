@@ -8,7 +8,7 @@ from raytide_autoscaler.plan.memory import Memory
 from raytide_autoscaler.plan.orders import GroupOrder
 from raytide_autoscaler.plan.ray_state import NodeStatus, RayState
 from tests.factories import cluster, group, pending_pod, pod
-from tests.unit.scaling.world import busy, dead, idle, node, plan, plan_after
+from tests.unit.autoscaler.world import busy, dead, idle, node, plan, plan_after
 
 
 def test_a_superseded_worker_and_its_successor_are_one_replica_and_the_successor_is_kept():

@@ -9,7 +9,7 @@ from raytide_autoscaler.plan.decide import Snapshot, decide
 from raytide_autoscaler.plan.memory import Memory
 from raytide_autoscaler.plan.ray_state import RayState
 from tests.factories import cluster, group, pending_pod
-from tests.unit.scaling.world import GPU_TASK, replicas
+from tests.unit.autoscaler.world import GPU_TASK, replicas
 
 STUCK = {
     "unschedulable": [pending_pod("p", "first", trouble=Cause("Unschedulable"))],

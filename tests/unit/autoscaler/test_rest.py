@@ -14,7 +14,7 @@ from raytide_autoscaler.plan.ray_state import RayState
 from raytide_autoscaler.runtime.loop import Autoscaler
 from raytide_autoscaler.runtime.metrics import Metrics
 from tests.factories import cluster, group, pending_pod, pod, template
-from tests.unit.scaling.world import GPU_TASK, busy, idle, plan
+from tests.unit.autoscaler.world import GPU_TASK, busy, idle, plan
 
 
 @pytest.mark.parametrize(

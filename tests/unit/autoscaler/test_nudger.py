@@ -9,7 +9,7 @@ from raytide.packing.demand import UNIT
 from raytide_autoscaler.gcs.client import GcsError
 from raytide_autoscaler.plan.fragments import Nudge
 from raytide_autoscaler.runtime import nudger
-from tests.unit.scaling.world import busy
+from tests.unit.autoscaler.world import busy
 
 
 async def test_the_size_is_restored_before_anything_else_is_tried(monkeypatch):

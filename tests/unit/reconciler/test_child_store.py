@@ -1,0 +1,15 @@
+"""What the cache keeps of a cluster that leaves the operator's view."""
+
+from raytide.kube import kinds
+from raytide_operator.plan.child import Child
+from raytide_operator.runtime.child_store import ChildStore
+
+
+def test_only_what_a_watch_will_tell_the_end_of_is_kept():
+    store = ChildStore()
+    seen, unseen = (Child(kind=kinds.SECRET, name=n, uid=n, owner_uid="c") for n in "ab")
+    for child in (seen, unseen):
+        store.wrote(child)
+    store.observe(None, seen)
+    store.forget_cluster("c")
+    assert store.of("c") == [seen]
