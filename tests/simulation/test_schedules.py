@@ -12,6 +12,8 @@ from tests.simulation.world import World
 
 MOST, SURGE = 4, 1
 FAULTY_SECONDS, CALM_SECONDS = 25, 300
+# A replacement is due at the maximum, and the delete before it fails or cannot be sent yet.
+TELLING_SEEDS = (243, 373, 764, 5776)
 
 
 def run_schedule(seed):
@@ -56,8 +58,9 @@ def is_at_rest(tenant, least):
     return done and workers == [True] * least and spec.replicas == least
 
 
+@pytest.mark.timeout(3600)
 def test_the_invariants_hold(repeats):
-    for seed in range(repeats(usually=60, soak=10_000)):
+    for seed in (*TELLING_SEEDS, *range(repeats(usually=60, soak=10_000))):
         run_schedule(seed)
 
 

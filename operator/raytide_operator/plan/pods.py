@@ -89,8 +89,8 @@ def _lingers(head: Pod, now: float) -> bool:
 def _plan_group(snapshot: Snapshot, group: WorkerGroupSpec, plan: PodPlan) -> None:
     named = frozenset(group.scale_strategy.workers_to_delete)
     cancelled = snapshot.cluster.cancelled_workers
-    fit: list[Replica] = []
-    for replica in replicas_of(snapshot.pods_of(group.name)):
+    fit, replicas = list[Replica](), replicas_of(snapshot.pods_of(group.name))
+    for replica in replicas:
         if cause := _unfit(replica, group, named):
             plan.delete(replica, cause)
         elif all(pod.name in cancelled and pod.shows_no_ray for pod in replica):
@@ -107,7 +107,8 @@ def _plan_group(snapshot: Snapshot, group: WorkerGroupSpec, plan: PodPlan) -> No
         # A rollout's surge limit must not split a gang, whose first part would hold GPUs in vain.
         ordered = sum(replica.gang.startswith(PLACEMENT_GROUP_PREFIX) for replica in wanted)
         count = missing if allowance is None else allowance if allowance >= ordered else 0
-        if not snapshot.may_create(group.name) or group.name in plan.rollbacks:
+        paused = not snapshot.may_create(group.name) or group.name in plan.rollbacks
+        if paused or count > _room(group, replicas):
             plan.deferred += wanted[:count]
         else:
             plan.creates += wanted[:count]
@@ -115,6 +116,12 @@ def _plan_group(snapshot: Snapshot, group: WorkerGroupSpec, plan: PodPlan) -> No
     if missing < 0 and not snapshot.cluster.autoscaled:
         for replica in sorted(counted, key=worth)[:-missing]:
             plan.delete(replica, Cause("ScaledDown", "the group has more Pods than it wants"))
+
+
+def _room(group: WorkerGroupSpec, replicas: Sequence[Replica]) -> int:
+    """A delete can fail, so at the maximum a replacement waits until it has landed."""
+    surge = group.rolling_update.limits(group.ceiling)[0] if group.rolling_update else 0
+    return group.ceiling + surge - sum(any(pod.live for pod in replica) for replica in replicas)
 
 
 def _plan_strays(snapshot: Snapshot, plan: PodPlan) -> None:
