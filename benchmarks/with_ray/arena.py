@@ -13,6 +13,7 @@ from e2e import daemons, environment, paths
 from e2e.harness.api import NAMESPACE, Api
 from e2e.harness.ray_cluster import RayCluster
 from e2e.harness.release import Release
+from e2e.images import recipes
 from e2e.waiting import until
 from raytide.api import names
 from raytide.api.base import Json
@@ -59,7 +60,7 @@ class Arena:
             for group in (head, *groups):
                 _set(_ray(group), _NO_TOKEN)
         spec = {
-            "rayVersion": "2.61.0",
+            "rayVersion": recipes.ray_version(),
             "enableInTreeAutoscaling": True,
             "autoscalerOptions": options,
             "headGroupSpec": head,

@@ -5,6 +5,7 @@ from typing import Any
 
 from e2e.harness.api import Api
 from e2e.harness.scrape import Samples, scrape
+from e2e.images import recipes
 from e2e.waiting import until
 from raytide.api import names
 from raytide.api.base import Json
@@ -123,6 +124,8 @@ class RayCluster:
 def use_image(manifest: Json, image: str) -> Json:
     """Points every group at one Ray image."""
     spec = manifest["spec"]
+    if "rayVersion" in spec:  # it chooses the probes
+        spec["rayVersion"] = recipes.ray_version()
     for group in (spec["headGroupSpec"], *spec.get("workerGroupSpecs", ())):
         group["template"]["spec"]["containers"][0]["image"] = image
     return manifest

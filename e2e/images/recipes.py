@@ -70,9 +70,13 @@ FAKE_GPU = Recipe(
 PAUSE = Recipe("raytide-pause", "e2e/images/pause.Dockerfile")
 
 
-def ray(version: str | None = None) -> Recipe:
-    """Ray at the given version, else at RAYTIDE_RAY_VERSION, else at the pinned one."""
+def ray_version() -> str:
+    """RAYTIDE_RAY_VERSION, else the pinned one."""
     pins = (paths.ROOT / "constraints.txt").read_text()
     [pinned] = re.findall(r"^ray==(\S+)", pins, re.MULTILINE)
-    arguments = {"RAY_VERSION": version or os.environ.get("RAYTIDE_RAY_VERSION") or pinned}
+    return os.environ.get("RAYTIDE_RAY_VERSION") or pinned
+
+
+def ray(version: str | None = None) -> Recipe:
+    arguments = {"RAY_VERSION": version or ray_version()}
     return Recipe("raytide-ray", "e2e/images/ray.Dockerfile", ("constraints.txt",), arguments)

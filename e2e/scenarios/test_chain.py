@@ -9,11 +9,13 @@ import time
 
 import pytest
 import requests
+from packaging.version import Version
 
 from e2e import commands, tools
 from e2e.commands import CommandError
 from e2e.harness import chain
 from e2e.harness.driver import Driver
+from e2e.images import recipes
 from e2e.monitoring import chart, server, troubles
 from e2e.monitoring.watched import Watched, open_rays_metrics
 from e2e.waiting import until
@@ -138,6 +140,7 @@ def submit_job(cluster, image, name, env):
     return until("the job", final_phase), cluster.api.kubectl("logs", name)
 
 
+@pytest.mark.skipif(Version(recipes.ray_version()) < Version("2.52"), reason="Ray has no tokens")
 def test_a_job_is_submitted_through_the_head_service_with_the_token_only(cluster, ray_image):
     mode = {"name": "RAY_AUTH_MODE", "value": "token"}
     secret = {"secretKeyRef": {"name": cluster.name, "key": "auth_token"}}
