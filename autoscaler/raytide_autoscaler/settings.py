@@ -13,6 +13,7 @@ from pathlib import Path
 
 from raytide.api import names
 from raytide.api.gpu_profiles import GpuProfile, parse_profile
+from raytide.api.quantity import whole_number
 from raytide.process import logs
 
 
@@ -116,16 +117,16 @@ def _required(env: Mapping[str, str], name: str) -> str:
 
 def _port(env: Mapping[str, str], name: str, default: int) -> int:
     text = env.get(name, str(default))
-    if not (text.isascii() and text.isdigit() and int(text) < 2**16):
+    if (port := whole_number(text)) is None or port >= 2**16:
         raise SettingsError(f"{name} is {text!r}, which is not a port")
-    return int(text)
+    return port
 
 
 def _milliseconds(env: Mapping[str, str], name: str, default: int) -> float:
     text = env.get(name, str(default))
-    if not (text.isascii() and text.isdigit() and len(text) < 7):
+    if (milliseconds := whole_number(text)) is None:
         raise SettingsError(f"{name} is {text!r}, which is not a number of milliseconds")
-    return int(text) / 1000
+    return milliseconds / 1000
 
 
 def _file(env: Mapping[str, str], name: str) -> bytes:

@@ -37,8 +37,8 @@ class Builder(Protocol):
         """Of each repository in use, removes all but that image and the `keep` newest."""
 
 
-def build(builder: Builder, *, ray_version: str | None = None) -> Images:
-    return Images(*ensure(builder, recipes.RAYTIDE, recipes.ray(ray_version), recipes.FAKE_GPU))
+def build(builder: Builder) -> Images:
+    return Images(*ensure(builder, recipes.RAYTIDE, recipes.ray(), recipes.FAKE_GPU))
 
 
 def ensure(builder: Builder, *wanted: recipes.Recipe) -> list[Image]:

@@ -15,7 +15,7 @@ from e2e.waiting import until
 from raytide.api.names import report_config_map
 from raytide.api.node_events import last_seen
 from raytide.api.report import read_report
-from raytide.api.status import timestamp
+from raytide.api.times import timestamp
 from raytide.kube import kinds
 
 

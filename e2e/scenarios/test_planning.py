@@ -10,6 +10,7 @@ import pytest
 
 from e2e.scenarios.manifests import group, pod_template
 from e2e.waiting import until
+from raytide.api.times import timestamp
 from raytide.kube import kinds
 
 pytestmark = pytest.mark.slow
@@ -128,7 +129,7 @@ def test_fallback_waits_while_a_node_is_being_added_and_then_moves_on(with_group
 
     def node_autoscaler_says(reason, pod):
         about = {"kind": "Pod", "name": pod, "namespace": cluster.api.namespace}
-        now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        now = timestamp(datetime.now(UTC).timestamp())
         event = {"involvedObject": about, "reason": reason, "lastTimestamp": now}
         cluster.api.create(kinds.CORE_EVENT, {"metadata": {"generateName": "event-"}, **event})
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from raytide.api.gang_options import BACKEND_NAMES
 from raytide.api.gpu_profiles import PRESETS, GpuProfile, parse_profile
+from raytide.api.quantity import whole_number
 from raytide.build import options
 from raytide.process import logs
 
@@ -75,7 +76,7 @@ def _names(text: str) -> tuple[str, ...]:
 
 
 def _positive(text: str) -> int:
-    if not text.isdigit() or int(text) < 1:
+    if not whole_number(text):
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
     return int(text)
 

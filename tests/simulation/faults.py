@@ -5,7 +5,7 @@ import itertools
 
 from raytide.api import names
 from raytide.api.pods import Container
-from raytide.api.status import seconds_of
+from raytide.api.times import seconds_of
 from raytide_autoscaler.plan import decide as autoscaler
 from raytide_autoscaler.plan import orders
 from raytide_autoscaler.plan.memory import Memory

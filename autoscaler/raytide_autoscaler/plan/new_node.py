@@ -8,7 +8,7 @@ from raytide.api.hashes import template_hash
 from raytide.api.pods import Pod
 from raytide.packing.offers import ASSUMED
 from raytide.packing.supply import Offer
-from raytide_autoscaler.plan.ray_state import Node
+from raytide_autoscaler.plan.ray_state import BUNDLE_RESOURCE, Node
 
 _SAMPLES = 8
 
@@ -27,7 +27,7 @@ def with_detected(
     resources = {
         name: min(node.total.get(name, 0) for node in samples)
         for name in (samples[0].total if samples else ())
-        if not name.startswith("node:") and "_group_" not in name
+        if not (name.startswith("node:") or BUNDLE_RESOURCE.fullmatch(name))
     }
     labels = {
         key: value

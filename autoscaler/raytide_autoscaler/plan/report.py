@@ -7,7 +7,7 @@ from typing import Literal
 from raytide.api.cause import Cause
 from raytide.api.pods import Pod
 from raytide.api.report import Decision, GroupUse, KeptWorker, Report, WaitingWork
-from raytide.api.status import timestamp
+from raytide.api.times import timestamp
 from raytide.packing.demand import Shape, written
 from raytide.packing.result import PLACING, Waiting
 from raytide_autoscaler.plan.decide import Plan

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from prometheus_client import Counter, Gauge, Histogram
+from prometheus_client import Counter
 
 from raytide.process.metrics import MetricSet
 from raytide_autoscaler.plan import journeys
@@ -35,7 +35,7 @@ class Metrics(MetricSet):
         self._chain = self._histogram(
             "chain", "Time from demand being seen until work runs on its replica.", _CHAIN_BUCKETS
         )
-        self.gcs_up = Gauge(f"{PREFIX}gcs_up", "1 while the GCS answers.", registry=self.registry)
+        self.gcs_up = self._gauge("gcs_up", "1 while the GCS answers.")
         self.errors = self._counter("errors_total", "Rounds that failed.", "source", ("gcs", "api"))
         self.patches = self._counter(
             "patches_total",
@@ -82,9 +82,3 @@ class Metrics(MetricSet):
         for group, gpus in use.items():
             self._allocated.labels(group).inc(gpus.allocated * seconds)
             self._idle.labels(group).inc(gpus.idle * seconds)
-
-    def _histogram(
-        self, name: str, meaning: str, buckets: Iterable[float], *labels: str
-    ) -> Histogram:
-        full_name = f"{PREFIX}{name}_duration_seconds"
-        return Histogram(full_name, meaning, labels, registry=self.registry, buckets=list(buckets))

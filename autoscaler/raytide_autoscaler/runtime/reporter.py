@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from raytide.api import names
 from raytide.api.report import REPORT_KEY, Decision, Report, read_report
-from raytide.api.status import timestamp
+from raytide.api.times import timestamp
 from raytide.kube import kinds
 from raytide.kube.client import ApiError, Kube
 from raytide_autoscaler.plan.decide import Plan

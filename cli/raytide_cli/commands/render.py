@@ -75,14 +75,13 @@ def _caveats(blueprint: Blueprint) -> Iterator[Fault]:
     if cluster.suspended:
         field = "spec.suspend" if cluster.spec.suspend else "spec.idleSuspend"
         yield Fault(field, "the Pods are created only once the cluster resumes")
-    if cluster.spec.managed_by == "kueue.x-k8s.io/multikueue":
+    if cluster.spec.managed_by == names.MULTIKUEUE:
         yield Fault("spec.managedBy", "the objects are created only where MultiKueue sends it")
-    if names.ORIGIN_KIND_LABEL in cluster.metadata.labels:
+    if names.kuberay_origin(cluster.metadata.labels):
         field = f"metadata.labels[{names.ORIGIN_KIND_LABEL}]"
         yield Fault(field, "the operator leaves a cluster with this label to KubeRay")
     if advice := support.too_old_for_sidecar(cluster):
         yield Fault("spec.rayVersion", advice)
     yield from misspelt_flags(cluster)
-    version = cluster.ray_version
-    if blueprint.auth.mode == auth.TOKEN and version and version < auth.FIRST_RAY_WITH_TOKENS:
-        yield Fault("spec.rayVersion", "this Ray accepts any client; tokens need 2.52 or later")
+    if advice := support.too_old_for_token(blueprint):
+        yield Fault("spec.rayVersion", advice)

@@ -7,7 +7,7 @@ from typing import Any
 from raytide.api import names
 from raytide.api.base import ApiModel
 from raytide.api.report import Report, WaitingWork
-from raytide.api.status import seconds_of
+from raytide.api.times import seconds_of
 from raytide.diagnosis import obstacles
 from raytide.diagnosis.obstacles import Obstacle
 from raytide_cli.live import advice, health

@@ -7,7 +7,8 @@ from raytide.api.gpus import counts_gpus
 from raytide.api.names import HEAD_GROUP
 from raytide.api.report import Decision, Report
 from raytide.api.requests import effective_requests
-from raytide.api.status import GangStatus, seconds_of
+from raytide.api.status import GangStatus
+from raytide.api.times import seconds_of
 from raytide_cli.live import health
 from raytide_cli.live.observation import Observation
 

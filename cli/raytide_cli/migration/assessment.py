@@ -47,7 +47,7 @@ def _kuberay_namespaces(survey: Survey) -> dict[str, dict[str, int]]:
         counts[namespace][kind] += 1
     # A cluster's label gives its maker away, also where the makers may not be listed.
     for metadata in (cluster["metadata"] for cluster in survey.clusters):
-        if maker := metadata.get("labels", {}).get(names.ORIGIN_KIND_LABEL):
+        if maker := names.kuberay_origin(metadata.get("labels", {})):
             counts[metadata["namespace"]][maker] = counts[metadata["namespace"]][maker] or 1
     return {namespace: dict(counts[namespace]) for namespace in sorted(counts)}
 

@@ -33,7 +33,7 @@ class LiveCluster:
 
 def assess(live: LiveCluster, options: BuildOptions) -> ClusterReport:
     identity = {key: live.body["metadata"][key] for key in ("namespace", "name")}
-    if (live.body.get("spec") or {}).get("managedBy") == "kueue.x-k8s.io/multikueue":
+    if (live.body.get("spec") or {}).get("managedBy") == names.MULTIKUEUE:
         return ClusterReport(**identity)
     try:
         cluster = parse_cluster(live.body, options)

@@ -18,7 +18,6 @@ _KEYS = (
     "k8s.ovn.org/",
     "hami.io/",
 )
-_DEFAULT_SCHEDULER = "default-scheduler"
 
 
 def gaps(running: Json, successor: Json) -> Iterator[str]:
@@ -36,8 +35,8 @@ def gaps(running: Json, successor: Json) -> Iterator[str]:
             continue
         lost = _variables(container).keys() - _variables(successors[name]).keys() - set(_VARIABLES)
         yield from (f"variable {variable}" for variable in lost)
-    scheduler = running["spec"].get("schedulerName", _DEFAULT_SCHEDULER)
-    if scheduler not in (_DEFAULT_SCHEDULER, successor["spec"].get("schedulerName")):
+    scheduler = running["spec"].get("schedulerName", names.DEFAULT_SCHEDULER)
+    if scheduler not in (names.DEFAULT_SCHEDULER, successor["spec"].get("schedulerName")):
         yield f"schedulerName {scheduler}"
 
 

@@ -8,7 +8,8 @@ from raytide.api.base import Json
 from raytide.api.errors import Fault
 from raytide.api.gang_options import COSCHEDULING, NO_BACKEND, VOLCANO
 from raytide.api.gpu_profiles import MAX_CARD_MIB, GpuProfile
-from raytide.api.groups import GpuSpec, GroupSpec
+from raytide.api.gpu_spec import GpuSpec
+from raytide.api.groups import GroupSpec
 
 _USE_VOLCANOS = "use volcano.sh/vgpu-* limits, or the gpu field with the profile volcano-vgpu"
 

@@ -1,18 +1,16 @@
 """The head and worker groups of a RayCluster."""
 
-import math
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, ConfigDict, Field, PrivateAttr, WithJsonSchema
 
 from raytide.api import names, quantity
 from raytide.api.base import INT32_MAX, ApiModel, Int32, Json, Passthrough, Quantity, cel, rules
-from raytide.api.gpu_profiles import DEFAULT_PROFILE, MAX_CARD_MIB, GpuProfile
+from raytide.api.gpu_profiles import DEFAULT_PROFILE, GpuProfile
+from raytide.api.gpu_spec import GpuSpec
 from raytide.api.rollout import RollingUpdate
 
 MAX_PODS_PER_GROUP = 10_000
-# A smaller number was meant as gigabytes.
-_LEAST_SLICE_MIB = 128
 
 _OPEN_OBJECT: Json = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
 
@@ -41,58 +39,6 @@ PodTemplate = Annotated[
         }
     ),
 ]
-
-
-def _in_mib(value: int | str) -> int:
-    amount = quantity.parse(value)
-    mib = math.ceil(amount if str(value).isdigit() else amount / 2**20)
-    if not _LEAST_SLICE_MIB <= mib <= MAX_CARD_MIB:
-        raise ValueError(f"{value} is {mib} MiB: write MiB, such as 4096, or a size such as 4Gi")
-    return mib
-
-
-def _a_slice_size(value: int | str) -> int | str:
-    _in_mib(value)
-    return value
-
-
-class GpuSpec(ApiModel):
-    count: Int32 | None = Field(
-        default=None,
-        ge=0,
-        le=1024,
-        description="GPUs for each Pod; each is one GPU to Ray. Default: 1 if memory, cores or "
-        "type is set, and otherwise what the container's limits say.",
-    )
-    memory: Annotated[Quantity, AfterValidator(_a_slice_size)] | None = Field(
-        default=None,
-        description="The memory of each GPU: MiB, or a size such as 4Gi. Default: a whole card's.",
-    )
-    cores: Int32 | None = Field(
-        default=None, ge=1, le=100, description="The percentage of a card's compute for each GPU."
-    )
-    type: str | None = Field(
-        default=None,
-        max_length=63,
-        pattern=r"^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$",
-        description="The type of card, such as A100, which is also Ray's accelerator_type. With "
-        "a plain device plugin: the node's product label, or a MIG profile such as 1g.10gb.",
-    )
-    card_memory: Int32 | None = Field(
-        default=None,
-        ge=1,
-        description="The memory of one whole card of the group's nodes, in MiB. It gives a whole "
-        "card its gpu_memory, and a slice its cost. Default: the profile's.",
-    )
-
-    @property
-    def devices(self) -> int:
-        implied = 1 if self.memory or self.cores or self.type else 0
-        return implied if self.count is None else self.count
-
-    @property
-    def memory_mib(self) -> int:
-        return _in_mib(self.memory) if self.memory else 0
 
 
 class GroupSpec(ApiModel):

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Mapping
 
 GROUP = "ray.io"
 VERSION = "v1"
@@ -9,6 +10,9 @@ API_VERSION = f"{GROUP}/{VERSION}"
 KIND = "RayCluster"
 PLURAL = "rayclusters"
 
+# The value of managedBy that hands a cluster to MultiKueue.
+MULTIKUEUE = "kueue.x-k8s.io/multikueue"
+DEFAULT_SCHEDULER = "default-scheduler"
 HEAD_GROUP = "headgroup"
 SIDECAR_CONTAINER = "autoscaler"
 SIDECAR_PROGRAM = "raytide-autoscaler"
@@ -146,6 +150,12 @@ def dns_safe(text: str) -> str:
 def as_kuberay_cuts(name: str) -> str:
     """What KubeRay calls the Secret and the Role of a cluster of this name."""
     return re.sub(r"^[^a-z]", "r", name[-_POD_PREFIX_LENGTH:])
+
+
+def kuberay_origin(labels: Mapping[str, str]) -> str | None:
+    """The kind that made a RayCluster with these labels, if only KubeRay runs that kind."""
+    origin = labels.get(ORIGIN_KIND_LABEL)
+    return origin if origin in ("RayJob", "RayService") else None
 
 
 def _pod_prefix(text: str) -> str:

@@ -9,7 +9,7 @@ from raytide.api.cause import Cause
 from raytide.api.gang_options import KAI, YUNIKORN
 from raytide.api.gangs import BASE
 from raytide.api.requests import Requests, effective_requests
-from raytide.api.status import seconds_of
+from raytide.api.times import seconds_of
 
 LOCK_CONTENTION = "NodeLockContention"
 MESSAGE_LENGTH = 400

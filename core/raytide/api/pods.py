@@ -8,7 +8,8 @@ from raytide.api import names
 from raytide.api.base import Json
 from raytide.api.cause import Cause
 from raytide.api.placement import MESSAGE_LENGTH, Placement, read_placement, scheduling_trouble
-from raytide.api.status import seconds_of
+from raytide.api.quantity import whole_number
+from raytide.api.times import seconds_of
 
 _UNPLACED = Placement()
 _NORMAL_WAITS = ("ContainerCreating", "PodInitializing")
@@ -124,8 +125,8 @@ def read_pod(body: Json) -> Pod:
         resource_version=metadata["resourceVersion"],
         created=seconds_of(metadata["creationTimestamp"]) or 0.0,
         replica=replica or metadata["name"],
-        replica_index=_number(labels.get(names.REPLICA_INDEX_LABEL)),
-        hosts=_number(annotations.get(names.HOSTS_ANNOTATION)) if replica else 1,
+        replica_index=whole_number(labels.get(names.REPLICA_INDEX_LABEL)),
+        hosts=whole_number(annotations.get(names.HOSTS_ANNOTATION)) if replica else 1,
         unlabelled_slice=None
         if names.REPLICA_NAME_LABEL in labels
         else labels.get(names.TPU_SLICE_LABEL, ""),
@@ -226,7 +227,3 @@ def _cause(reason: str, source: Json) -> Cause:
 def _auth_mode(container: Json) -> str | None:
     found = (v.get("value") for v in container.get("env", ()) if v["name"] == "RAY_AUTH_MODE")
     return next(found, None)
-
-
-def _number(text: str | None) -> int | None:
-    return int(text) if text and text.isascii() and text.isdigit() and len(text) < 10 else None

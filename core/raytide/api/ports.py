@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from raytide.api import shell
 from raytide.api.errors import SpecError
 from raytide.api.groups import GroupSpec
+from raytide.api.quantity import whole_number
 
 DEFAULT_GCS = 6379
 _FLAGS = {
@@ -41,8 +42,8 @@ def _port(group: GroupSpec, flag: str, default: int) -> int:
         if shell.expands(written)
         else shell.literal(written)
     )
-    lowest = 1 if flag == "port" else 0
-    if not (text.isascii() and text.isdigit() and len(text) < 6 and lowest <= int(text) < 2**16):
+    port, lowest = whole_number(text), 1 if flag == "port" else 0
+    if port is None or not lowest <= port < 2**16:
         cause = f"{written!r} is not a port from {lowest} to 65535"
         raise SpecError.at(f"rayStartParams.{flag}", cause)
-    return int(text)
+    return port

@@ -6,6 +6,7 @@ from decimal import Decimal, DecimalException
 _LARGEST = 2**63 - 1
 # Importing the kubernetes package for its parser would be a quarter of the sidecar's memory.
 _FORM = re.compile(r"(.*?)([KMGTPE]i|[numkKMGTPE])?", re.DOTALL)
+_DIGITS = re.compile(r"[0-9]{1,9}")
 _POWERS = dict(zip("numkKMGTPE", (-3, -2, -1, 1, 1, 2, 3, 4, 5, 6), strict=True))
 _BINARY_SUFFIXES = (("Pi", 2**50), ("Ti", 2**40), ("Gi", 2**30), ("Mi", 2**20), ("Ki", 2**10))
 
@@ -23,6 +24,11 @@ def parse(value: object) -> Decimal:
     if not amount.is_finite() or not 0 <= amount <= _LARGEST:
         raise ValueError(f"{value!r} is out of range: it must be from 0 to 8Ei")
     return amount
+
+
+def whole_number(text: str | None) -> int | None:
+    """Of up to nine plain digits. int() also takes signs, spaces and other scripts' digits."""
+    return int(text) if text and _DIGITS.fullmatch(text) else None
 
 
 def as_decimal(amount: Decimal) -> str:

@@ -6,13 +6,13 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field
 
 from raytide.api.base import ApiModel, Int32, Quantity
+from raytide.api.quantity import whole_number
 
 DEFAULT_DRAIN_SECONDS = 600
 
 
 def _count_or_percentage(value: int | str) -> int | str:
-    text = str(value).removesuffix("%")
-    if not (text.isascii() and text.isdigit() and len(text) < 6):
+    if whole_number(str(value).removesuffix("%")) is None:
         raise ValueError(f"{value!r} is neither a count such as 2 nor a percentage such as 25%")
     return value
 

@@ -1,6 +1,5 @@
 """The status of a RayCluster: KubeRay's fields, and a line for each worker group."""
 
-from datetime import UTC, datetime
 from typing import Annotated, Literal
 
 from pydantic import Field, ValidationError
@@ -8,17 +7,6 @@ from pydantic import Field, ValidationError
 from raytide.api.base import ApiModel, Int32, Json, Quantity, list_map
 
 Timestamp = Annotated[str, Field(json_schema_extra={"format": "date-time"})]
-
-
-def timestamp(seconds: float) -> str:
-    return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-
-
-def seconds_of(text: str | None) -> float | None:
-    try:
-        return datetime.fromisoformat(text or "").timestamp()
-    except (ValueError, OverflowError):
-        return None
 
 
 class Condition(ApiModel):

@@ -6,15 +6,13 @@ from raytide.api.gang_options import NO_BACKEND
 from raytide.api.groups import GroupSpec
 from raytide.build.blueprint import Blueprint
 
-_DEFAULT_SCHEDULER = "default-scheduler"
-
 
 def add_gpus(pod: Json, blueprint: Blueprint, group: GroupSpec) -> None:
     """What the template states itself is left alone."""
     spec, metadata, profile = pod["spec"], pod["metadata"], group.profile
     if limits := gpus.generated_limits(group):
         spec["containers"][0].setdefault("resources", {}).setdefault("limits", {}).update(limits)
-        unchosen = spec.get("schedulerName", _DEFAULT_SCHEDULER) == _DEFAULT_SCHEDULER
+        unchosen = spec.get("schedulerName", names.DEFAULT_SCHEDULER) == names.DEFAULT_SCHEDULER
         if profile.scheduler_name and unchosen:
             spec["schedulerName"] = profile.scheduler_name
     if limits and group.gpu and group.gpu.type and not gpus.mig_resource(group):

@@ -2,6 +2,7 @@
 
 from raytide.api import names
 from raytide.api.cluster import RayCluster
+from raytide.build import auth
 from raytide.build.blueprint import Blueprint
 from raytide.build.schedulers import BACKENDS, backend_of
 
@@ -79,3 +80,10 @@ def too_old_for_sidecar(cluster: RayCluster) -> str | None:
         f"Raytide's autoscaler is not made for Ray before {oldest}: upgrade Ray, "
         "or set autoscalerOptions.implementation to Ray"
     )
+
+
+def too_old_for_token(blueprint: Blueprint) -> str | None:
+    cluster, first = blueprint.cluster, auth.FIRST_RAY_WITH_TOKENS
+    if blueprint.auth.mode != auth.TOKEN or (cluster.ray_version or first) >= first:
+        return None
+    return f"Ray {cluster.spec.ray_version} accepts any client; tokens need 2.52 or later"

@@ -12,6 +12,7 @@ from urllib.parse import urlencode
 import aiohttp
 
 from raytide.api.base import Json
+from raytide.api.quantity import whole_number
 from raytide.kube import kinds
 from raytide.kube.kinds import Kind
 from raytide.kube.login import Login, log_in
@@ -191,12 +192,12 @@ class Kube:
                 server_hostname=self.login.server_name,
             )
             self._on_response(method, response.status)
-            pause = response.headers.get("Retry-After", "")
+            pause = whole_number(response.headers.get("Retry-After"))
             throttled = response.status == HTTPStatus.TOO_MANY_REQUESTS
             if not throttled or attempt == _THROTTLED_ATTEMPTS:
                 return response
             response.release()
-            await asyncio.sleep(min(int(pause) if pause.isdigit() else 1, _LONGEST_RETRY_AFTER))
+            await asyncio.sleep(min(1 if pause is None else pause, _LONGEST_RETRY_AFTER))
             attempt += 1
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from prometheus_client import CollectorRegistry, Counter, disable_created_metrics
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, disable_created_metrics
 
 CLUSTER_LABELS = ("namespace", "ray_cluster")
 
@@ -32,3 +32,12 @@ class MetricSet:
         for value in values:
             counter.labels(value)
         return counter
+
+    def _gauge(self, name: str, meaning: str) -> Gauge:
+        return Gauge(self._prefix + name, meaning, registry=self.registry)
+
+    def _histogram(
+        self, name: str, meaning: str, buckets: Iterable[float], *labels: str
+    ) -> Histogram:
+        full_name = f"{self._prefix}{name}_duration_seconds"
+        return Histogram(full_name, meaning, labels, registry=self.registry, buckets=list(buckets))

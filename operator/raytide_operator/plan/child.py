@@ -9,7 +9,7 @@ from typing import Any
 from raytide.api import names, quantity
 from raytide.api.base import Json
 from raytide.api.pods import controller_uid
-from raytide.api.status import seconds_of
+from raytide.api.times import seconds_of
 from raytide.kube import kinds
 from raytide.kube.kinds import Kind
 

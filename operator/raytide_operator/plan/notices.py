@@ -21,11 +21,8 @@ def notices(snapshot: Snapshot) -> Iterator[Verdict]:
     if ignored := support.ignored_fields(snapshot.blueprint):
         message = f"Raytide does not act on {', '.join(ignored)}"
         yield Verdict("FieldsIgnored", True, Cause("Unsupported", message), alarming=True)
-    version = cluster.ray_version
-    has_token = snapshot.blueprint.auth.mode == auth.TOKEN
-    if has_token and version and version < auth.FIRST_RAY_WITH_TOKENS:
-        message = f"Ray {cluster.spec.ray_version} accepts any client; tokens need 2.52 or later"
-        yield Verdict("TokenNotEnforced", True, Cause("RayTooOld", message), alarming=True)
+    if warning := support.too_old_for_token(snapshot.blueprint):
+        yield Verdict("TokenNotEnforced", True, Cause("RayTooOld", warning), alarming=True)
     if advice := support.too_old_for_sidecar(cluster):
         yield Verdict("RayVersionUnsupported", True, Cause("RayTooOld", advice), alarming=True)
     if change := _auth_change(snapshot) or _tls_change(snapshot):

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from raytide.api import gangs, names
 from raytide.api.cause import Cause
 from raytide.api.pods import Pod, replicas_of
-from raytide.api.status import timestamp
+from raytide.api.times import timestamp
 from raytide_operator.plan import rolling
 from raytide_operator.plan.actions import PodPlan, Replica, is_ready
 from raytide_operator.plan.snapshot import Rest, Snapshot

@@ -11,7 +11,7 @@ from raytide.api import names
 from raytide.api.cause import Cause
 from raytide.api.groups import WorkerGroupSpec
 from raytide.api.rollout import RollingUpdate
-from raytide.api.status import timestamp
+from raytide.api.times import timestamp
 from raytide_operator.plan.actions import PodPlan, Replica, is_ready, worth
 from raytide_operator.plan.snapshot import Snapshot
 

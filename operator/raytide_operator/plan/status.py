@@ -10,13 +10,8 @@ from raytide.api.cluster import RayCluster
 from raytide.api.gpus import counts_gpus
 from raytide.api.groups import GroupSpec
 from raytide.api.resources import pod_requests
-from raytide.api.status import (
-    GangStatus,
-    HeadStatus,
-    RayClusterStatus,
-    WorkerGroupStatus,
-    timestamp,
-)
+from raytide.api.status import GangStatus, HeadStatus, RayClusterStatus, WorkerGroupStatus
+from raytide.api.times import timestamp
 from raytide.kube import kinds
 from raytide_operator.plan.child import Child
 from raytide_operator.plan.groups import STARTING

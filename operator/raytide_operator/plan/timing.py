@@ -37,4 +37,4 @@ def seconds_to_next_pass(
         waits.append(_LOOK_AGAIN_SECONDS)
     if snapshot.status.crd_revision is None:
         waits.append(_FOREIGN_CRD_SECONDS)
-    return min(waits, default=_RESYNC_SECONDS)
+    return min([_RESYNC_SECONDS, *waits])

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from raytide.api.cause import Cause
-from raytide.api.status import Condition, RayClusterStatus, timestamp
+from raytide.api.status import Condition, RayClusterStatus
+from raytide.api.times import timestamp
 
 _MESSAGE_LENGTH = 2000
 

@@ -10,7 +10,7 @@ from http import HTTPStatus
 from raytide.api import names
 from raytide.api.base import Json
 from raytide.api.cause import Cause
-from raytide.api.status import timestamp
+from raytide.api.times import timestamp
 from raytide.build import tls
 from raytide.kube import kinds
 from raytide.kube.client import ApiError, Kube

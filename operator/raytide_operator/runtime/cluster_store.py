@@ -60,9 +60,7 @@ class Tracked:
 
     @property
     def kuberay_origin(self) -> str | None:
-        """The kind that made it, if only KubeRay runs that kind."""
-        origin = self.body["metadata"].get("labels", {}).get(names.ORIGIN_KIND_LABEL)
-        return origin if origin in ("RayJob", "RayService") else None
+        return names.kuberay_origin(self.body["metadata"].get("labels", {}))
 
     @property
     def is_ours(self) -> bool:

@@ -7,11 +7,11 @@ import socket
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
 from typing import TypeVar
 
 from raytide.api import names
 from raytide.api.base import Json
+from raytide.api.times import micro_timestamp
 from raytide.kube import kinds
 from raytide.kube.client import ApiError, Kube
 from raytide_operator.runtime.cluster_store import Key, Tracked
@@ -106,7 +106,9 @@ class Events:
         series.count += 1
         if now - series.sent >= _REPEAT_SECONDS:
             series.sent = now
-            patch = {"series": {"count": series.count, "lastObservedTime": _now()}}
+            patch = {
+                "series": {"count": series.count, "lastObservedTime": micro_timestamp(time.time())}
+            }
             await self._kube.patch(kinds.EVENT, event.cluster.namespace, series.name, patch)
 
 
@@ -128,7 +130,7 @@ def _body(event: _Event, name: str) -> Json:
             "name": event.cluster.name,
             "uid": event.uid,
         },
-        "eventTime": _now(),
+        "eventTime": micro_timestamp(time.time()),
         "type": event.type,
         "reason": event.reason,
         "action": "Reconcile",
@@ -136,7 +138,3 @@ def _body(event: _Event, name: str) -> Json:
         "reportingController": "raycluster-controller",
         "reportingInstance": socket.gethostname(),
     }
-
-
-def _now() -> str:
-    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")

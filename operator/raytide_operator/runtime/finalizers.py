@@ -8,6 +8,7 @@ from raytide.api.base import Json
 from raytide.api.cause import Cause
 from raytide.api.cluster import RayCluster
 from raytide.api.pods import controller_uid
+from raytide.api.quantity import whole_number
 from raytide.build.blueprint import Blueprint
 from raytide.build.redis_cleanup import cleanup_job
 from raytide.kube import kinds
@@ -126,7 +127,7 @@ def _finalizers(tracked: Tracked) -> list[str]:
 
 def _overdue(cluster: RayCluster) -> bool:
     written = cluster.metadata.annotations.get(names.CLEANUP_TIMEOUT_ANNOTATION, "")
-    seconds = (int(written[:9]) if written.isdecimal() else 0) or _CLEANUP_SECONDS
+    seconds = whole_number(written[:9]) or _CLEANUP_SECONDS
     deleted = datetime.fromisoformat(cluster.metadata.deletion_timestamp or "").timestamp()
     return time.time() > deleted + seconds
 

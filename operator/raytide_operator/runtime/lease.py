@@ -3,9 +3,9 @@
 import asyncio
 import logging
 import time
-from datetime import UTC, datetime
 
 from raytide.api.base import Json
+from raytide.api.times import micro_timestamp
 from raytide.kube import kinds
 from raytide.kube.client import ApiError, Kube
 
@@ -72,7 +72,7 @@ class Lease:
 
     async def _claim(self) -> bool:
         found = await self._kube.get(kinds.LEASE, self._namespace, self._name)
-        now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
+        now = micro_timestamp(time.time())
         spec = {
             "holderIdentity": self._identity,
             "leaseDurationSeconds": _LEASE_SECONDS,

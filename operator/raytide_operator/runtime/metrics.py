@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
-from prometheus_client import Gauge, Histogram
 from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
 from raytide.api import names
-from raytide.api.status import RayClusterStatus, read_status, seconds_of
+from raytide.api.status import RayClusterStatus, read_status
+from raytide.api.times import seconds_of
 from raytide.process.metrics import CLUSTER_LABELS, MetricSet
 from raytide_operator.runtime.cluster_store import Tracked
 
@@ -18,23 +18,16 @@ _PROVISIONED = "RayClusterProvisioned"
 class Metrics(MetricSet):
     def __init__(self) -> None:
         super().__init__("raytide_operator_")
-        self.reconcile_seconds = Histogram(
-            "raytide_operator_reconcile_duration_seconds",
+        self.reconcile_seconds = self._histogram(
+            "reconcile",
             "Time that one pass over a RayCluster took.",
-            buckets=(0.001, 0.005, 0.025, 0.1, 0.25, 1, 5, 30),
-            registry=self.registry,
+            (0.001, 0.005, 0.025, 0.1, 0.25, 1, 5, 30),
         )
         self.reconcile_errors = self._counter(
             "reconcile_errors_total", "Passes that failed and are tried again."
         )
-        self.queue_depth = Gauge(
-            "raytide_operator_queue_depth",
-            "RayClusters waiting for a pass.",
-            registry=self.registry,
-        )
-        self.leader = Gauge(
-            "raytide_operator_leader", "1 in the replica that acts.", registry=self.registry
-        )
+        self.queue_depth = self._gauge("queue_depth", "RayClusters waiting for a pass.")
+        self.leader = self._gauge("leader", "1 in the replica that acts.")
         self.pods_created = self._counter(
             "pods_created_total", "Pods created.", "node_type", ("head", "worker")
         )

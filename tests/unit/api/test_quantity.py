@@ -22,3 +22,9 @@ def test_it_agrees_with_the_client_on_every_suffix():
         else:
             with pytest.raises(ValueError, match=r"not a quantity|out of range"):
                 quantity.parse(text)
+
+
+@pytest.mark.parametrize("text", [None, "", "-1", "+1", " 1", "1\n", "1_0", "1.0", "²", "9" * 10])
+def test_a_whole_number_is_plain_digits_and_nothing_else(text):
+    assert quantity.whole_number(text) is None
+    assert quantity.whole_number("0") == 0 and quantity.whole_number("9" * 9) == 10**9 - 1

@@ -4,7 +4,7 @@ import pytest
 
 from raytide.api.cause import Cause
 from raytide.api.node_events import pods_getting_nodes
-from raytide.api.status import timestamp
+from raytide.api.times import timestamp
 from raytide_autoscaler.plan.decide import Snapshot, decide
 from raytide_autoscaler.plan.memory import Memory
 from raytide_autoscaler.plan.ray_state import RayState

@@ -102,6 +102,12 @@ def test_what_running_nodes_have_is_expected_only_if_all_current_ones_have_it(ha
     assert replicas(result) == {"gpu": len(pods) + launched}
 
 
+def test_a_detected_resource_is_not_taken_for_a_bundles_by_its_name():
+    nodes = [busy("w0", total={"GPU": 1, "nic_group_a": 1})]
+    tasks = {Shape.of({"GPU": 1, "nic_group_a": 1}): 1}
+    assert replicas(plan(cluster(group(replicas=1)), [pod("w0")], nodes, tasks=tasks)) == {"gpu": 2}
+
+
 def slice_of(name, memory):
     return group(name, template=template({"cpu": 1, "hami.io/gpu": 1, "nvidia.com/gpumem": memory}))
 

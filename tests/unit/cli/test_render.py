@@ -129,6 +129,12 @@ def test_a_warning_does_not_stop_the_output(body, warning):
     assert warning in result.stderr
 
 
+@pytest.mark.parametrize(("maker", "left"), [("RayJob", True), ("RayCluster", False)])
+def test_only_a_cluster_that_the_operator_leaves_to_kuberay_is_said_to_be(maker, left):
+    result = render(manifest(metadata={"labels": {"ray.io/originated-from-crd": maker}}))
+    assert ("to KubeRay" in result.stderr) == left
+
+
 def test_a_near_miss_of_a_flag_and_a_ray_too_old_to_autoscale_are_warned_of():
     params = {"num-gpu": "1", "num_cpus": "3", "dashboard-agent-grpc-port": "1", "node-name": "a"}
     result = render(manifest(group(rayStartParams=params), autoscaled=True, rayVersion="2.9.0"))

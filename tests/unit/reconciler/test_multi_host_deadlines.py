@@ -6,7 +6,7 @@ import pytest
 
 from raytide.api.cause import Cause
 from raytide.api.placement import Placement
-from raytide.api.status import seconds_of
+from raytide.api.times import seconds_of
 from raytide_operator.plan.pods import plan_pods
 from raytide_operator.plan.rollbacks import rests_after
 from raytide_operator.plan.snapshot import Clearance, Snapshot
