@@ -165,7 +165,7 @@ def running(
         )
         for path in crds:
             components.kubectl("apply", *apply_options, "--filename", path)
-            components.kubectl("wait", "--for=condition=Established", "--filename", path)
+        kubectl.wait_for_crds(components.kubectl)
         components.start_controller_manager({"controllers": _NODELESS_CONTROLLERS})
         components.wait_for_path(DEFAULT_ACCOUNT)
         kubeconfig = components.kubectl.kubeconfig

@@ -1,6 +1,7 @@
 """The few API calls that setting up a cluster takes."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -37,3 +38,16 @@ class Kubectl:
         # It is healthy before it has heard of its Pods, and refuses an exec until then.
         pods = f"/api/v1/nodes/{node}/proxy/pods"
         until("its Pods", lambda: json.loads(self("get", "--raw", pods))["items"])
+
+
+def wait_for_crds(kubectl: Callable[..., str]) -> None:
+    """`kubectl wait` fails on a CRD so new that its conditions are still null."""
+
+    def are_established() -> bool:
+        crds = json.loads(kubectl("get", "crd", "--output=json"))["items"]
+        states = (
+            {c["type"]: c["status"] for c in crd["status"].get("conditions") or ()} for crd in crds
+        )
+        return all(state.get("Established") == "True" for state in states)
+
+    until("the CRDs to be established", are_established)

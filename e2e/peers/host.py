@@ -36,16 +36,7 @@ class Host:
             self.afterwards.callback(self.kubectl, "delete", "crds", "--ignore-not-found", *added)
         options = [f"--filename={file}" for file in files]
         self.kubectl("apply", "--server-side", "--force-conflicts", *options)
-        for name in names:
-            self._await_established(name)
-
-    def _await_established(self, crd: str) -> None:
-        def established() -> bool:
-            status = self.get(f"/apis/apiextensions.k8s.io/v1/customresourcedefinitions/{crd}")
-            conditions = status["status"].get("conditions") or []
-            return any(c["type"] == "Established" and c["status"] == "True" for c in conditions)
-
-        self.wait_for(f"the CRD {crd}", established)
+        kubectl.wait_for_crds(self.kubectl)
 
     def write(self, name: str, content: object) -> Path:
         """Writes a configuration file. JSON will do, being YAML."""

@@ -9,6 +9,7 @@ from typer.testing import CliRunner
 
 from e2e import control_plane
 from e2e.harness.api import Api
+from e2e.kubectl import wait_for_crds
 from e2e.waiting import until
 from raytide.api import crd, names
 from raytide.kube import kinds
@@ -37,7 +38,7 @@ def plane(tier):
         versions.append(old["spec"]["versions"][0] | {"storage": False})
         api.patch(CRD, old["metadata"]["name"], {"spec": {"versions": versions}})
         api.create(CRD, foreign_crd(RAY_JOB))
-        api.kubectl("wait", "--for=condition=Established", "crd", "--all")
+        wait_for_crds(api.kubectl)
         yield running
 
 

@@ -5,6 +5,7 @@ import subprocess
 from e2e import control_plane, paths
 from e2e.harness.api import Api
 from e2e.harness.ray_cluster import RayCluster
+from e2e.kubectl import wait_for_crds
 from tests.api.operator_process import PROGRAM, Operator, chart_credentials
 from tests.factories import group, manifest
 
@@ -21,7 +22,7 @@ def test_with_no_arguments_it_asks_for_the_crd_and_then_runs_every_namespace(tie
 
         api = Api(plane.env, "default")
         api.kubectl("apply", "--filename", paths.ROOT / "crds")
-        api.kubectl("wait", "--for=condition=Established", "--filename", paths.ROOT / "crds")
+        wait_for_crds(api.kubectl)
         operator = Operator(chart_credentials(api, tmp_path, cluster_wide=True)).start()
         try:
             cluster = RayCluster(api.new_namespace("any"), manifest(group(replicas=2)))
