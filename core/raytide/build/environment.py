@@ -5,7 +5,7 @@ import json
 from raytide.api import demand_period, names
 from raytide.api.base import Json
 from raytide.api.cluster import RayCluster
-from raytide.api.groups import GroupSpec, HeadGroupSpec
+from raytide.api.groups import GroupSpec, HeadGroupSpec, WorkerGroupSpec
 from raytide.api.ports import ports_of
 from raytide.api.resources import GPU, asks_for_no_gpu, ray_resources
 from raytide.build import command
@@ -66,10 +66,11 @@ def _defaults(blueprint: Blueprint, group: GroupSpec) -> list[Json]:
     if grace is not None and not is_head:
         drain = max(0, grace - _SHUTDOWN_SECONDS)
         env.append(plain("RAY_GRACEFUL_SHUTDOWN_DRAIN_TIMEOUT_S", drain))
-    return env + _autoscaling(blueprint.cluster, is_head=is_head)
+    return env + _autoscaling(blueprint.cluster, group)
 
 
-def _autoscaling(cluster: RayCluster, *, is_head: bool) -> list[Json]:
+def _autoscaling(cluster: RayCluster, group: GroupSpec) -> list[Json]:
+    is_head = isinstance(group, HeadGroupSpec)
     if not cluster.autoscaled:
         return []
     if cluster.uses_rays_autoscaler:
@@ -84,4 +85,7 @@ def _autoscaling(cluster: RayCluster, *, is_head: bool) -> list[Json]:
             # Without it `ray status` is empty and request_resources() never reaches the state.
             plain("RAY_enable_autoscaler_v2", "true"),
         ]
+    if isinstance(group, WorkerGroupSpec) and group.spare_replicas:
+        # A spare's first task would otherwise wait for Python to start and import Ray.
+        env.append(plain("RAY_enable_worker_prestart", "true"))
     return env

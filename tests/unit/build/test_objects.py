@@ -164,3 +164,11 @@ def test_the_collector_gets_rays_security_context_without_its_privileges():
         rays,
         modest,
     ]
+
+
+@pytest.mark.parametrize(
+    ("spares", "autoscaled", "value"), [(1, True, "true"), (0, True, None), (1, False, None)]
+)
+def test_only_a_group_that_keeps_spares_starts_processes_ahead_of_work(spares, autoscaled, value):
+    worker = first_worker(blueprint(group(spareReplicas=spares), autoscaled=autoscaled))
+    assert env_of(worker["spec"]["containers"][0]).get("RAY_enable_worker_prestart") == value
