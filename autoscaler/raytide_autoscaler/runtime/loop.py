@@ -27,8 +27,8 @@ log = logging.getLogger(__name__)
 _POLL_SECONDS = 0.1
 # Bounds the GCS's work: it builds its whole state for each poll.
 _POLL_SECONDS_PER_BYTE = 1e-6
-# A cluster at rest is polled as often, and planned only this often.
-_PLAN_SECONDS_AT_REST = 2.0
+# Polls are most of what a cluster at rest costs: about 2 ms of CPU each.
+_POLL_SECONDS_AT_REST, _PLAN_SECONDS_AT_REST = 0.14, 2.0
 # A large cluster is polled less often: planning gets a fifth of the time at most.
 _REST_PER_WORK, _LONGEST_REST = 4, 2.0
 _PAUSE_AFTER_ERROR, _LONGEST_PAUSE_AFTER_REFUSAL = 0.3, 3.0
@@ -95,7 +95,7 @@ class Autoscaler:
         )
         if ray is None:
             self._rest = rest
-            return poll
+            return max(poll, _POLL_SECONDS_AT_REST)
         drivers = await self._drivers(self._view.current()[0])
         (cluster, pods), revision = self._view.current(), self._view.revision
         now, getting_nodes = time.monotonic(), self._lookouts.getting_nodes
