@@ -26,7 +26,7 @@ SIDECAR_MEMORY = Figure("idle-memory", "Idle: the sidecar's memory", "MiB", at_m
 SIDECAR_WRITES = Figure("idle-writes", "Idle: the sidecar's writes", "count", at_most=0)
 GCS_CPU = Figure("idle-gcs", "Idle: the GCS's CPU", "% of a core")
 
-_IDLE_TIMEOUT, _IDLE_SAMPLE_SECONDS = 1, 30
+_IDLE_TIMEOUT, _SETTLING_SECONDS, _IDLE_SAMPLE_SECONDS = 1, 3, 30
 
 
 def measure(run: Run, arena: Arena) -> None:
@@ -128,6 +128,8 @@ def _at_rest(run: Run, clusters: Mapping[str, RayCluster]) -> None:
 
     ours = clusters[RAYTIDE]
     until("its last report", lambda: ours.report()["groups"] and not ours.report()["workers"])
+    # The sidecar tidies its orders and its report just after the last worker has gone.
+    time.sleep(_SETTLING_SECONDS)
     before = writes()
     gcs, sidecars = usage.over(_IDLE_SAMPLE_SECONDS, clusters)
     for column in clusters:
