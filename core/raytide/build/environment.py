@@ -7,7 +7,7 @@ from raytide.api.base import Json
 from raytide.api.cluster import RayCluster
 from raytide.api.groups import GroupSpec, HeadGroupSpec, WorkerGroupSpec
 from raytide.api.ports import ports_of
-from raytide.api.resources import GPU, asks_for_no_gpu, ray_resources
+from raytide.api.resources import CPU, GPU, asks_for_no_gpu, ray_resources
 from raytide.build import command
 from raytide.build.blueprint import Blueprint
 from raytide.build.variables import add_missing, enforce, from_field, from_label, plain
@@ -85,7 +85,9 @@ def _autoscaling(cluster: RayCluster, group: GroupSpec) -> list[Json]:
             # Without it `ray status` is empty and request_resources() never reaches the state.
             plain("RAY_enable_autoscaler_v2", "true"),
         ]
-    if isinstance(group, WorkerGroupSpec) and group.spare_replicas:
-        # A spare's first task would otherwise wait for Python to start and import Ray.
+    keeps_spares = isinstance(group, WorkerGroupSpec) and group.spare_replicas
+    # A spare's first task would otherwise wait for Python to start and import Ray. Ray starts a
+    # process for each CPU, and with none stated it counts the machine's.
+    if keeps_spares and CPU in ray_resources(group).standard:
         env.append(plain("RAY_enable_worker_prestart", "true"))
     return env

@@ -172,3 +172,9 @@ def test_the_collector_gets_rays_security_context_without_its_privileges():
 def test_only_a_group_that_keeps_spares_starts_processes_ahead_of_work(spares, autoscaled, value):
     worker = first_worker(blueprint(group(spareReplicas=spares), autoscaled=autoscaled))
     assert env_of(worker["spec"]["containers"][0]).get("RAY_enable_worker_prestart") == value
+
+
+def test_a_spare_that_states_no_cpus_does_not_start_a_process_for_each_of_the_machines():
+    spares = group(spareReplicas=1, template=template({"memory": "2Gi"}))
+    worker = first_worker(blueprint(spares, autoscaled=True))
+    assert "RAY_enable_worker_prestart" not in env_of(worker["spec"]["containers"][0])
