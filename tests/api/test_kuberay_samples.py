@@ -4,6 +4,8 @@ They are other people's work, so they lie beside the checkout and not in it.
 """
 
 import contextlib
+import os
+from pathlib import Path
 
 import pytest
 import yaml
@@ -20,13 +22,13 @@ from tests.api.comparison import changes
 from tests.api.known_differences import KNOWN
 from tests.factories import blueprint_of
 
-SAMPLES = paths.ROOT.parent / "shared" / "kuberay-samples"
+SAMPLES = Path(os.environ.get("KUBERAY_SAMPLES") or paths.ROOT.parent / "shared/kuberay-samples")
 MANIFESTS = sorted(path.name for path in SAMPLES.glob("manifests/*.yaml"))
 RECORDED = sorted(path.name for path in SAMPLES.glob("recorded/*.yaml"))
 KINDS = {kind.name: kind for kind in vars(kinds).values() if isinstance(kind, kinds.Kind)}
 DRY_RUN = {"fieldValidation": "Strict", "dryRun": "All"}
 
-needs_samples = pytest.mark.skipif(not MANIFESTS, reason=f"no samples in {SAMPLES}")
+needs_samples = pytest.mark.skipif(not MANIFESTS, reason="needs samples: set KUBERAY_SAMPLES")
 
 
 @pytest.fixture(scope="module")
