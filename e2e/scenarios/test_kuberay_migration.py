@@ -21,6 +21,8 @@ pytestmark = pytest.mark.skipif(
     not (PROGRAM and CRDS.name), reason="needs KubeRay: set KUBERAY_BIN and KUBERAY_CRDS"
 )
 NO_TOKEN = {"name": "RAY_AUTH_MODE", "value": "disabled"}
+# With it, the process that Ray forks for each ray:// client sometimes aborts inside gRPC.
+NO_FORK_SUPPORT = {"name": "GRPC_ENABLE_FORK_SUPPORT", "value": "0"}
 
 
 def install_crd(api, folder):
@@ -62,7 +64,8 @@ def kuberay(release, tmp_path):
 def manifest(image):
     """A cluster with no token, whose port lacks the protocol that KubeRay's CRD fills in."""
     limits = {"cpu": 1, "memory": "2Gi"}
-    head = pod_template(limits, env=[NO_TOKEN], ports=[{"name": "gcs", "containerPort": 6379}])
+    ports = [{"name": "gcs", "containerPort": 6379}]
+    head = pod_template(limits, env=[NO_TOKEN, NO_FORK_SUPPORT], ports=ports)
     workers = group(template=pod_template(limits | {"hami.io/gpu": 1}, env=[NO_TOKEN]))
     fast = {"name": "AUTOSCALER_UPDATE_INTERVAL_S", "value": "1"}
     options = {"version": "v2", "env": [NO_TOKEN, fast], "resources": {"requests": {"cpu": "50m"}}}
