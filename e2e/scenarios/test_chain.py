@@ -72,10 +72,8 @@ def test_pending_gpu_tasks_become_pods_run_and_give_their_gpus_back(run, cluster
 def test_the_hops_histograms_add_up_to_the_time_that_the_tasks_waited(run, watched):
     hops, waited = watched.mean_hops(launches=2), statistics.mean(run[1])
     print(f"the tasks waited {waited:.2f} s; the hops took {sum(hops.values()):.2f} s: {hops}")
+    assert sum(hops.values()) == pytest.approx(waited, rel=0.15)
     assert watched.value("chain_duration_seconds_sum") == pytest.approx(2 * sum(hops.values()))
-    # Older Ray shows a task on its worker, which ends the last hop, well before its code begins.
-    unseen = 0.3 if Version(recipes.ray_version()) < Version("2.61") else 0.15
-    assert waited * (1 - unseen) <= sum(hops.values()) <= waited * 1.15
 
 
 def test_a_healthy_run_starts_no_alert_but_that_for_its_idle_minimum(run, watched):
