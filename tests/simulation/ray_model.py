@@ -4,6 +4,7 @@ import dataclasses
 from collections import Counter
 
 from raytide.packing.demand import STRICT_SPREAD, Gang
+from raytide.packing.offers import GROUP_LABEL
 from raytide_autoscaler.plan.ray_state import Node, NodeStatus, RayState
 
 
@@ -13,9 +14,10 @@ class RayModel:
         # The work on each node, as pairs of a placement group's id, or None, and a shape.
         self.work = {}
         self.killed, self.draining = [], set()
+        self._strategies = {}
 
     def ask_for(self, name, *bundles, strategy="PACK"):
-        self.pending[name] = Gang(name, strategy, bundles)
+        self.pending[name], self._strategies[name] = Gang(name, strategy, bundles), strategy
 
     def is_placed(self, name):
         held = any(owner == name for work in self.work.values() for owner, _ in work)
@@ -27,14 +29,28 @@ class RayModel:
         for work in self.work.values():
             work[:] = [entry for entry in work if entry[0] != name]
 
-    def join(self, pod, total):
-        self.nodes[pod] = Node(id=pod.encode(), pod=pod, status=NodeStatus.IDLE, total=total)
+    def join(self, pod, total, group):
+        self.nodes[pod] = Node(
+            id=pod.encode(),
+            pod=pod,
+            status=NodeStatus.IDLE,
+            total=total,
+            labels={GROUP_LABEL: group},
+        )
         self.work[pod] = []
 
     def lose(self, pod):
         self.killed += self.work.pop(pod, ())
         if pod in self.nodes:
             self.nodes[pod] = Node(id=pod.encode(), pod=pod, status=NodeStatus.DEAD)
+
+    def notice_loss(self, pod):
+        """Its bundles are pending again."""
+        for owner, shape in self.work[pod]:
+            if owner:
+                others = self.pending[owner].bundles if owner in self.pending else ()
+                self.ask_for(owner, *others, shape, strategy=self._strategies[owner])
+        self.lose(pod)
 
     def drain_if_idle(self, pod):
         if not self.work.get(pod):
@@ -48,11 +64,11 @@ class RayModel:
         for pod in self.draining:
             self.drain_if_idle(pod)
         for gang in list(self.pending.values()):
+            before = {pod: list(work) for pod, work in self.work.items()}
             if all(self._place(gang.id, shape, gang.strategy) for shape in gang.bundles):
                 del self.pending[gang.id]
             else:
-                self.finish(gang.id)
-                self.pending[gang.id] = gang
+                self.work = before
         for shape in self.tasks:
             while self.tasks[shape] and self._place(None, shape):
                 self.tasks[shape] -= 1

@@ -12,8 +12,9 @@ from tests.simulation.world import World
 
 MOST, SURGE = 4, 1
 FAULTY_SECONDS, CALM_SECONDS = 25, 300
-# A replacement is due at the maximum, and the delete before it fails or cannot be sent yet.
-TELLING_SEEDS = (243, 373, 764, 5776)
+# Rare schedules: a replacement is due at the maximum and the delete before it fails or cannot be
+# sent yet, or (379) two rivals each hold a part of what they need.
+TELLING_SEEDS = (373, 379, 764, 5776)
 
 
 def run_schedule(seed):
@@ -77,8 +78,9 @@ def delete_regardless(plan, pods, cause, **_):
         (("raytide.api.cluster.RayCluster.autoscaled",), False, "busy worker"),
         (("raytide.api.gangs.deadline_seconds",), lambda *_, **__: 1e9, "no convergence"),
         ((actions.PodPlan, "delete"), delete_regardless, "busy worker"),
+        (("raytide_operator.plan.pods._room",), lambda *_: MOST, "too many Pods"),
     ],
-    ids=["expectations", "no deletes by count", "deadlines", "preconditions"],
+    ids=["expectations", "no deletes by count", "deadlines", "preconditions", "room"],
 )
 def test_removing_a_guard_breaks_one(monkeypatch, where, stand_in, failure):
     monkeypatch.setattr(*where, stand_in)
@@ -90,4 +92,5 @@ def test_removing_a_guard_breaks_one(monkeypatch, where, stand_in, failure):
             return str(error)
         return ""
 
-    assert any(failure in breach(seed) for seed in range(300))
+    # Any change to the programs can change what a seed leads to, so others are tried as well.
+    assert any(failure in breach(seed) for seed in (*TELLING_SEEDS, *range(1000)))

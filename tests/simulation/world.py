@@ -124,7 +124,7 @@ class Tenant:
             due = pod.scheduled and self.world.now >= pod.placement.bound_at + self.world.start_time
             if due and not (pod.ray.ever_ran or pod.trouble):
                 self.change(pod, ready=True, ray=Container(ever_ran=True, ready=True))
-                self.ray.join(pod.name, self.resources[pod.group])
+                self.ray.join(pod.name, self.resources[pod.group], pod.group)
 
     def autoscale(self):
         pods, world = list(self.pods.values()), self.world

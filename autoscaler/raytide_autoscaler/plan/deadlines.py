@@ -138,7 +138,7 @@ def _awaits_lock(pod: Pod) -> bool:
 
 def _why(team: Team, waited: float, *, bound: bool) -> str:
     waiting = [w for w in team.workers if w.phase == Phase.STARTING]
-    late = [w for w in waiting if bound or not all(pod.scheduled for pod in w.pods)]
+    late = [w for w in waiting if bound or not w.is_bound]
     troubles = (pod.trouble for worker in late for pod in worker.pods if pod.trouble)
     detail = next((f": {trouble.reason}: {trouble.message}" for trouble in troubles), "")
     total, verb = len(team.workers) + team.unborn, "started" if bound else "bound"

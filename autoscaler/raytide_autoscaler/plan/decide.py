@@ -135,7 +135,7 @@ def decide(snapshot: Snapshot, memory: Memory) -> Plan:
     unplaced = frozenset(pod.replica for pod in pods if not pod.scheduled)
     demand = _demand(ray, memory, now)
     needs = gangs.find_needs(memory.needs, offered, demand, unplaced, review, memory.gangs.clocks)
-    standing_in = replacements(groups, pods, ray.nodes, needs.answer.workers | review.abandoned)
+    standing_in = replacements(groups, needs.answer.workers | review.abandoned)
     need = replace(needs.answer, workers=needs.answer.workers | standing_in)
     new_gangs, wanted = gangs.order_gangs(need, ray.gangs, review, attempts)
     wait = settling(ray, len(groups), snapshot.demand_period)

@@ -1,5 +1,6 @@
 """Each group's workers, with Kubernetes' view of them joined to Ray's."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from enum import Enum
 from raytide.api.cluster import RayCluster
 from raytide.api.groups import WorkerGroupSpec
 from raytide.api.pods import Pod, replicas_of
+from raytide.packing.offers import GROUP_LABEL
 from raytide.packing.supply import Offer
 from raytide_autoscaler.plan.new_node import with_detected
 from raytide_autoscaler.plan.ray_state import Node, NodeStatus
@@ -44,6 +46,10 @@ class Worker:
         return any(pod.superseded for pod in self.pods)
 
     @property
+    def is_bound(self) -> bool:
+        return all(pod.scheduled for pod in self.pods)
+
+    @property
     def is_held_up(self) -> bool:
         """Whether something keeps it from starting. One that is merely slow is not held up."""
         pods = (pod for pod in self.pods if not pod.placement.awaits_lock)
@@ -67,10 +73,16 @@ class Group:
     workers: tuple[Worker, ...]
     # Replicas that are ordered and have no Pods yet.
     unborn: int
+    # Replicas whose Pods are going or gone, and whose nodes Ray still takes for alive.
+    unnoticed_losses: int
 
     @property
     def name(self) -> str:
         return self.spec.name
+
+    @property
+    def unborn_names(self) -> list[str]:
+        return [f"{self.name}/unborn/{number:05}" for number in range(self.unborn)]
 
     def in_phase(self, *phases: Phase) -> list[Worker]:
         return [worker for worker in self.workers if worker.phase in phases]
@@ -97,6 +109,7 @@ def survey(
     for pod in pods:
         pods_of[pod.group].append(pod)
     groups, cancelled = [], still_cancelled(cluster, pods, node_of)
+    orphans = _nodes_without_pods(pods, node_of)
     for spec, declared in zip(cluster.workers, offers, strict=True):
         named = frozenset(spec.scale_strategy.workers_to_delete)
         workers = tuple(
@@ -106,12 +119,11 @@ def survey(
         )
         offer = with_detected(declared, spec, pods_of[spec.name], node_of)
         unborn = _unborn(cluster, spec, [worker for worker in workers if not worker.superseded])
-        groups.append(Group(spec=spec, offer=offer, workers=workers, unborn=unborn))
+        losses = math.ceil(orphans[spec.name] / spec.hosts)
+        groups.append(
+            Group(spec=spec, offer=offer, workers=workers, unborn=unborn, unnoticed_losses=losses)
+        )
     return groups
-
-
-def unborn_name(group: Group, number: int) -> str:
-    return f"{group.name}/unborn/{number:05}"
 
 
 def nodes_by_pod(nodes: Sequence[Node]) -> dict[str, Node]:
@@ -132,6 +144,12 @@ def still_cancelled(
         and pod.name not in node_of
         and not pod.terminating
     )
+
+
+def _nodes_without_pods(pods: Sequence[Pod], node_of: Mapping[str, Node]) -> Counter[str]:
+    """By group. Idle ones count too, since a node may be lost before it reports its new work."""
+    podless = (node_of[name] for name in node_of.keys() - {pod.name for pod in pods if pod.live})
+    return Counter(n.labels.get(GROUP_LABEL, "") for n in podless if n.status != NodeStatus.DEAD)
 
 
 def _unborn(cluster: RayCluster, spec: WorkerGroupSpec, counted: Sequence[Worker]) -> int:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from raytide.api.cause import Cause
 from raytide.packing import result
-from raytide_autoscaler.plan.fleet import Group, Phase, Worker, unborn_name
+from raytide_autoscaler.plan.fleet import Group, Phase, Worker
 from raytide_autoscaler.plan.ray_state import NodeStatus
 from raytide_autoscaler.plan.rosters import Review
 
@@ -36,8 +36,7 @@ def count_unneeded(group: Group, needed: Collection[str]) -> int:
     if group.awaits_successors:
         return 0
     starting = (worker.name for worker in group.in_phase(Phase.STARTING))
-    unborn = (unborn_name(group, number) for number in range(group.unborn))
-    return sum(name not in needed for name in (*starting, *unborn))
+    return sum(name not in needed for name in (*starting, *group.unborn_names))
 
 
 def plan_release(
@@ -59,7 +58,7 @@ def plan_release(
     # What waits for a place goes soon, or it would start as the idle workers leave.
     unplaced_wait = _BACKED_OFF_PATIENCE if backed_off else _LEAST_PATIENCE
     # The count includes the abandoned ones, which are dropped already.
-    unborn = sum(unborn_name(group, number) not in need.workers for number in range(group.unborn))
+    unborn = sum(name not in need.workers for name in group.unborn_names)
     while (
         release.unborn_dropped < unborn and size > spec.floor and _has_waited(ages, unplaced_wait)
     ):
@@ -85,7 +84,7 @@ def plan_release(
 
 def _abandoned(group: Group, abandoned: Collection[str]) -> Release:
     """What is left of a gang goes in one patch, whatever the minimum: a Pod of none replaces it."""
-    unborn = (unborn_name(group, number) for number in range(group.unborn if abandoned else 0))
+    unborn = group.unborn_names if abandoned else ()
     release = Release(unborn_dropped=sum(name in abandoned for name in unborn))
     for worker in group.in_phase(Phase.STARTING):
         if worker.name not in abandoned:

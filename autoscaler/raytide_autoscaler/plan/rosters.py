@@ -1,13 +1,14 @@
 """Which of the ordered gangs go on, who is in each, and what the others leave behind."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 from raytide.api import gangs
 from raytide.api.cluster import RayCluster
 from raytide.api.gangs import GangOrder
-from raytide_autoscaler.plan.fleet import Group, Phase, Worker, unborn_name
+from raytide_autoscaler.plan.fleet import Group, Phase, Worker
 
 
 @dataclass(frozen=True)
@@ -77,9 +78,11 @@ def review_gangs(
         whole = len(roster.names) >= sum(order.replicas.values())
         if wanted and whole and not roster.joined and order.name not in outdated:
             review.rosters[order.placement_group] = roster
-        else:
+        elif order.placement_group in pending:
             review.abandoned.update(roster.unborn)
-    _collect_leftovers(groups, review)
+        else:
+            review.abandoned.update(_unborn_beyond_losses(roster, groups))
+    _collect_leftovers(cluster.gang_orders, groups, pending, review)
     return review
 
 
@@ -96,31 +99,57 @@ def _rosters(orders: Sequence[GangOrder], groups: Sequence[Group]) -> list[Roste
     for group in groups if orders else ():
         for worker in group.workers:
             members[worker.gang, group.name].append(worker)
-    spare_numbers = {group.name: iter(range(group.unborn)) for group in groups}
+    undealt = {group.name: iter(group.unborn_names) for group in groups if orders}
     rosters = []
     for order in orders:
         workers, unborn = list[Worker](), list[str]()
         for group in groups:
             workers += (present := members[order.name, group.name])
-            vacant = range(order.replicas.get(group.name, 0) - len(present))
-            numbers = zip(vacant, spare_numbers[group.name], strict=False)
-            unborn += (unborn_name(group, number) for _, number in numbers)
+            vacant = max(0, order.replicas.get(group.name, 0) - len(present))
+            unborn += islice(undealt[group.name], vacant)
         if order.replicas:
             rosters.append(Roster(order, tuple(workers), tuple(unborn)))
     return rosters
 
 
-def _collect_leftovers(groups: Sequence[Group], review: Review) -> None:
+def _unborn_beyond_losses(roster: Roster, groups: Sequence[Group]) -> Iterator[str]:
+    unborn = set(roster.unborn)
+    for group in groups:
+        yield from [name for name in group.unborn_names if name in unborn][group.unnoticed_losses :]
+
+
+def _collect_leftovers(
+    orders: Sequence[GangOrder], groups: Sequence[Group], pending: Collection[str], review: Review
+) -> None:
     going_on = {roster.order.name for roster in review.rosters.values()}
     rolled_back = {rest.order.name for rest in review.rests.values()}
     review.freed.update(name for rest in review.rests.values() for name in rest.held)
-    for worker in (worker for group in groups for worker in group.workers):
-        if not worker.gang.startswith(gangs.PLACEMENT_GROUP_PREFIX) or worker.gang in going_on:
-            continue
-        # A member that is bound and merely starting can serve other work. An unbound one is tied
-        # to a PodGroup that nobody completes.
-        unbound = not all(pod.scheduled for pod in worker.pods)
-        if worker.phase == Phase.STARTING and (unbound or worker.gang in rolled_back):
-            review.abandoned.add(worker.name)
-        elif worker.gang in rolled_back:
-            review.freed.add(worker.name)
+    ended = defaultdict[str, list[tuple[Group, Worker]]](list)
+    for group in groups:
+        for worker in group.workers:
+            if worker.gang.startswith(gangs.PLACEMENT_GROUP_PREFIX) and worker.gang not in going_on:
+                ended[worker.gang].append((group, worker))
+    for gang, members in ended.items():
+        for group, worker in members:
+            if gang in rolled_back:
+                fate = review.abandoned if worker.phase == Phase.STARTING else review.freed
+                fate.add(worker.name)
+            # A member that is bound and merely starting can serve other work. An unbound one may
+            # wait for its fellows, or have to keep away from them.
+            elif worker.phase == Phase.STARTING and not worker.is_bound:
+                formed = len(members) == 1 or any(fellow.is_bound for _, fellow in members)
+                if not (formed and _replaces_a_member(gang, group, orders, pending)):
+                    review.abandoned.add(worker.name)
+
+
+def _replaces_a_member(
+    gang: str, group: Group, orders: Sequence[GangOrder], pending: Collection[str]
+) -> bool:
+    """A member that is lost just as Ray places the group is replaced before the order ends."""
+    # Without an order, no deadline would free the hosts of a replica that is partly bound.
+    if group.spec.hosts > 1:
+        return False
+    if any(gang.startswith(gangs.name_prefix(placement_group)) for placement_group in pending):
+        # Ray has noticed the loss, unless the gang is being called off.
+        return all(order.name != gang for order in orders)
+    return group.unnoticed_losses > 0

@@ -9,7 +9,7 @@ from raytide.packing import supply
 from raytide.packing.offers import GROUP_LABEL
 from raytide.packing.supply import Offer, State, Supply
 from raytide_autoscaler.plan.fallback import Stall
-from raytide_autoscaler.plan.fleet import Group, Phase, Worker, unborn_name
+from raytide_autoscaler.plan.fleet import Group, Phase, Worker
 from raytide_autoscaler.plan.ray_state import Node
 
 _STATES = {Phase.BUSY: State.BUSY, Phase.IDLE: State.IDLE, Phase.DRAINING: State.DRAINING}
@@ -28,8 +28,8 @@ def supply_of(
         offers.append(offer)
         for worker in group.workers:
             nodes += _nodes_of(worker, offer, stall.workers)
-        for number in range(group.unborn):
-            nodes += offer.replica(unborn_name(group, number), State.ORDERED)
+        for name in group.unborn_names:
+            nodes += offer.replica(name, State.ORDERED)
     conservative = options.upscaling_mode == "Conservative"
     return Supply(
         offers=tuple(offers),

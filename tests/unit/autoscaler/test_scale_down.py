@@ -10,7 +10,7 @@ from raytide.packing.demand import Gang
 from raytide_autoscaler.plan.decide import Snapshot, decide
 from raytide_autoscaler.plan.memory import Memory
 from raytide_autoscaler.plan.orders import GroupOrder
-from raytide_autoscaler.plan.ray_state import RayState
+from raytide_autoscaler.plan.ray_state import NodeStatus, RayState
 from tests.factories import cluster, group, head, pending_pod, pod
 from tests.unit.autoscaler.world import (
     GPU_TASK,
@@ -18,6 +18,7 @@ from tests.unit.autoscaler.world import (
     dead,
     drained,
     idle,
+    node,
     plan,
     plan_after,
     replicas,
@@ -161,9 +162,10 @@ def test_workers_that_came_early_for_a_placement_group_wait_for_the_rest():
     assert (drained(result), result.orders.cancelled, replicas(result)) == ([], set(), {"gpu": 4})
 
 
-def test_the_replacement_of_a_lost_worker_stays_until_ray_has_noticed_the_loss():
+@pytest.mark.parametrize("last_seen", [NodeStatus.RUNNING, NodeStatus.IDLE])
+def test_the_replacement_of_a_lost_worker_stays_until_ray_has_noticed_the_loss(last_seen):
     spec, pods = cluster(group(replicas=1)), [pending_pod("new")]
-    lost = busy("old", labels={"ray.io/node-group": "gpu"})
+    lost = node("old", last_seen, labels={"ray.io/node-group": "gpu"})
     assert plan_after(60, spec, pods, [lost]).orders.cancelled == set()
     assert plan_after(60, spec, pods, [dead("old")]).orders.cancelled == {"new"}
 

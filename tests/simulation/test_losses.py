@@ -1,0 +1,100 @@
+"""A placement group that loses workers regains them from the Pods that have replaced them."""
+
+import pytest
+
+from tests.factories import group
+from tests.simulation.world import World
+from tests.unit.autoscaler.world import GPU_TASK
+
+NOTICING_SECONDS = 15
+
+
+def just_placed(bundles, *groups, **options):
+    """Ray has placed the group, and the autoscaler has yet to see that."""
+    world = World(9, **options)
+    tenant = world.tenant(*(groups or [group()]), autoscalerOptions={"idleTimeoutSeconds": 1})
+    tenant.ray.ask_for("job", *[GPU_TASK] * bundles, strategy="STRICT_SPREAD")
+    assert world.run(9, lambda: tenant.gpus_held == bundles)
+    world.now += world.start_time
+    tenant.start_pods()
+    tenant.ray.tick()
+    assert tenant.ray.is_placed("job") and tenant.cluster.gang_orders
+    return world, tenant
+
+
+def lose(world, tenant, count):
+    """Their replacements find no place for now."""
+    world.unplaceable = {"gpu"}
+    lost = list(tenant.pods)[:count]
+    for name in lost:
+        del tenant.pods[name]
+    return lost
+
+
+@pytest.mark.parametrize("gang_scheduler", [False, True])
+@pytest.mark.parametrize(("bundles", "losses"), [(1, 1), (3, 1), (3, 2)])
+@pytest.mark.parametrize(
+    "turns",
+    [("autoscale", "lose"), ("lose", "autoscale", "operate"), ("lose", "operate", "autoscale")],
+    ids="-".join,
+)
+def test_the_first_replacements_stay_whoever_acts_first(turns, bundles, losses, gang_scheduler):
+    world, tenant = just_placed(bundles, gang_scheduler=gang_scheduler)
+    for turn in turns:
+        if turn == "lose":
+            lost = lose(world, tenant, losses)
+        else:
+            getattr(tenant, turn)()
+    world.run(NOTICING_SECONDS)
+    waiting = set(tenant.pods)
+    assert len(waiting) == bundles
+
+    for name in lost:
+        tenant.ray.notice_loss(name)
+    world.run(20)
+    world.unplaceable = set()
+
+    assert world.run(5, lambda: tenant.ray.is_placed("job"))
+    assert set(tenant.pods) == waiting and tenant.created.total() == bundles + losses
+
+
+def test_a_replacement_stays_though_the_lost_node_never_reported_its_bundle():
+    world, tenant = just_placed(3)
+    (lost,) = lose(world, tenant, 1)
+    tenant.ray.work[lost].clear()
+    world.run(NOTICING_SECONDS)
+    assert tenant.gangs == {"pg-job-1": 3} and tenant.created.total() == 4
+
+
+def test_a_replacement_goes_once_the_loss_is_noticed_and_nothing_waits():
+    world, tenant = just_placed(3)
+    (lost,) = lose(world, tenant, 1)
+    world.run(NOTICING_SECONDS)
+    tenant.ray.finish("job")
+    tenant.ray.notice_loss(lost)
+    world.run(2)
+    assert all(pod.scheduled for pod in tenant.pods.values())
+
+
+def test_a_replacement_that_finds_no_place_gives_way_to_another_group():
+    world, tenant = just_placed(3, group(priority=1), group("other"))
+    (lost,) = lose(world, tenant, 1)
+    world.run(NOTICING_SECONDS)
+    tenant.ray.notice_loss(lost)
+    assert world.run(40, lambda: tenant.ray.is_placed("job"))
+    world.run(5)
+    assert sorted(pod.group for pod in tenant.pods.values()) == ["gpu", "gpu", "other"]
+
+
+def test_a_loss_elsewhere_does_not_keep_a_gang_that_never_formed():
+    world = World(2, gang_scheduler=True)
+    tenant = world.tenant(group())
+    tenant.ray.tasks[GPU_TASK] = 1
+    world.run(9)
+    tenant.ray.ask_for("job", *[GPU_TASK] * 3)
+    world.run(9)
+    lose(world, tenant, 1)
+    world.run(1)
+    tenant.ray.finish("job")
+    world.run(2)
+    assert tenant.gangs == {"elastic": 1}
