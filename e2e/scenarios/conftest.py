@@ -103,6 +103,7 @@ def with_groups(cluster, driver, ray_image):
         )
 
     yield set_groups
+    print_history(cluster)
     driver("end_all_work()")
     cluster.edit({"workerGroupSpecs": []})
     for name in cluster.workers(terminating=True):
