@@ -32,7 +32,7 @@ def lose(world, tenant, count):
 
 
 @pytest.mark.parametrize("gang_scheduler", [False, True])
-@pytest.mark.parametrize(("bundles", "losses"), [(1, 1), (3, 1), (3, 2)])
+@pytest.mark.parametrize(("bundles", "losses"), [(1, 1), (3, 1), (3, 2), (3, 3)])
 @pytest.mark.parametrize(
     "turns",
     [("autoscale", "lose"), ("lose", "autoscale", "operate"), ("lose", "operate", "autoscale")],
@@ -58,11 +58,14 @@ def test_the_first_replacements_stay_whoever_acts_first(turns, bundles, losses, 
     assert set(tenant.pods) == waiting and tenant.created.total() == bundles + losses
 
 
-def test_a_replacement_stays_though_the_lost_node_never_reported_its_bundle():
+def test_a_replacement_stays_if_the_node_shows_as_dead_before_its_bundle_as_pending():
     world, tenant = just_placed(3)
     (lost,) = lose(world, tenant, 1)
-    tenant.ray.work[lost].clear()
     world.run(NOTICING_SECONDS)
+    tenant.ray.lose(lost)
+    world.run(1)
+    tenant.ray.ask_for("job", GPU_TASK, strategy="STRICT_SPREAD")
+    world.run(20)
     assert tenant.gangs == {"pg-job-1": 3} and tenant.created.total() == 4
 
 
@@ -72,7 +75,7 @@ def test_a_replacement_goes_once_the_loss_is_noticed_and_nothing_waits():
     world.run(NOTICING_SECONDS)
     tenant.ray.finish("job")
     tenant.ray.notice_loss(lost)
-    world.run(2)
+    world.run(3)
     assert all(pod.scheduled for pod in tenant.pods.values())
 
 
@@ -86,15 +89,54 @@ def test_a_replacement_that_finds_no_place_gives_way_to_another_group():
     assert sorted(pod.group for pod in tenant.pods.values()) == ["gpu", "gpu", "other"]
 
 
-def test_a_loss_elsewhere_does_not_keep_a_gang_that_never_formed():
-    world = World(2, gang_scheduler=True)
+def test_a_multi_host_replacement_that_is_partly_bound_does_not_stay_without_a_deadline():
+    world, tenant = just_placed(4, group(numOfHosts=2))
+    lose(world, tenant, 2)
+    world.gpus, world.unplaceable = 3, set()
+    world.run(2)
+    assert tenant.gpus_held == 2
+
+
+@pytest.mark.parametrize(
+    ("conditions", "left"),
+    [({"gang_scheduler": True}, 0), ({}, 2), ({"quota": 3}, 2)],
+    ids=["unbound", "partly bound", "partly created"],
+)
+def test_a_loss_elsewhere_does_not_keep_a_gang_that_never_formed(conditions, left):
+    world = World(3, **conditions)
+    tenant = world.tenant(group(maxReplicas=9))
+    tenant.ray.tasks[GPU_TASK] = 1
+    world.run(9)
+    tenant.ray.ask_for("job", *[GPU_TASK] * 8)
+    world.run(9)
+    lose(world, tenant, 1)
+    tenant.ray.finish("job")
+    tenant.autoscale()
+    assert tenant.cluster.workers[0].replicas == left + 1
+
+
+def test_one_loss_keeps_one_pod_however_many_gangs_end():
+    world = World(1)
     tenant = world.tenant(group())
+    tenant.ray.tasks[GPU_TASK] = 1
+    world.run(9)
+    for job in "abc":
+        tenant.ray.ask_for(job, GPU_TASK)
+    world.run(9)
+    lose(world, tenant, 1)
+    tenant.ray.pending.clear()
+    tenant.autoscale()
+    assert len(tenant.cluster.cancelled_workers) == 2
+
+
+def test_a_pod_of_a_gang_that_was_called_off_is_no_replacement():
+    world = World(2, gang_scheduler=True)
+    tenant = world.tenant(group(maxReplicas=9))
     tenant.ray.tasks[GPU_TASK] = 1
     world.run(9)
     tenant.ray.ask_for("job", *[GPU_TASK] * 3)
     world.run(9)
-    lose(world, tenant, 1)
-    world.run(1)
-    tenant.ray.finish("job")
-    world.run(2)
-    assert tenant.gangs == {"elastic": 1}
+    lose(world, tenant, 3)
+    tenant.edit("/metadata/annotations", {})
+    tenant.autoscale()
+    assert tenant.gangs == {"pg-job-1": 1} and tenant.cluster.cancelled_workers == set(tenant.pods)

@@ -21,7 +21,7 @@ from raytide_autoscaler.plan.fleet import (
     still_cancelled,
     survey,
 )
-from raytide_autoscaler.plan.losses import replacements
+from raytide_autoscaler.plan.losses import replacements, track_stand_ins
 from raytide_autoscaler.plan.memory import Memory, counted_on, propose, settling, since
 from raytide_autoscaler.plan.orders import Orders
 from raytide_autoscaler.plan.ray_state import Node, RayState
@@ -129,14 +129,14 @@ def decide(snapshot: Snapshot, memory: Memory) -> Plan:
     offered = supply_of(groups, others, stalls, cluster.autoscaler_options)
     attempts = gangs.count_attempts(memory.gangs.attempts, cluster, pods, ray.gangs)
     rests = gangs.with_rollbacks(memory.gangs, cluster, attempts, now)
-    review = review_gangs(
-        cluster, groups, attempts.keys(), rests, memory.gangs.to_replace(now), now
-    )
+    pending, outdated = attempts.keys(), memory.gangs.to_replace(now)
+    stand_ins = track_stand_ins(memory.gangs.stand_ins, groups, pending, now)
+    review = review_gangs(cluster, groups, pending, rests, outdated, now, stand_ins=stand_ins)
     unplaced = frozenset(pod.replica for pod in pods if not pod.scheduled)
     demand = _demand(ray, memory, now)
     needs = gangs.find_needs(memory.needs, offered, demand, unplaced, review, memory.gangs.clocks)
-    standing_in = replacements(groups, needs.answer.workers | review.abandoned)
-    need = replace(needs.answer, workers=needs.answer.workers | standing_in)
+    replacing = replacements(groups, needs.answer.workers | review.abandoned)
+    need = replace(needs.answer, workers=needs.answer.workers | replacing)
     new_gangs, wanted = gangs.order_gangs(need, ray.gangs, review, attempts)
     wait = settling(ray, len(groups), snapshot.demand_period)
     proposal = propose(memory.proposal, wanted, wait, now)
@@ -206,6 +206,7 @@ def decide(snapshot: Snapshot, memory: Memory) -> Plan:
                 attempts=attempts,
                 outdated=needs.outdated,
                 oversized=since(memory.gangs.oversized, needs.oversized, now),
+                stand_ins=stand_ins,
             ),
         ),
     )

@@ -73,7 +73,7 @@ class Group:
     workers: tuple[Worker, ...]
     # Replicas that are ordered and have no Pods yet.
     unborn: int
-    # Replicas whose Pods are going or gone, and whose nodes Ray still takes for alive.
+    # Replicas whose Pods are going or gone, and whose work Ray still takes for running.
     unnoticed_losses: int
 
     @property
@@ -109,7 +109,7 @@ def survey(
     for pod in pods:
         pods_of[pod.group].append(pod)
     groups, cancelled = [], still_cancelled(cluster, pods, node_of)
-    orphans = _nodes_without_pods(pods, node_of)
+    lost_nodes = _count_lost_nodes(pods, node_of)
     for spec, declared in zip(cluster.workers, offers, strict=True):
         named = frozenset(spec.scale_strategy.workers_to_delete)
         workers = tuple(
@@ -119,7 +119,7 @@ def survey(
         )
         offer = with_detected(declared, spec, pods_of[spec.name], node_of)
         unborn = _unborn(cluster, spec, [worker for worker in workers if not worker.superseded])
-        losses = math.ceil(orphans[spec.name] / spec.hosts)
+        losses = math.ceil(lost_nodes[spec.name] / spec.hosts)
         groups.append(
             Group(spec=spec, offer=offer, workers=workers, unborn=unborn, unnoticed_losses=losses)
         )
@@ -146,10 +146,9 @@ def still_cancelled(
     )
 
 
-def _nodes_without_pods(pods: Sequence[Pod], node_of: Mapping[str, Node]) -> Counter[str]:
-    """By group. Idle ones count too, since a node may be lost before it reports its new work."""
+def _count_lost_nodes(pods: Sequence[Pod], node_of: Mapping[str, Node]) -> Counter[str]:
     podless = (node_of[name] for name in node_of.keys() - {pod.name for pod in pods if pod.live})
-    return Counter(n.labels.get(GROUP_LABEL, "") for n in podless if n.status != NodeStatus.DEAD)
+    return Counter(node.labels.get(GROUP_LABEL, "") for node in podless if node.holds_work)
 
 
 def _unborn(cluster: RayCluster, spec: WorkerGroupSpec, counted: Sequence[Worker]) -> int:

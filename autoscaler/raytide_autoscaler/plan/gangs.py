@@ -31,6 +31,8 @@ class GangMemory:
     outdated: frozenset[str] = frozenset()
     # Since when each gang has been larger than it need be.
     oversized: Mapping[str, float] = field(default_factory=dict)
+    # By replica.
+    stand_ins: Mapping[str, float] = field(default_factory=dict)
 
     def to_replace(self, now: float) -> frozenset[str]:
         """A worker that is free between two tasks is not worth a place in the queue."""

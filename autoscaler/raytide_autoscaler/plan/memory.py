@@ -1,6 +1,6 @@
 """The little that the planner carries from one round to the next: since when things have held.
 
-Losing it, as a restart does, only restarts these clocks.
+Losing it, as a restart does, restarts these clocks, and at worst has an unbound Pod ordered anew.
 """
 
 from collections.abc import Iterable, Mapping, Sequence

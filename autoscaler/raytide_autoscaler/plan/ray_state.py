@@ -37,6 +37,11 @@ class Node:
         return any(entry.startswith("Busy workers") for entry in self.activity)
 
     @property
+    def holds_work(self) -> bool:
+        """The GCS knows of a bundle before the node has reported that it is no longer idle."""
+        return self.status in (NodeStatus.RUNNING, NodeStatus.DRAINING) or bool(self.gangs)
+
+    @property
     def takes_work(self) -> bool:
         return self.status in (NodeStatus.RUNNING, NodeStatus.IDLE)
 

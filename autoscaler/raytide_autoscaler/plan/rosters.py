@@ -1,7 +1,7 @@
 """Which of the ordered gangs go on, who is in each, and what the others leave behind."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -65,8 +65,13 @@ def review_gangs(
     rests: Mapping[str, Rest],
     outdated: Collection[str],
     now: float,
+    *,
+    stand_ins: Collection[str],
 ) -> Review:
-    """`pending` holds the ids of placement groups, and `outdated` the names of gangs."""
+    """`pending` holds the ids of placement groups, and `outdated` the names of gangs.
+
+    `stand_ins` are the replicas that replace lost members, and so outlast their gang's order.
+    """
     review, known = Review(), dict(rests)
     for order in cluster.gang_orders:
         if order.rolled_back and order.placement_group not in known:
@@ -78,11 +83,9 @@ def review_gangs(
         whole = len(roster.names) >= sum(order.replicas.values())
         if wanted and whole and not roster.joined and order.name not in outdated:
             review.rosters[order.placement_group] = roster
-        elif order.placement_group in pending:
-            review.abandoned.update(roster.unborn)
         else:
-            review.abandoned.update(_unborn_beyond_losses(roster, groups))
-    _collect_leftovers(cluster.gang_orders, groups, pending, review)
+            review.abandoned.update(name for name in roster.unborn if name not in stand_ins)
+    _collect_leftovers(groups, stand_ins, review)
     return review
 
 
@@ -112,44 +115,17 @@ def _rosters(orders: Sequence[GangOrder], groups: Sequence[Group]) -> list[Roste
     return rosters
 
 
-def _unborn_beyond_losses(roster: Roster, groups: Sequence[Group]) -> Iterator[str]:
-    unborn = set(roster.unborn)
-    for group in groups:
-        yield from [name for name in group.unborn_names if name in unborn][group.unnoticed_losses :]
-
-
-def _collect_leftovers(
-    orders: Sequence[GangOrder], groups: Sequence[Group], pending: Collection[str], review: Review
-) -> None:
+def _collect_leftovers(groups: Sequence[Group], stand_ins: Collection[str], review: Review) -> None:
     going_on = {roster.order.name for roster in review.rosters.values()}
     rolled_back = {rest.order.name for rest in review.rests.values()}
     review.freed.update(name for rest in review.rests.values() for name in rest.held)
-    ended = defaultdict[str, list[tuple[Group, Worker]]](list)
-    for group in groups:
-        for worker in group.workers:
-            if worker.gang.startswith(gangs.PLACEMENT_GROUP_PREFIX) and worker.gang not in going_on:
-                ended[worker.gang].append((group, worker))
-    for gang, members in ended.items():
-        for group, worker in members:
-            if gang in rolled_back:
-                fate = review.abandoned if worker.phase == Phase.STARTING else review.freed
-                fate.add(worker.name)
-            # A member that is bound and merely starting can serve other work. An unbound one may
-            # wait for its fellows, or have to keep away from them.
-            elif worker.phase == Phase.STARTING and not worker.is_bound:
-                formed = len(members) == 1 or any(fellow.is_bound for _, fellow in members)
-                if not (formed and _replaces_a_member(gang, group, orders, pending)):
-                    review.abandoned.add(worker.name)
-
-
-def _replaces_a_member(
-    gang: str, group: Group, orders: Sequence[GangOrder], pending: Collection[str]
-) -> bool:
-    """A member that is lost just as Ray places the group is replaced before the order ends."""
-    # Without an order, no deadline would free the hosts of a replica that is partly bound.
-    if group.spec.hosts > 1:
-        return False
-    if any(gang.startswith(gangs.name_prefix(placement_group)) for placement_group in pending):
-        # Ray has noticed the loss, unless the gang is being called off.
-        return all(order.name != gang for order in orders)
-    return group.unnoticed_losses > 0
+    for worker in (worker for group in groups for worker in group.workers):
+        if not worker.gang.startswith(gangs.PLACEMENT_GROUP_PREFIX) or worker.gang in going_on:
+            continue
+        # A member that is bound and merely starting can serve other work. An unbound one is tied
+        # to a PodGroup that nobody completes.
+        useless = not worker.is_bound and worker.name not in stand_ins
+        if worker.phase == Phase.STARTING and (useless or worker.gang in rolled_back):
+            review.abandoned.add(worker.name)
+        elif worker.gang in rolled_back:
+            review.freed.add(worker.name)

@@ -162,11 +162,21 @@ def test_workers_that_came_early_for_a_placement_group_wait_for_the_rest():
     assert (drained(result), result.orders.cancelled, replicas(result)) == ([], set(), {"gpu": 4})
 
 
-@pytest.mark.parametrize("last_seen", [NodeStatus.RUNNING, NodeStatus.IDLE])
-def test_the_replacement_of_a_lost_worker_stays_until_ray_has_noticed_the_loss(last_seen):
+@pytest.mark.parametrize(
+    ("last_seen", "bundles_of", "cancelled"),
+    [
+        (NodeStatus.RUNNING, [], set()),
+        (NodeStatus.IDLE, ["job"], set()),
+        (NodeStatus.IDLE, [], {"new"}),
+    ],
+    ids=["busy", "just given a bundle", "idle"],
+)
+def test_the_replacement_of_a_lost_worker_stays_until_ray_has_noticed_the_loss_of_its_work(
+    last_seen, bundles_of, cancelled
+):
     spec, pods = cluster(group(replicas=1)), [pending_pod("new")]
-    lost = node("old", last_seen, labels={"ray.io/node-group": "gpu"})
-    assert plan_after(60, spec, pods, [lost]).orders.cancelled == set()
+    lost = node("old", last_seen, labels={"ray.io/node-group": "gpu"}, gangs=frozenset(bundles_of))
+    assert plan_after(60, spec, pods, [lost]).orders.cancelled == cancelled
     assert plan_after(60, spec, pods, [dead("old")]).orders.cancelled == {"new"}
 
 
