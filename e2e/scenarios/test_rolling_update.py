@@ -61,7 +61,7 @@ def test_the_idle_worker_goes_first_and_an_actor_moves_at_the_deadline(running):
     def reasons():
         return {worker["pod"]: worker["reason"] for worker in cluster.report()["workers"]}
 
-    until("the report", lambda: reasons() == {home["pod"]: "Busy", idle: "MinReplicas"})
+    until("the report", lambda: reasons() == {home["pod"]: "Actor", idle: "MinReplicas"})
     pods = History(cluster.api, kinds.POD)
     update = {"drainTimeoutSeconds": 0, "onDrainTimeout": "Keep"}
     cluster.edit({"workerGroupSpecs/0/rollingUpdate": update, ENV: []})
