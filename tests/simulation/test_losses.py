@@ -22,6 +22,17 @@ def just_placed(bundles, *groups, **options):
     return world, tenant
 
 
+def waiting_beside_a_task(world, spec, **bundles_by_job):
+    """One worker runs a task, and the gangs of these placement groups have been ordered."""
+    tenant = world.tenant(spec)
+    tenant.ray.tasks[GPU_TASK] = 1
+    world.run(9)
+    for job, bundles in bundles_by_job.items():
+        tenant.ray.ask_for(job, *[GPU_TASK] * bundles)
+    world.run(9)
+    return tenant
+
+
 def lose(world, tenant, count):
     """Their replacements find no place for now."""
     world.unplaceable = {"gpu"}
@@ -104,11 +115,7 @@ def test_a_multi_host_replacement_that_is_partly_bound_does_not_stay_without_a_d
 )
 def test_a_loss_elsewhere_does_not_keep_a_gang_that_never_formed(conditions, left):
     world = World(3, **conditions)
-    tenant = world.tenant(group(maxReplicas=9))
-    tenant.ray.tasks[GPU_TASK] = 1
-    world.run(9)
-    tenant.ray.ask_for("job", *[GPU_TASK] * 8)
-    world.run(9)
+    tenant = waiting_beside_a_task(world, group(maxReplicas=9), job=8)
     lose(world, tenant, 1)
     tenant.ray.finish("job")
     tenant.autoscale()
@@ -117,12 +124,7 @@ def test_a_loss_elsewhere_does_not_keep_a_gang_that_never_formed(conditions, lef
 
 def test_one_loss_keeps_one_pod_however_many_gangs_end():
     world = World(1)
-    tenant = world.tenant(group())
-    tenant.ray.tasks[GPU_TASK] = 1
-    world.run(9)
-    for job in "abc":
-        tenant.ray.ask_for(job, GPU_TASK)
-    world.run(9)
+    tenant = waiting_beside_a_task(world, group(), a=1, b=1, c=1)
     lose(world, tenant, 1)
     tenant.ray.pending.clear()
     tenant.autoscale()
@@ -131,11 +133,7 @@ def test_one_loss_keeps_one_pod_however_many_gangs_end():
 
 def test_a_pod_of_a_gang_that_was_called_off_is_no_replacement():
     world = World(2, gang_scheduler=True)
-    tenant = world.tenant(group(maxReplicas=9))
-    tenant.ray.tasks[GPU_TASK] = 1
-    world.run(9)
-    tenant.ray.ask_for("job", *[GPU_TASK] * 3)
-    world.run(9)
+    tenant = waiting_beside_a_task(world, group(maxReplicas=9), job=3)
     lose(world, tenant, 3)
     tenant.edit("/metadata/annotations", {})
     tenant.autoscale()
