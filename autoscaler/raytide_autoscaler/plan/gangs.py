@@ -31,7 +31,7 @@ class GangMemory:
     outdated: frozenset[str] = frozenset()
     # Since when each gang has been larger than it need be.
     oversized: Mapping[str, float] = field(default_factory=dict)
-    # By replica.
+    # By replica: when it was last evident that it replaces a lost member.
     stand_ins: Mapping[str, float] = field(default_factory=dict)
 
     def to_replace(self, now: float) -> frozenset[str]:
