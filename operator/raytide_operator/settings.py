@@ -24,6 +24,9 @@ class OperatorSettings(options.BuildOptions):
     identity: str = ""
     listen_port: int | None = None
     log_level: str = "info"
+    ray_jobs: str = "auto"
+    delete_finished_jobs: bool = False
+    job_status_timeout: int = 300
 
 
 def parse(arguments: Sequence[str] | None = None) -> OperatorSettings:
@@ -34,7 +37,7 @@ def make_parser(env: Mapping[str, str]) -> argparse.ArgumentParser:
     """Returns the parser of the flags, with defaults taken from the variables in `env`."""
     parser = argparse.ArgumentParser(
         prog="raytide-operator",
-        description="Runs the RayClusters of the Kubernetes cluster that KUBECONFIG names, or of "
+        description="Runs the Ray objects of the Kubernetes cluster that KUBECONFIG names, or of "
         "the one that it runs in. Each flag can also be set as a variable: --log-level is "
         "RAYTIDE_LOG_LEVEL.",
     )
@@ -50,7 +53,7 @@ def make_parser(env: Mapping[str, str]) -> argparse.ArgumentParser:
         parser.add_argument(f"--{name}", default=given or default, help=meaning, **details)
 
     flag("namespaces", "namespaces to watch, with commas between (default: all)", type=_names)
-    flag("selector", "run only the RayClusters that match this label selector")
+    flag("selector", "run only the Ray objects that match this label selector")
     flag("sidecar-image", "the image of the autoscaler's sidecar")
     flag("sidecar-pull-policy", "its pull policy", choices=options.PULL_POLICIES)
     flag("sidecar-pull-secrets", "its pull secrets in each cluster's namespace", type=_names)
@@ -61,9 +64,14 @@ def make_parser(env: Mapping[str, str]) -> argparse.ArgumentParser:
     flag("scrape-annotations", "true puts prometheus.io annotations on Ray Pods", type=_boolean)
     seccomp_help = "false gives Raytide's containers in Ray Pods none (default: true)"
     flag("set-seccomp-profile", seccomp_help, type=_boolean)
+    jobs_help = "whether to run RayJobs and RayCronJobs; auto leaves KubeRay's to it"
+    flag("ray-jobs", jobs_help, choices=("auto", "always", "never"))
+    deletion_help = "true makes shutdownAfterJobFinishes delete the RayJob too"
+    flag("delete-finished-jobs", deletion_help, type=_boolean)
+    flag("job-status-timeout", "seconds for which a job's Ray may not answer", type=_positive)
     flag("lease", "NAMESPACE/NAME of the Lease by which replicas elect a leader", type=_lease)
     flag("identity", "this replica's name in the Lease (default: its host and process)")
-    flag("concurrency", "clusters reconciled at once", type=_positive)
+    flag("concurrency", "objects of each kind reconciled at once", type=_positive)
     flag(
         "listen-port",
         "for /metrics, /healthz and /readyz (default: 8080; outside a Pod, on loopback, and a "

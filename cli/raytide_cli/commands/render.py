@@ -87,7 +87,7 @@ def _cluster_warnings(blueprint: Blueprint) -> Iterator[FieldError]:
         yield FieldError(field, "the Pods are created only once the cluster resumes")
     if cluster.spec.managed_by == names.MULTIKUEUE:
         yield FieldError("spec.managedBy", "the objects are created only where MultiKueue sends it")
-    if names.kuberay_origin(cluster.metadata.labels):
+    if names.kuberay_origin(cluster.metadata.labels, cluster.metadata.annotations):
         field = f"metadata.labels[{keys.ORIGIN_KIND_LABEL}]"
         yield FieldError(field, "the operator leaves a cluster with this label to KubeRay")
     if cause := support.too_old_for_sidecar(cluster):

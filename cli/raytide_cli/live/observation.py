@@ -88,7 +88,8 @@ class Observation:
         """The name of the controller that runs the cluster in place of Raytide, if any."""
         if self.spec_field("managedBy") == names.MULTIKUEUE:
             return "MultiKueue"
-        return "KubeRay" if names.kuberay_origin(self.metadata.get("labels", {})) else None
+        labels, annotations = (self.metadata.get(key, {}) for key in ("labels", "annotations"))
+        return "KubeRay" if names.kuberay_origin(labels, annotations) else None
 
     @property
     def status(self) -> RayClusterStatus:

@@ -8,9 +8,9 @@ from typing import Any
 
 import yaml
 
-from raytide.meta import limits
+from raytide.meta import limits, yaml_scalars
 from raytide.meta.quantity import whole_number
-from raytide_cli.manifests import nodes, scalars
+from raytide_cli.manifests import nodes
 from raytide_cli.manifests.nodes import MAX_BYTES, Collection, Node, UnreadableError
 
 # YAML's own limit for a key that has no "?" before it.
@@ -207,7 +207,7 @@ def _to_python(node: Node) -> Any:
         return list(map(_to_python, node.children))
     line, tag, text = node
     if tag in _TYPED:
-        return scalars.parse_unquoted(text)
+        return yaml_scalars.parse_unquoted(text)
     if tag not in _TEXT:
         raise UnreadableError(f"the tag {limits.shortened(tag)} is not supported", line)
     return text

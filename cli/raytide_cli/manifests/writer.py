@@ -6,8 +6,8 @@ from typing import Any
 
 import yaml
 
+from raytide.meta import yaml_scalars
 from raytide.meta.base import Json
-from raytide_cli.manifests import scalars
 
 _LIBRARY_DUMPER: Any = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
 
@@ -19,7 +19,7 @@ class _Dumper(_LIBRARY_DUMPER):  # type: ignore[misc]
 
 def _represent_string(dumper: yaml.SafeDumper, text: str) -> yaml.ScalarNode:
     """Represents a string in YAML, quoted if kubectl would take it for a number or boolean."""
-    style = "|" if "\n" in text else None if scalars.parse_unquoted(text) == text else "'"
+    style = "|" if "\n" in text else None if yaml_scalars.parse_unquoted(text) == text else "'"
     return dumper.represent_scalar("tag:yaml.org,2002:str", text, style)
 
 

@@ -43,7 +43,9 @@ def _kuberay_namespaces(survey: Survey) -> dict[str, dict[str, int]]:
         counts[namespace][kind] += 1
     # A cluster's label shows that a RayJob or the like made it, even if we may not list those.
     for metadata in (cluster["metadata"] for cluster in survey.clusters):
-        if creator := names.kuberay_origin(metadata.get("labels", {})):
+        if creator := names.kuberay_origin(
+            metadata.get("labels", {}), metadata.get("annotations", {})
+        ):
             counts[metadata["namespace"]].setdefault(creator, 1)
     return {namespace: dict(counts[namespace]) for namespace in sorted(counts)}
 

@@ -9,13 +9,15 @@ from pydantic import BaseModel
 from raytide.api import kubernetes_types
 from raytide.api.custom_resource import CustomResource
 from raytide.api.raycluster.resource import RAY_CLUSTER
-from raytide.meta.base import KUBERNETES_TYPE, QUANTITY_TYPE, Json
+from raytide.meta.base import COMMON_FIELDS_ONLY, KUBERNETES_TYPE, QUANTITY_TYPE, Json
 
 
 def definition(resource: CustomResource = RAY_CLUSTER) -> Json:
     """Returns the CustomResourceDefinition of a kind."""
     kind, schema = resource.kind, declared_schema(resource)
     group, _, version = kind.api_version.partition("/")
+    for path in resource.undescribed:
+        schema = _without_descriptions_below(schema, path.split("."))
     versions = [_version_entry(resource, version, with_kubernetes_types(schema), storage=True)]
     for old in resource.deprecated_versions:
         # `kubectl apply` keeps the CRD in an annotation, with room for Kubernetes' types only once.
@@ -99,6 +101,8 @@ def with_kubernetes_types(node: Json, only: frozenset[str] | None = None) -> Jso
     if node.get("format") == "int32":  # The API server does not hold a value to this format.
         return node | {k: v for k, v in kubernetes_types.INT32_BOUNDS.items() if k not in node}
     model = node.pop(KUBERNETES_TYPE, None)
+    if node.pop(COMMON_FIELDS_ONLY, False):
+        only = kubernetes_types.COMMON_FIELDS
     if model == QUANTITY_TYPE:
         return node | {"pattern": kubernetes_types.QUANTITY_PATTERN}
     return _merge(node, kubernetes_types.schema_of(model, only)) if model else node
@@ -107,6 +111,13 @@ def with_kubernetes_types(node: Json, only: frozenset[str] | None = None) -> Jso
 def _without_descriptions(node: Json) -> Json:
     rest = {key: value for key, value in node.items() if key != "description"}
     return _map_subschemas(rest, _without_descriptions)
+
+
+def _without_descriptions_below(node: Json, path: list[str]) -> Json:
+    if not path:
+        return _map_subschemas(node, _without_descriptions)
+    changed = _without_descriptions_below(node["properties"][path[0]], path[1:])
+    return node | {"properties": node["properties"] | {path[0]: changed}}
 
 
 def _merge(declared: Json, derived: Json) -> Json:

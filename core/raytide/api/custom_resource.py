@@ -25,3 +25,5 @@ class CustomResource:
     status_defaults: Mapping[str, object] = field(default_factory=dict)
     # Older versions that are still served, with the same fields.
     deprecated_versions: tuple[str, ...] = ()
+    # Fields that repeat another kind's. The CRD has no room for the descriptions inside them.
+    undescribed: tuple[str, ...] = ()

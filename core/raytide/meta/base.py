@@ -39,6 +39,7 @@ def copy_without_nulls(value: Any) -> Any:
 KEEP_UNKNOWN: Json = {"x-kubernetes-preserve-unknown-fields": True}
 # Marks a place in a model's schema that `raytide.api.crd` fills with Kubernetes' own checks.
 KUBERNETES_TYPE = "x-raytide-kubernetes-type"
+COMMON_FIELDS_ONLY = "x-raytide-common-fields-only"
 QUANTITY_TYPE = "Quantity"
 
 _OPEN_OBJECT: Json = {"type": "object", **KEEP_UNKNOWN}
@@ -84,6 +85,10 @@ PodTemplate = Annotated[
     kubernetes_type("V1PodTemplateSpec", required=["spec"], properties={"spec": _POD_SPEC}),
 ]
 
+# The CRD has no room to check a third Pod template in full.
+SubmitterTemplate = Annotated[
+    Passthrough, kubernetes_type("V1PodTemplateSpec", **{COMMON_FIELDS_ONLY: True})
+]
 Quantity = Annotated[int | str, WithJsonSchema(_INT_OR_STRING)]
 # A quantity field that KubeRay's API has too. The CRD checks that Go clients can decode it.
 KubernetesQuantity = Annotated[

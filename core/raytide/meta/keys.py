@@ -13,12 +13,15 @@ HEADLESS_SERVICE_LABEL = "ray.io/headless-worker-svc"
 TPU_SLICE_LABEL = "replicaIndex"
 ORIGIN_KIND_LABEL = "ray.io/originated-from-crd"
 ORIGIN_NAME_LABEL = "ray.io/originated-from-cr-name"
+SUBMISSION_MODE_LABEL = "ray.io/job-submission-mode"
 APP_NAME_LABEL = "app.kubernetes.io/name"
 CREATED_BY_LABEL = "app.kubernetes.io/created-by"
 
 # On a Pod: its gang and, in a placement group's gang, that group's id.
 GANG_LABEL = "raytide.io/gang"
 PLACEMENT_GROUP_LABEL = "raytide.io/placement-group"
+# On the Pod of an agent that runs outside the head.
+AGENT_LABEL = "raytide.io/agent"
 # On a Ray node: the MiB of each of its GPUs, if those are slices.
 GPU_MEMORY_LABEL = "raytide.io/gpu-memory"
 ACCELERATOR_TYPE_LABEL = "ray.io/accelerator-type"
@@ -46,6 +49,7 @@ RESIZE_ANNOTATION = "ray.io/ippr"
 KUBERAY_VERSION_ANNOTATION = "ray.io/kuberay-version"
 RECREATE_HASH_ANNOTATION = "ray.io/upgrade-strategy-recreate-hash"
 
+JOB_FINALIZER = "ray.io/rayjob-finalizer"
 REDIS_FINALIZER = "ray.io/gcs-ft-redis-cleanup-finalizer"
 # Ray's own autoscaler adds this one before it deletes an idle cluster.
 IDLE_FINALIZER = "ray.io/idle-termination-cleanup-finalizer"
@@ -60,6 +64,17 @@ DRAINED_ANNOTATION = "raytide.io/drained-workers"
 GANGS_ANNOTATION = "raytide.io/gangs"
 # On a RayCluster, from its autoscaler: nobody uses the cluster, and its policy is to delete it.
 IDLE_DELETE_ANNOTATION = "raytide.io/idle-delete"
+# On a RayJob's cluster: the UID of that RayJob, once Raytide runs it.
+JOB_UID_ANNOTATION = "raytide.io/job-uid"
+# On a RayCluster: its head runs an agent, whose objects have names that start with this value.
+AGENT_ANNOTATION = "raytide.io/agent"
+# On a RayJob's cluster: a client of it cannot send a token, so it gets none by default.
+NO_DEFAULT_TOKEN_ANNOTATION = "raytide.io/no-default-token"
+# On a RayJob: the attempt that KubeRay began, and may have submitted.
+ADOPTED_ATTEMPT_ANNOTATION = "raytide.io/adopted-attempt"
+# On a RayJob's Job: the attempt that it is for, and whether it submits or only follows the log.
+ATTEMPT_ANNOTATION = "raytide.io/attempt"
+SUBMITS_ANNOTATION = "raytide.io/submits"
 # On a Pod: hashes of its group's template and of the whole spec, as they were when it was made.
 TEMPLATE_HASH_ANNOTATION = "raytide.io/template-hash"
 SPEC_HASH_ANNOTATION = "raytide.io/spec-hash"

@@ -22,6 +22,8 @@ class Kind:
 
 
 RAY_CLUSTER = Kind(names.API_VERSION, names.KIND, names.PLURAL)
+RAY_JOB = Kind(names.API_VERSION, "RayJob", "rayjobs")
+RAY_CRON_JOB = Kind(names.API_VERSION, "RayCronJob", "raycronjobs")
 POD = Kind("v1", "Pod", "pods")
 SERVICE = Kind("v1", "Service", "services")
 SECRET = Kind("v1", "Secret", "secrets")

@@ -20,6 +20,9 @@ DEFAULT_SCHEDULER = "default-scheduler"
 HEAD_GROUP = "headgroup"
 SIDECAR_CONTAINER = "autoscaler"
 SIDECAR_PROGRAM = "raytide-autoscaler"
+AGENT_CONTAINER = AGENT_PROGRAM = "raytide-agent"
+SUBMITTER_CONTAINER = "ray-job-submitter"
+LOG_PROGRAM = "raytide-job-log"
 CERTIFICATE_PROGRAM = "raytide-certificate"
 COLLECTOR_CONTAINER = "ray-history-collector"
 KUBERNETES_AUTH_VARIABLE = "RAY_ENABLE_K8S_TOKEN_AUTH"
@@ -71,6 +74,19 @@ def report_config_map(cluster: str) -> str:
     return f"{cluster}-autoscaler-report"
 
 
+def job_agent(job: str) -> str:
+    """Names the ServiceAccount, Secret and Role of a RayJob's agent. No RayJob's name has a dot."""
+    return f"{job}.job-agent"
+
+
+def agent_orders(agent: str) -> str:
+    return f"{agent}-orders"
+
+
+def agent_report(agent: str) -> str:
+    return f"{agent}-report"
+
+
 def network_policy(cluster: str, group: str, *, distinct: bool = False) -> str:
     """Names a worker group's NetworkPolicy as KubeRay does.
 
@@ -102,9 +118,11 @@ def kuberay_truncated_name(name: str) -> str:
     return re.sub(r"^[^a-z]", "r", name[-_POD_PREFIX_LENGTH:])
 
 
-def kuberay_origin(labels: Mapping[str, str]) -> str | None:
-    """Returns RayJob or RayService if these labels say that one made the RayCluster, else None."""
+def kuberay_origin(labels: Mapping[str, str], annotations: Mapping[str, str]) -> str | None:
+    """Returns RayJob or RayService if one that KubeRay runs has made the RayCluster, else None."""
     origin = labels.get(keys.ORIGIN_KIND_LABEL)
+    if origin == "RayJob" and keys.JOB_UID_ANNOTATION in annotations:
+        return None
     return origin if origin in ("RayJob", "RayService") else None
 
 

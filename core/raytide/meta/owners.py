@@ -1,4 +1,4 @@
-"""Which RayCluster an object belongs to."""
+"""Which custom resource an object belongs to."""
 
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ from raytide.meta.limits import shortened
 
 
 class Owner(NamedTuple):
-    """A RayCluster's namespace and UID. A UID alone is no identity: any tenant can copy it."""
+    """An owner's namespace and UID. A UID alone is no identity: any tenant can copy it."""
 
     namespace: str
     uid: str
@@ -28,7 +28,7 @@ def is_controlled_by(metadata: Json, owner: Json) -> bool:
     return same_namespace and controller_uid(metadata) == owner["uid"]
 
 
-def owner_reference(name: str, uid: str) -> Json:
-    """Returns the reference by which the RayCluster of this name and UID controls an object."""
-    cluster = {"apiVersion": names.API_VERSION, "kind": names.KIND, "name": name, "uid": uid}
-    return cluster | {"controller": True, "blockOwnerDeletion": True}
+def owner_reference(name: str, uid: str, kind: str = names.KIND) -> Json:
+    """Returns the reference by which an object of one of Ray's kinds controls another."""
+    owner = {"apiVersion": names.API_VERSION, "kind": kind, "name": name, "uid": uid}
+    return owner | {"controller": True, "blockOwnerDeletion": True}

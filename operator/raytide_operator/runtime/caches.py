@@ -69,11 +69,11 @@ class Caches:
     def watch_owned(
         self,
         owner_kind: Kind,
-        kind: Kind,
+        source: Source,
         label: str,
         needs_reconcile: Callable[[Any, OwnedObject, OwnedObject], bool],
     ) -> None:
-        """Caches the objects of a kind that have the label, and queues their owners."""
+        """Caches the source's objects, and queues their owners. `label` gives an owner's name."""
 
         def on_change(old: OwnedObject | None, new: OwnedObject | None) -> None:
             self.owned.observe(old, new)
@@ -82,8 +82,9 @@ class Caches:
                 if owner and (not (old and new) or needs_reconcile(owner.state, old, new)):
                     self.queues[owner_kind].add(owner.key)
 
-        slim, optional = kind in _METADATA_ONLY, kind in kinds.POD_GROUPS
-        source = Source(kind, labels=label, metadata_only=slim, optional=optional)
+        kind = source.kind
+        optional = source.optional or kind in kinds.POD_GROUPS
+        source = replace(source, metadata_only=kind in _METADATA_ONLY, optional=optional)
         self.watch(source, partial(read_owned, kind, label), on_change)
 
     def find_owner(self, kind: Kind, owner: Owner, name: str) -> CachedObject[Any] | None:

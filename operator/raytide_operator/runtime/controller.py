@@ -45,7 +45,9 @@ class Controller(ABC, Generic[State]):
     # name. A change to one of them queues its owner.
     owns: Sequence[Kind] = ()
     owner_label: str = ""
-    # Whether the operator starts even though this kind's CRD is not installed.
+    # What else an owned object's labels must match, if several kinds share `owner_label`.
+    owned_selector: str = ""
+    # Whether the operator starts even without this kind's CRD, or the rights that the kind needs.
     optional = False
 
     @abstractmethod

@@ -1,12 +1,15 @@
 """The manager: it runs the controllers, each with its own queue and workers."""
 
 import asyncio
+import logging
 import random
 from functools import partial
 from http import HTTPStatus
 from typing import Any, Generic
 
 from raytide.kube.client import ApiError, Kube
+from raytide.kube.reflector import Source
+from raytide.meta import kinds
 from raytide.meta.kinds import Kind
 from raytide.meta.owners import Owner
 from raytide_operator.runtime.caches import Caches
@@ -19,6 +22,8 @@ from raytide_operator.runtime.object_store import CachedObject, ObjectKey, Objec
 from raytide_operator.runtime.queue import WorkQueue
 from raytide_operator.runtime.status_writer import StatusWriter
 from raytide_operator.settings import OperatorSettings
+
+log = logging.getLogger(__name__)
 
 # Every call has a timeout, so a reconcile that takes this long is stuck.
 _STUCK_SECONDS = 600
@@ -59,15 +64,22 @@ class Manager:
         store = ObjectStore(kind, now, controller.new_state, controller.stub, forget)
         queue = WorkQueue(kind, self.context.settings.concurrency)
         caches.watch_resources(store, queue, optional=controller.optional)
+        label = controller.owner_label
+        labels = ",".join(filter(None, (label, controller.owned_selector)))
         for owned in controller.owns:
-            caches.watch_owned(kind, owned, controller.owner_label, controller.needs_reconcile)
+            source = Source(owned, labels=labels, optional=controller.optional)
+            caches.watch_owned(kind, source, label, controller.needs_reconcile)
         self._controllers.append(controller)
 
     async def require_crds(self) -> None:
-        """Raises ApiError with advice if a required controller's kind cannot be listed."""
+        """Raises ApiError with advice if a kind cannot be listed. An optional one is logged."""
         for controller in self._controllers:
-            if not controller.optional:
+            try:
                 await _require_crd(self.context.kube, controller.kind, self.context.settings)
+            except ApiError as error:
+                if not controller.optional:
+                    raise
+                log.warning("no %s is run for now: %s", controller.kind.name, error)
 
     def liveness_problem(self) -> str | None:
         longest = max(queue.longest_running() for queue in self.context.caches.queues.values())
@@ -141,5 +153,6 @@ async def _require_crd(kube: Kube, kind: Kind, settings: OperatorSettings) -> No
             raise ApiError(error.status, f"--selector: {error}") from None
         if error.status != HTTPStatus.NOT_FOUND:
             raise
-        advice = f"the {kind.name} CRD is not installed: run raytide crd | kubectl apply -f -"
+        command = "raytide crd" if kind == kinds.RAY_CLUSTER else f"raytide crd {kind.name.lower()}"
+        advice = f"the {kind.name} CRD is not installed: run {command} | kubectl apply -f -"
         raise ApiError(error.status, advice) from None

@@ -96,6 +96,8 @@ class ObjectStore(Generic[State]):
         self._by_key: dict[ObjectKey, CachedObject[State]] = {}
         self._by_uid: dict[str, CachedObject[State]] = {}
         self._sizes = Counter[str]()
+        # Each is called with an object that was stored, or that has just gone.
+        self.listeners: list[Callable[[CachedObject[State]], None]] = []
 
     def __iter__(self) -> Iterator[CachedObject[State]]:
         return iter(self._by_key.values())
@@ -127,6 +129,7 @@ class ObjectStore(Generic[State]):
             cached.parsed = None
             self._resize(cached, _size_in_memory(body))
         cached.body = body
+        self._tell_listeners(cached)
         self.trim(cached)
 
     def update(self, body: Json) -> None:
@@ -146,6 +149,11 @@ class ObjectStore(Generic[State]):
             self._resize(cached, 0)
             cached.gone = True
             self._on_forget(cached.owner)
+            self._tell_listeners(cached)
+
+    def _tell_listeners(self, cached: CachedObject[State]) -> None:
+        for listener in self.listeners:
+            listener(cached)
 
     def _resize(self, cached: CachedObject[State], size: int) -> None:
         namespace = cached.key.namespace

@@ -26,11 +26,13 @@ class StatusWriter:
         warnings: Iterable[Cause] = (),
         *,
         can_wait: bool = False,
+        version: str | None = None,
     ) -> None:
         """Replaces the status, then records the warnings. None means that it has not changed.
 
         While the queue is behind, a status that `can_wait` is left for a later reconcile, and
-        `cached.status_due_since` says so.
+        `cached.status_due_since` says so. With `version`, the write raises a conflict unless the
+        object still has that resourceVersion.
         """
         now = time.monotonic()
         since, cached.status_due_since = cached.status_due_since or now, None
@@ -44,6 +46,8 @@ class StatusWriter:
             {"op": "test", "path": "/metadata/uid", "value": cached.uid},
             {"op": "add", "path": "/status", "value": status},
         ]
+        if version:
+            patch.append({"op": "replace", "path": "/metadata/resourceVersion", "value": version})
         try:
             store.update(await self._kube.patch(cached.kind, *cached.key, patch, part="status"))
         except ApiError as error:

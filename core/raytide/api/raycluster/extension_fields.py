@@ -45,16 +45,18 @@ def with_annotated_fields(body: Json) -> Json:
     match body:
         case {"metadata": {"annotations": {keys.SPEC_ANNOTATION: str(text)}}, "spec": dict(spec)}:
             if text.strip():
-                return body | {"spec": _merge_into_spec(spec, _parse_annotation(text))}
+                fields = parse_annotation(text, annotation_model())
+                return body | {"spec": _merge_into_spec(spec, fields)}
     return body
 
 
-def _parse_annotation(text: str) -> Json:
+def parse_annotation(text: str, model: type[BaseModel]) -> Json:
+    """Returns the annotation's fields, which must be those of the model. Raises SpecError."""
     if not limits.is_within(text, size=limits.MAX_ANNOTATION_BYTES, values=MAX_VALUES):
         raise SpecError.at(_FIELD, f"is too deep, or holds more than {MAX_VALUES} values")
     try:
         fields: Json = json.loads(text, object_pairs_hook=_object_without_nulls)
-        _annotation_model().model_validate(fields, by_name=False, extra="forbid")
+        model.model_validate(fields, by_name=False, extra="forbid")
     except ValidationError as error:
         raise SpecError(field_errors(_FIELD, error)) from None
     except ValueError as error:
@@ -72,28 +74,29 @@ def _object_without_nulls(pairs: list[tuple[str, object]]) -> Json:
 
 
 @cache
-def _annotation_model() -> type[BaseModel]:
-    worker = _submodel(WorkerGroupSpec, ("groupName", "priority", *OF_WORKERS))
-    return _submodel(
+def annotation_model() -> type[BaseModel]:
+    """Returns the model of the annotation on a RayCluster."""
+    worker = submodel(WorkerGroupSpec, ("groupName", "priority", *OF_WORKERS))
+    return submodel(
         RayClusterSpec,
         OF_SPEC,
-        autoscaler_options=(_submodel(AutoscalerOptions, OF_AUTOSCALER), None),
-        head_group_spec=(_submodel(HeadGroupSpec, OF_HEAD), None),
+        autoscaler_options=(submodel(AutoscalerOptions, OF_AUTOSCALER), None),
+        head_group_spec=(submodel(HeadGroupSpec, OF_HEAD), None),
         worker_group_specs=(list[worker], []),  # type: ignore[valid-type]
     )
 
 
-def _submodel(model: type[BaseModel], aliases: Collection[str], **fields: Any) -> type[BaseModel]:
+def submodel(model: type[BaseModel], aliases: Collection[str], **fields: Any) -> type[BaseModel]:
     """Returns a model that has only the fields of `model` with these aliases, and `fields`."""
     fields |= {n: (f.annotation, f) for n, f in model.model_fields.items() if f.alias in aliases}
     return create_model(model.__name__, __base__=ApiModel, **fields)
 
 
 def _merge_into_spec(spec: Json, annotated: Json) -> Json:
-    merged = _merge_fields("spec", spec, {k: v for k, v in annotated.items() if k in OF_SPEC})
+    merged = merge_fields("spec", spec, {k: v for k, v in annotated.items() if k in OF_SPEC})
     for part in annotated.keys() & {"autoscalerOptions", "headGroupSpec"}:
         if isinstance(written := spec.get(part) or {}, dict):
-            merged[part] = _merge_fields(f"spec.{part}", written, annotated[part])
+            merged[part] = merge_fields(f"spec.{part}", written, annotated[part])
     groups = spec.get("workerGroupSpecs") or []
     if isinstance(groups, list) and all(isinstance(group, dict) for group in groups):
         merged["workerGroupSpecs"] = _merge_groups(groups, annotated.get("workerGroupSpecs", []))
@@ -108,11 +111,11 @@ def _merge_groups(written: list[Json], annotated: list[Json]) -> list[Json]:
         if index is None:
             cause = f"{fields['groupName']} is no group of the spec, or is named twice"
             raise SpecError.at(f"{_FIELD}.workerGroupSpecs[{position}].groupName", cause)
-        groups[index] = _merge_fields(f"spec.workerGroupSpecs[{index}]", groups[index], fields)
+        groups[index] = merge_fields(f"spec.workerGroupSpecs[{index}]", groups[index], fields)
     return groups
 
 
-def _merge_fields(path: str, written: Json, annotated: Json) -> Json:
+def merge_fields(path: str, written: Json, annotated: Json) -> Json:
     """Adds the annotation's fields to the written ones. Raises SpecError if they conflict."""
     for key, value in annotated.items():
         unset = (None, 0) if key in _ZERO_IS_UNSET else (None,)

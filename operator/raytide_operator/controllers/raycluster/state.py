@@ -61,7 +61,8 @@ CachedCluster = CachedObject[ClusterState]
 
 def kuberay_origin(cached: CachedCluster) -> str | None:
     """Returns the kind that made the cluster, if only KubeRay runs that kind."""
-    return names.kuberay_origin(cached.body["metadata"].get("labels", {}))
+    metadata = cached.body["metadata"]
+    return names.kuberay_origin(metadata.get("labels", {}), metadata.get("annotations", {}))
 
 
 def is_ours(cached: CachedCluster) -> bool:

@@ -1,0 +1,1 @@
+"""The agent: it runs beside a Ray head, carries out the operator's orders, and reports."""

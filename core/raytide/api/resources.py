@@ -1,0 +1,6 @@
+"""Every kind that Raytide defines."""
+
+from raytide.api.raycluster.resource import RAY_CLUSTER
+from raytide.api.rayjob.resource import RAY_JOB
+
+RESOURCES = (RAY_CLUSTER, RAY_JOB)

@@ -1,0 +1,1 @@
+"""What to do about a RayJob: pure functions of a snapshot."""

@@ -1,0 +1,1 @@
+"""What a RayJob's conditions and message say."""
