@@ -12,9 +12,9 @@ from importlib.metadata import version
 from pathlib import Path
 
 from raytide.api.raycluster.gpu_profiles import GpuProfile, parse_profile
-from raytide.meta import names
 from raytide.meta.quantity import whole_number
 from raytide.process import logs
+from raytide.process.ray_token import RayToken, find_ray_token
 
 
 class SettingsError(Exception):
@@ -45,7 +45,7 @@ class AutoscalerSettings:
 
     def read_token(self) -> str | None:
         """Returns the GCS's token. A file is read each time, since the kubelet rotates it."""
-        return self.token_file.read_text().strip() if self.token_file else self.token
+        return RayToken(self.token, self.token_file).read()
 
 
 def parse() -> AutoscalerSettings:
@@ -93,14 +93,10 @@ def _gcs_token_or_token_file(env: Mapping[str, str]) -> tuple[str | None, Path |
     # With auth off, the GCS refuses a call that carries a token.
     if env.get("RAY_AUTH_MODE", "").lower() == "disabled":
         return None, None
-    if token := env.get("RAY_AUTH_TOKEN", "").strip():
-        return token, None
-    if env.get("RAY_AUTH_TOKEN_PATH"):
+    token = find_ray_token(env)
+    if token.file and env.get("RAY_AUTH_TOKEN_PATH"):
         _read_file(env, "RAY_AUTH_TOKEN_PATH")
-        return None, Path(env["RAY_AUTH_TOKEN_PATH"])
-    if env.get(names.KUBERNETES_AUTH_VARIABLE, "").lower() in ("1", "true"):
-        return None, Path(names.KUBERNETES_AUTH_FOLDER, "token")
-    return None, None
+    return token.value, token.file
 
 
 def _read_tls(env: Mapping[str, str]) -> Tls | None:

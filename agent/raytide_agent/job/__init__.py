@@ -1,0 +1,1 @@
+"""Submitting, following and stopping one Ray job."""

@@ -1,0 +1,46 @@
+"""Keeps the secrets of a runtime environment out of the texts in which Ray quotes it."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+
+_HIDDEN = "<hidden>"
+# Hiding values such as "1" and "true" would only garble a message.
+_SHORTEST_SECRET = 5
+_MOST_SECRETS = 1_000
+_URL_USER = re.compile(r"(?<=://)[^/\s]{1,2000}(?=@)")
+_URL_QUERY = re.compile(r"(://[^\s?]{1,500}\?)[^\s'\"]+")
+
+
+def hide_credentials(text: str, runtime_env: object) -> str:
+    """Hides the variables' values, and the users and queries of URLs.
+
+    Names of packages and files stay, since a failure to install one has to say which.
+    """
+    variables = runtime_env.get("env_vars") if isinstance(runtime_env, dict) else None
+    return _hide(text, _strings(variables))
+
+
+def hide_all_values(text: str, runtime_env: object) -> str:
+    """Hides every value of a runtime environment, for a text that may quote the whole request."""
+    return _hide(text, _strings(runtime_env))
+
+
+def _hide(text: str, secrets: Iterable[str]) -> str:
+    if not text:
+        return text
+    longest_first = sorted(set(secrets), key=lambda secret: (-len(secret), secret))
+    if len(longest_first) > _MOST_SECRETS:
+        return f"Ray's message is hidden: runtime_env has over {_MOST_SECRETS} values to keep out."
+    for secret in longest_first:
+        for form in (secret, repr(secret)[1:-1], json.dumps(secret)[1:-1]):
+            text = text.replace(form, _HIDDEN)
+    return _URL_QUERY.sub(rf"\1{_HIDDEN}", _URL_USER.sub(_HIDDEN, text))
+
+
+def _strings(value: object) -> Iterator[str]:
+    if isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _strings(item)
+    elif isinstance(value, str) and len(value) >= _SHORTEST_SECRET and value not in _HIDDEN:
+        yield value
