@@ -4,7 +4,7 @@ import codecs
 import io
 import json
 from collections.abc import AsyncGenerator, AsyncIterator, Iterator, Mapping
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import aclosing, asynccontextmanager, contextmanager
 from http import HTTPStatus
 from urllib.parse import quote
 
@@ -22,6 +22,7 @@ from raytide_agent.replies import (
     read_job,
     read_name,
     read_nodes,
+    sends_plain_log_files,
 )
 from raytide_agent.settings import DashboardSettings
 
@@ -73,23 +74,35 @@ class Dashboard:
     async def node(self, node_id: str) -> Node | None:
         return next(iter(await self._nodes("node_id", node_id)), None)
 
-    async def tail_log(self, submission_id: str) -> AsyncGenerator[bytes]:
+    async def tail_log(
+        self, submission_id: str, silence: float | None = None
+    ) -> AsyncGenerator[bytes]:
         """Yields a job's log from its start, as it grows, until a byte that is not UTF-8."""
         url = self._locate(f"{_job_path(submission_id)}/logs/tail")
+        timeout = aiohttp.ClientWSTimeout(ws_receive=silence, ws_close=0.05)
         with self._as_dashboard_error():
-            async with self._http.ws_connect(
-                url, headers=self._headers(), timeout=aiohttp.ClientWSTimeout(ws_close=0.05)
-            ) as stream:
-                async for message in stream:
+            async with self._http.ws_connect(url, headers=self._headers(), timeout=timeout) as tail:
+                async for message in tail:
                     if message.type is aiohttp.WSMsgType.TEXT:
                         yield message.data.encode()
+        if tail.close_code != aiohttp.WSCloseCode.OK:
+            raise DashboardError(0, "the log's stream was cut")
 
     async def read_log(self, submission_id: str, node_id: str) -> AsyncGenerator[bytes]:
         """Yields a job's log as it is now, with the line endings that `tail_log` gives it.
 
         This asks the state API for the file. The Jobs API would hold all of it in memory, and fail
-        on a byte that is not UTF-8.
+        on a byte that is not UTF-8. An older Ray has only the stream, which ends seconds later.
         """
+        if sends_plain_log_files(await self._call("GET", "/api/version")):
+            chunks = self._read_log_file(submission_id, node_id)
+        else:
+            chunks = self.tail_log(submission_id, _LOG_TIMEOUT.sock_read)
+        async with aclosing(chunks):
+            async for chunk in chunks:
+                yield chunk
+
+    async def _read_log_file(self, submission_id: str, node_id: str) -> AsyncGenerator[bytes]:
         file = {"node_id": node_id, "filename": f"job-driver-{submission_id}.log"}
         url = self._locate(
             "/api/v0/logs/file", file | {"lines": "-1", "timeout": f"{_LOG_SECONDS}"}

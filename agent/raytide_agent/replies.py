@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
+from raytide.api.raycluster.ray_versions import parse_version
 from raytide.meta.base import Json
 from raytide.meta.limits import MAX_NUMBER, shortened
 from raytide.meta.times import LATEST
@@ -86,6 +87,12 @@ def read_nodes(body: object) -> list[Node]:
         )
         for row in map(_mapping, rows)
     ]
+
+
+def sends_plain_log_files(version: object) -> bool:
+    """Whether this Ray's state API sends a file as it is. Older ones add a byte to each part."""
+    release = parse_version(read_name(version, "ray_version"))
+    return release is None or release >= (2, 46)
 
 
 def read_cause(text: str, runtime_env: object = None) -> str:

@@ -69,7 +69,7 @@ class JobRunner:
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(self.reporter.run())
             tasks.create_task(self._print_log())
-            backoff = Backoff(first=0.2, longest=1)
+            backoff = Backoff(first=0.2, longest=0.5)
             while True:
                 self._new_order.clear()
                 try:
