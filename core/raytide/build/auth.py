@@ -31,7 +31,8 @@ UNSET = "unset"
 
 FIRST_RAY_WITH_TOKENS = (2, 52)
 
-_CREDENTIALS = ("RAY_AUTH_", "RAY_TLS_", "RAY_USE_TLS", names.KUBERNETES_AUTH_VARIABLE)
+_AUTH_PREFIXES = ("RAY_AUTH_", names.KUBERNETES_AUTH_VARIABLE)
+_CREDENTIALS = (*_AUTH_PREFIXES, "RAY_TLS_", "RAY_USE_TLS")
 _MODE_VARIABLES = frozenset({"RAY_AUTH_MODE", names.KUBERNETES_AUTH_VARIABLE})
 _TOKEN_VARIABLES = frozenset({"RAY_AUTH_TOKEN", "RAY_AUTH_TOKEN_PATH"})
 # Others, such as RAY_AUTH_SKIP_METRICS, only adjust a mode that is chosen elsewhere.
@@ -101,7 +102,8 @@ def choose_auth(
 
 def _default_mode(cluster: RayCluster, default: str) -> str:
     """Returns the mode that a new cluster records, if it chooses none."""
-    if default == TOKEN and dashboard_calls.find_tokenless_call(cluster):
+    exempt = cluster.has_true_annotation(keys.NO_DEFAULT_TOKEN_ANNOTATION)
+    if default == TOKEN and (exempt or dashboard_calls.find_tokenless_call(cluster)):
         return UNSET
     has_sources = any(group.has_env_from for group in cluster.groups_by_path().values())
     return default + (keys.UNLESS_ENV_FROM if has_sources else "")
@@ -179,10 +181,21 @@ def _add_auth_env(spec: Json, container: Json, auth: Auth, cluster: str) -> None
         add_missing(container, auth.env)
 
 
-def share_credentials(ray: Json, sidecar: Json) -> None:
+def share_token(ray: Json, client: Json) -> None:
+    """Gives a client of the dashboard the token of Ray's container, from wherever that has it."""
+    share_credentials(ray, client, _AUTH_PREFIXES)
+    stated = {entry["name"]: entry.get("value") for entry in ray.get("env", ())}
+    settled = stated.get("RAY_AUTH_MODE") == DISABLED or (
+        "RAY_AUTH_MODE" in stated and _TOKEN_VARIABLES & stated.keys()
+    )
+    if ray.get("envFrom") and not settled:
+        client["envFrom"] = [*ray["envFrom"], *client.get("envFrom", ())]
+
+
+def share_credentials(ray: Json, sidecar: Json, prefixes: tuple[str, ...] = _CREDENTIALS) -> None:
     """Copies the token and TLS variables of Ray's container, and their mounts, to a sidecar."""
-    credentials = [entry["name"] for entry in ray["env"] if entry["name"].startswith(_CREDENTIALS)]
-    variables = with_references(ray["env"], credentials)
+    env = ray.get("env", ())
+    variables = with_references(env, [e["name"] for e in env if e["name"].startswith(prefixes)])
     add_missing(sidecar, variables)
     folders = (names.KUBERNETES_AUTH_FOLDER, _TOKEN_MOUNT["mountPath"])
     values = (*folders, *(entry.get("value", "") for entry in variables))

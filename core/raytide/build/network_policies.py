@@ -3,7 +3,8 @@
 from raytide.api.raycluster.options import NetworkPolicy, NetworkRules
 from raytide.build.blueprint import Blueprint
 from raytide.meta import keys, kinds, names
-from raytide.meta.base import Json, copy_without_nulls
+from raytide.meta.base import Json, copy_without_nulls, pick
+from raytide.rayconfig.ports import ports_of
 
 
 def network_policies(blueprint: Blueprint, policy: NetworkPolicy) -> list[Json]:
@@ -16,6 +17,8 @@ def network_policies(blueprint: Blueprint, policy: NetworkPolicy) -> list[Json]:
     # All groups share one copy of these rules.
     shared = _rules(blueprint, policy, policy.worker)
     head_spec = _rules(blueprint, policy, policy.head)
+    if "ingress" in head_spec:
+        head_spec["ingress"] += _rules_for_job(blueprint)
     policies = [_policy(blueprint, f"{cluster.name}-head", names.HEAD_GROUP, head, head_spec)]
     taken = set[str]()
     for group in cluster.workers:
@@ -26,6 +29,16 @@ def network_policies(blueprint: Blueprint, policy: NetworkPolicy) -> list[Json]:
         rules = by_group.get(group.name, shared)
         policies.append(_policy(blueprint, name, group.name, selector, rules))
     return policies
+
+
+def _rules_for_job(blueprint: Blueprint) -> list[Json]:
+    """Returns the rule that lets a RayJob's submitter and agent reach the dashboard."""
+    labels = blueprint.cluster.metadata.labels
+    if labels.get(keys.ORIGIN_KIND_LABEL) != kinds.RAY_JOB.name:
+        return []
+    pods = {"matchLabels": pick(labels, keys.ORIGIN_KIND_LABEL, keys.ORIGIN_NAME_LABEL)}
+    port = {"protocol": "TCP", "port": ports_of(blueprint.cluster.head).dashboard}
+    return [{"from": [{"podSelector": pods}], "ports": [port]}]
 
 
 def _policy(blueprint: Blueprint, name: str, group: str, selector: Json, rules: Json) -> Json:

@@ -39,7 +39,7 @@ def add_certificate(spec: Json, blueprint: Blueprint, group: GroupSpec) -> None:
         hosts += dict.fromkeys(".".join(labels[:count]) for count in (1, 2, 3, len(labels)))
     issuer = {
         "name": names.CERTIFICATE_PROGRAM,
-        **raytide_image.container_fields(spec, blueprint),
+        **raytide_image.container_fields(spec, blueprint.options),
         "command": [names.CERTIFICATE_PROGRAM, _CA_MOUNT["mountPath"], _FOLDER, ",".join(hosts)],
         "env": [from_field("POD_IPS", "status.podIPs")],
         "volumeMounts": [dict(_CA_MOUNT), own],
@@ -47,7 +47,7 @@ def add_certificate(spec: Json, blueprint: Blueprint, group: GroupSpec) -> None:
         "terminationMessagePolicy": "FallbackToLogsOnError",
     }
     spec.setdefault("initContainers", []).insert(0, issuer)
-    raytide_image.add_pull_secrets(spec, blueprint)
+    raytide_image.add_pull_secrets(spec, blueprint.options)
     ray.setdefault("volumeMounts", []).append(own | {"readOnly": True})
     folder = _FOLDER
     if not taken and ensure_mount(spec, ray, _KUBERAY_MOUNT, {})["name"] == own["name"]:

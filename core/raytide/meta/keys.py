@@ -66,6 +66,8 @@ GANGS_ANNOTATION = "raytide.io/gangs"
 IDLE_DELETE_ANNOTATION = "raytide.io/idle-delete"
 # On a RayJob's cluster: the UID of that RayJob, once Raytide runs it.
 JOB_UID_ANNOTATION = "raytide.io/job-uid"
+# On a RayJob's cluster: KubeRay made it.
+ADOPTED_CLUSTER_ANNOTATION = "raytide.io/adopted"
 # On a RayCluster: its head runs an agent, whose objects have names that start with this value.
 AGENT_ANNOTATION = "raytide.io/agent"
 # On a RayJob's cluster: a client of it cannot send a token, so it gets none by default.

@@ -57,6 +57,7 @@ class Pod:
     problem: Cause | None = None
     ray: Container = _UNSTARTED
     sidecar: Container | None = None
+    agent: Container | None = None
     # Whether Ray has passed a startup probe, which it does only once it has joined a head.
     joined_once: bool = False
     auth_mode: str | None = None
@@ -163,6 +164,7 @@ def _summarize(body: Json) -> Pod:
     main = ray_container(body)
     others = (container for container in spec["containers"] if container is not main)
     sidecar = next((c for c in others if c["name"] == names.SIDECAR_CONTAINER), None)
+    agent = next((c for c in spec["containers"] if c.get("command") == [names.AGENT_PROGRAM]), None)
     node_type, ray_status = labels.get(keys.NODE_TYPE_LABEL), statuses.get(main["name"], {})
     ray = read_container(main, ray_status)
     never_restarts = spec.get("restartPolicy") == "Never"
@@ -198,6 +200,7 @@ def _summarize(body: Json) -> Pod:
         problem=scheduling_problem(body) or init_problem(status) or ray.problem,
         ray=ray,
         sidecar=sidecar and read_container(sidecar, statuses.get(names.SIDECAR_CONTAINER, {})),
+        agent=agent and read_container(agent, statuses.get(agent["name"], {})),
         joined_once=_has_ray_startup_probe(main) and bool(ray_status.get("started")),
         auth_mode=_shortened_or_none(_auth_mode(main, annotations)),
         unknown_fields=shortened(unknown_fields, _FIELDS_LENGTH),

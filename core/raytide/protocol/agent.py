@@ -53,6 +53,8 @@ class JobOrder(ApiModel):
     submission_id: str
     # The body of Ray's POST /api/jobs/. With none, the agent only watches.
     request: Json | None = None
+    # KubeRay may have submitted the job, so a record without this attempt's mark is ours too.
+    may_exist: bool = False
     # Whether the cluster can get a node that holds the driver. If not, one has to be there now.
     can_add_node: bool = True
     # Ray has had the job, or nobody will submit it any more. So an unknown id is final.

@@ -96,6 +96,10 @@ class Caches:
         """Whether the API server serves an optional kind that is being watched."""
         return self._last_of_kind[kind].unavailable != HTTPStatus.NOT_FOUND
 
+    def serves(self, kind: Kind) -> bool:
+        """Whether a controller runs for the kind, and can list it."""
+        return kind in self.stores and not self._last_of_kind[kind].unavailable
+
     def restart(self, group: asyncio.TaskGroup) -> None:
         """Lists everything anew, and then watches it, in tasks of the group."""
         for task in self._tasks:

@@ -38,7 +38,7 @@ class WriteOutcome:
 
 
 class OwnedWriter:
-    """Carries out a diff. A controller may override `complete` and the two `*_cause` methods."""
+    """Carries out a diff. A controller may override any public method but `apply`."""
 
     def __init__(self, context: Context, owner_label: str) -> None:
         self._kube, self._store, self._events = context.kube, context.caches.owned, context.events
@@ -113,7 +113,7 @@ class OwnedWriter:
                 case DeleteObject(owned, why):
                     await self._kube.delete(kind, owned.namespace, owned.name, uid=owned.uid)
                     self._store.observe(owned, None)
-                    self._record_event(owner, "Deleted", kind, f"{owned.name}: {why}")
+                    self.record_event(owner, "Deleted", kind, f"{owned.name}: {why}")
         except ApiError as error:
             cause = self.failure_cause(verb, kind, error)
             self._events.warning(owner, cause.reason, cause.message)
@@ -125,7 +125,7 @@ class OwnedWriter:
         name = body["metadata"]["name"]
         try:
             stored = await create_dropping_unknown(self._kube, kind, self.complete(body))
-            self._record_event(owner, "Created", kind, name)
+            self.record_event(owner, "Created", kind, name)
         except ApiError as error:
             taken = error.status == HTTPStatus.CONFLICT
             existing = await self._kube.get(kind, owner.key.namespace, name) if taken else None
@@ -146,9 +146,9 @@ class OwnedWriter:
         body = await self._kube.patch(owned.kind, owned.namespace, owned.name, patch)
         # What still differs is a webhook's doing, and patching again would not end.
         self._store.wrote(replace(read_owned(owned.kind, self._label, body), drifted=False))
-        self._record_event(owner, "Updated", owned.kind, owned.name)
+        self.record_event(owner, "Updated", owned.kind, owned.name)
 
-    def _record_event(self, owner: CachedObject[Any], verb: str, kind: Kind, what: str) -> None:
+    def record_event(self, owner: CachedObject[Any], verb: str, kind: Kind, what: str) -> None:
         # PodGroups change with every Pod, and the Pods have their own Events.
         if kind not in kinds.POD_GROUPS:
             self._events.normal(owner, f"{verb}{kind.name}", f"{verb} {kind.name} {what}")

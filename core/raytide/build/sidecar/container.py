@@ -9,7 +9,7 @@ from raytide.build.ray_container import command
 from raytide.build.ray_container.environment import cluster_name_env
 from raytide.build.sidecar import rbac
 from raytide.build.sidecar.raytide import raytide_sidecar
-from raytide.meta import keys, names
+from raytide.meta import names
 from raytide.meta.base import Json, copy_without_nulls
 from raytide.rayconfig.ports import DEFAULT_GCS, ports_of
 
@@ -22,13 +22,9 @@ def add_sidecar(pod: Json, blueprint: Blueprint) -> None:
         container = _ray_sidecar(spec, blueprint, logs)
     else:
         container = raytide_sidecar(spec, blueprint)
-        raytide_image.add_pull_secrets(spec, blueprint)
+        raytide_image.add_pull_secrets(spec, blueprint.options)
     spec["containers"].append(_with_common_fields(container, spec["containers"][0], blueprint))
     rbac.add_credential(spec, blueprint)
-    if spec.get("restartPolicy") == "Never":
-        # The sidecar has to come back after a crash. Ray's exit still ends the Pod.
-        spec["restartPolicy"] = "OnFailure"
-        pod["metadata"]["annotations"][keys.REPLACE_ON_EXIT_ANNOTATION] = "true"
 
 
 def _ray_sidecar(pod_spec: Json, blueprint: Blueprint, logs: Json) -> Json:

@@ -20,14 +20,12 @@ _HOST_PORTS = range(61_000, 65_500)
 _LIMITS = {"cpu": "500m", "memory": "512Mi"}
 _REQUESTS = {"cpu": "50m", "memory": "128Mi"}
 _RAY_IMAGE_USER = 1000
-# If the head's envFrom sets these, they name files of Ray's image, and the sidecar could not start.
-_RAY_IMAGE_VARIABLES = ("PYTHONHOME", "PYTHONPATH", "LD_PRELOAD")
 
 
 def raytide_sidecar(pod_spec: Json, blueprint: Blueprint) -> Json:
     """Returns the container fields that are specific to Raytide's autoscaler."""
     chosen = blueprint.cluster.autoscaler_options
-    defaults = raytide_image.container_fields(pod_spec, blueprint)
+    defaults = raytide_image.container_fields(pod_spec, blueprint.options)
     port, profile = _listen_port(pod_spec, blueprint), blueprint.options.gpu_profile
     has_profile = profile != DEFAULT_PROFILE
     # The head's envFrom is the sidecar's too, and has Raytide's default or the user's own value.
@@ -35,7 +33,7 @@ def raytide_sidecar(pod_spec: Json, blueprint: Blueprint) -> Json:
     from_source = head.has_env_from and VARIABLE not in head.ray_env
     period = f"$({VARIABLE})" if from_source else demand_period(blueprint.cluster)
     # One container below its limits would cost the head its Guaranteed class.
-    guaranteed = all(map(_is_guaranteed, pod_spec["containers"]))
+    guaranteed = all(map(is_guaranteed, pod_spec["containers"]))
     return {
         "image": chosen.sidecar_image or defaults["image"],
         "imagePullPolicy": chosen.image_pull_policy or defaults["imagePullPolicy"],
@@ -45,7 +43,7 @@ def raytide_sidecar(pod_spec: Json, blueprint: Blueprint) -> Json:
             plain("RAYTIDE_GCS_PORT", ports_of(blueprint.cluster.head).gcs),
             plain(_PORT_VARIABLE, port),
             plain("RAYTIDE_DEMAND_PERIOD_MS", period),
-            *(plain(name, "") for name in _RAY_IMAGE_VARIABLES if head.has_env_from),
+            *(plain(name, "") for name in raytide_image.RAY_IMAGE_VARIABLES if head.has_env_from),
             *([plain("RAYTIDE_GPU_PROFILE", profile.as_text())] if has_profile else []),
         ],
         "volumeMounts": [],
@@ -70,7 +68,7 @@ def _listen_port(pod_spec: Json, blueprint: Blueprint) -> int:
     return next(port for port in itertools.count(first) if port not in taken)
 
 
-def _is_guaranteed(container: Json) -> bool:
+def is_guaranteed(container: Json) -> bool:
     limits = container_amounts(container, "limits")
     requests = limits | container_amounts(container, "requests")
     return all(

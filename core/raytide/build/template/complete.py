@@ -2,6 +2,7 @@
 
 from raytide.api.raycluster.groups import GroupSpec, HeadGroupSpec
 from raytide.build import auth, fault_tolerance, tls
+from raytide.build.agent import add_agent
 from raytide.build.blueprint import Blueprint
 from raytide.build.container import variables, volumes
 from raytide.build.metadata import pod_metadata
@@ -32,10 +33,23 @@ def completed_template(blueprint: Blueprint, group: GroupSpec) -> Json:
     # As under KubeRay, the head gets the same policy if the spec asks for autoscaler v2.
     if cluster.autoscaled and (not is_head or cluster.autoscaler_options.version == "v2"):
         spec.setdefault("restartPolicy", "Never")
-    if cluster.autoscaled and is_head:
-        add_sidecar(pod, blueprint)
+    if is_head:
+        _add_head_sidecars(pod, blueprint)
     _add_scrape_annotations(pod, blueprint)
     return pod
+
+
+def _add_head_sidecars(pod: Json, blueprint: Blueprint) -> None:
+    """Adds the autoscaler and the agent, if the cluster has them."""
+    cluster = blueprint.cluster
+    if cluster.autoscaled:
+        add_sidecar(pod, blueprint)
+    if agent := cluster.metadata.annotations.get(keys.AGENT_ANNOTATION):
+        add_agent(pod, blueprint, agent)
+    if (cluster.autoscaled or agent) and pod["spec"].get("restartPolicy") == "Never":
+        # A sidecar has to come back after a crash. Ray's exit still ends the Pod.
+        pod["spec"]["restartPolicy"] = "OnFailure"
+        pod["metadata"]["annotations"][keys.REPLACE_ON_EXIT_ANNOTATION] = "true"
 
 
 def _without_blanks(template: Json) -> Json:

@@ -57,7 +57,7 @@ class RayClusterController(Controller[ClusterState]):
         is_new = _is_new(cached)
         try:
             # If only a stub was cached, managedBy and the labels have just been read anew.
-            result = await self._dispatch(cached) if is_ours(cached) else Result()
+            result = await self._dispatch(cached) if self._runs(cached) else Result()
         except Exception as error:
             await self._report_failure(cached, error)
             raise
@@ -70,9 +70,11 @@ class RayClusterController(Controller[ClusterState]):
     def postpone(self, cached: CachedCluster) -> Result | None:
         if (origin := kuberay_origin(cached)) and not cached.state.warned_of_origin:
             note = f"Raytide does not run the cluster of a {origin}: keep its namespace on KubeRay"
-            self._context.events.warning(cached, "LeftToKubeRay", note)
+            # A RayJob has an Event of its own, and its cluster may be about to be taken over.
+            if origin != kinds.RAY_JOB.name or not self._context.caches.serves(kinds.RAY_JOB):
+                self._context.events.warning(cached, "LeftToKubeRay", note)
             cached.state.warned_of_origin = True
-        if not is_ours(cached):
+        if not self._runs(cached):
             return Result()
         backoff = self._new_clusters.seconds_to_wait(cached.key.namespace) if _is_new(cached) else 0
         delay = self._handover_seconds(cached) or backoff
@@ -85,11 +87,18 @@ class RayClusterController(Controller[ClusterState]):
     def stub(self, body: Json) -> Json:
         stub = stub_of(body)
         stub["metadata"]["labels"] = pick(body["metadata"].get("labels"), keys.ORIGIN_KIND_LABEL)
+        annotations = body["metadata"].get("annotations")
+        stub["metadata"]["annotations"] = pick(annotations, keys.JOB_UID_ANNOTATION)
         stub["status"] |= pick(body.get("status"), "gangs")
         return stub | {"spec": pick(body.get("spec"), "managedBy")}
 
     def forget(self, owner: Owner) -> None:
         self._observer.pods.forget_cluster(owner)
+
+    def _runs(self, cached: CachedCluster) -> bool:
+        """Whether this operator runs the cluster. One that runs no RayJob leaves theirs too."""
+        of_job = keys.JOB_UID_ANNOTATION in cached.body["metadata"].get("annotations", {})
+        return is_ours(cached) and not (of_job and self._context.settings.ray_jobs == "never")
 
     async def _dispatch(self, cached: CachedCluster) -> Result:
         """Finalizes, refuses, deletes or reconciles the cluster, whichever it calls for."""

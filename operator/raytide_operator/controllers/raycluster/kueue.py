@@ -7,7 +7,9 @@ from raytide.kube.client import ApiError, Kube
 from raytide.meta import keys, kinds
 from raytide.meta.base import Json
 from raytide.meta.cause import Cause
+from raytide.meta.kinds import Kind
 from raytide.meta.limits import shortened
+from raytide.meta.owners import Owner
 from raytide_operator.controllers.raycluster.plan.snapshot import KueueWorkload
 from raytide_operator.controllers.raycluster.status.kueue import missed_eviction, pending_cause
 
@@ -15,16 +17,16 @@ from raytide_operator.controllers.raycluster.status.kueue import missed_eviction
 _MOST_BYTES = 8 * 2**20
 
 
-async def read_workload(kube: Kube, cluster: RayCluster) -> KueueWorkload:
-    """Reads what Kueue's Workloads say of the cluster. A failed read becomes the cause."""
-    query = {"labelSelector": f"{keys.KUEUE_JOB_LABEL}={cluster.metadata.uid}"}
+async def read_workload(kube: Kube, queued: Owner, kind: Kind) -> KueueWorkload:
+    """Reads what Kueue's Workloads say of a cluster or a job. A failed read becomes the cause."""
+    query = {"labelSelector": f"{keys.KUEUE_JOB_LABEL}={queued.uid}"}
     try:
-        pages = kube.pages(kinds.WORKLOAD, cluster.namespace, query, most_bytes=_MOST_BYTES)
+        pages = kube.pages(kinds.WORKLOAD, queued.namespace, query, most_bytes=_MOST_BYTES)
         found = [item async for page in pages for item in page["items"] or ()]
     except ApiError as error:
         cause = Cause("WorkloadUnreadable", shortened(f"its Workload cannot be read: {error}", 400))
         return KueueWorkload(kube.clock.now(), cause)
-    return KueueWorkload(kube.clock.now(), pending_cause(found), missed_eviction(found))
+    return KueueWorkload(kube.clock.now(), pending_cause(found, kind), missed_eviction(found))
 
 
 async def edit_spec(kube: Kube, cluster: RayCluster, fields: Mapping[str, object]) -> None:

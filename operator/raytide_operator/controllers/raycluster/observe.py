@@ -14,6 +14,7 @@ from raytide.kube.events import pods_getting_nodes
 from raytide.kube.reflector import Source
 from raytide.meta import keys, kinds, names
 from raytide.meta.cause import Cause
+from raytide.meta.owners import Owner
 from raytide.pods.limit_ranges import MAX_LIMIT_RANGES, LimitRange, read_limit_range
 from raytide.pods.summary import Pod, read_pod
 from raytide.protocol.report import Report, read_report
@@ -126,7 +127,11 @@ class Observer:
         if kueue_due is None:
             state.workload = None
         elif kueue_due <= snapshot.now:
-            state.workload = await read_workload(self._kube, cluster)
+            # The Workload of a RayJob's cluster is the job's.
+            job = cluster.metadata.annotations.get(keys.JOB_UID_ANNOTATION)
+            queued = Owner(cluster.namespace, job or cluster.metadata.uid)
+            kind = kinds.RAY_JOB if job else kinds.RAY_CLUSTER
+            state.workload = await read_workload(self._kube, queued, kind)
         # The last Pod may have gone during a read, and Kueue must hear of that in the right order.
         before = snapshot.volcano_queue, snapshot.workload, snapshot.rollback_backoffs
         unchanged = before == (state.volcano_queue, state.workload, state.rollback_backoffs)

@@ -60,12 +60,12 @@ CachedCluster = CachedObject[ClusterState]
 
 
 def kuberay_origin(cached: CachedCluster) -> str | None:
-    """Returns the kind that made the cluster, if only KubeRay runs that kind."""
+    """Returns the kind of the object that made the cluster, if KubeRay runs that object."""
     metadata = cached.body["metadata"]
     return names.kuberay_origin(metadata.get("labels", {}), metadata.get("annotations", {}))
 
 
 def is_ours(cached: CachedCluster) -> bool:
-    """Whether Raytide runs the cluster: it is not MultiKueue's, a RayJob's or a RayService's."""
+    """Whether Raytide runs the cluster: neither MultiKueue nor KubeRay does."""
     manager = (cached.body.get("spec") or {}).get("managedBy", _OUR_MANAGER)
     return manager == _OUR_MANAGER and not kuberay_origin(cached)

@@ -78,6 +78,9 @@ def _head_ready(snapshot: Snapshot, head: Pod | None) -> ConditionUpdate:
         cause = Cause("HeadPodNotFound", f"{keys.NO_HEAD_RESTART_ANNOTATION} forbids a new one")
     elif head is None and (cause.reason == groups.STARTING or snapshot.suspending):
         cause = _NO_HEAD
+    elif head and head.agent and (problem := head.agent.problem):
+        message = f"the agent ({head.agent.image}) is down: {problem.reason}: {problem.message}"
+        cause = Cause("AgentCannotStart", message)
     elif head and head.ray.ready:
         cause = Cause("ContainersNotReady", "Ray is ready, and another container of its Pod is not")
     return ConditionUpdate("HeadPodReady", False, cause)

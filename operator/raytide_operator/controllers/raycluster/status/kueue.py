@@ -3,20 +3,18 @@
 from collections.abc import Sequence
 
 from raytide.api.raycluster.spec import RayCluster
-from raytide.meta import keys
+from raytide.meta import keys, kinds
 from raytide.meta.base import Json
 from raytide.meta.cause import Cause
+from raytide.meta.kinds import Kind
 from raytide.meta.limits import shortened
 from raytide.meta.times import parse_timestamp
 from raytide.pods.scheduling import MESSAGE_LENGTH
 from raytide.rayconfig.kueue import ADMITTED, queue_of, uncounted_gpu_errors
-from raytide_operator.controllers.raycluster.plan.snapshot import Snapshot
+from raytide_operator.controllers.raycluster.plan.snapshot import KueueWorkload, Snapshot
 from raytide_operator.controllers.raycluster.status.volcano import next_poll_after
 from raytide_operator.runtime.conditions import ConditionUpdate
 
-_NO_WORKLOAD = Cause(
-    "NoWorkload", "Kueue has made no Workload for it; is its integration ray.io/raycluster on?"
-)
 _UNDECIDED = Cause("Pending", "Kueue has yet to decide")
 _NOT_RESUMED = Cause(
     "NotResumed",
@@ -43,11 +41,12 @@ def next_poll(snapshot: Snapshot) -> float | None:
     return next_poll_after(snapshot.workload.seen if snapshot.workload else since, since)
 
 
-def pending_cause(workloads: Sequence[Json]) -> Cause | None:
+def pending_cause(workloads: Sequence[Json], kind: Kind = kinds.RAY_CLUSTER) -> Cause | None:
     """Returns why the newest Workload is not admitted. Each scale-up has a Workload of its own."""
     current = [workload for workload in workloads if not _holds(workload, "Finished")]
     if not current:
-        return _NO_WORKLOAD
+        question = f"is its integration ray.io/{kind.name.lower()} on?"
+        return Cause("NoWorkload", f"Kueue has made no Workload for it; {question}")
     # Those of one second are told apart by which still waits.
     newest = max(
         current, key=lambda w: (w["metadata"]["creationTimestamp"], not _holds(w, "Admitted"))
@@ -83,9 +82,15 @@ def waiting_cause(snapshot: Snapshot) -> Cause | None:
     """Returns the queue and what Kueue says, while Kueue holds something back."""
     if not is_waiting(snapshot):
         return None
-    cause = snapshot.workload.cause if snapshot.workload else _UNDECIDED
-    cause = cause or (_NOT_RESUMED if snapshot.cluster.spec.suspend else _UNDECIDED)
-    return Cause(cause.reason, f"LocalQueue {queue_of(snapshot.cluster)}: {cause.message}")
+    cluster = snapshot.cluster
+    return queue_cause(str(queue_of(cluster)), snapshot.workload, bool(cluster.spec.suspend))
+
+
+def queue_cause(queue: str, workload: KueueWorkload | None, suspended: bool) -> Cause:
+    """Returns what Kueue says of a cluster or a job that waits in this LocalQueue."""
+    cause = workload.cause if workload else _UNDECIDED
+    cause = cause or (_NOT_RESUMED if suspended else _UNDECIDED)
+    return Cause(cause.reason, f"LocalQueue {queue}: {cause.message}")
 
 
 def admitted_condition(snapshot: Snapshot) -> ConditionUpdate | None:

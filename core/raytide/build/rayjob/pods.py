@@ -1,0 +1,169 @@
+"""Builds the Pods that a RayJob runs beside its cluster: the submitter's Job, and the agent's Pod.
+
+Both take Ray's token and the pull secrets from the running head, so they fit any cluster, whoever
+made it.
+"""
+
+import json
+from dataclasses import dataclass
+
+from raytide.api.rayjob.spec import K8S_JOB_MODE, RayJob
+from raytide.build import agent, auth, raytide_image
+from raytide.build.container.variables import enforce, plain
+from raytide.build.options import BuildOptions
+from raytide.build.rayjob import request as job_request
+from raytide.build.rayjob.children import child, origin_labels
+from raytide.build.rayjob.submit_program import PROGRAM
+from raytide.meta import keys, kinds, names
+from raytide.meta.base import Json, copy_without_nulls, pick
+from raytide.pods.limit_ranges import LimitRange, fit_to_limit_ranges
+from raytide.pods.summary import ray_container
+from raytide.protocol.agent import DASHBOARD_HOST_VARIABLE
+
+# The values of SUBMITS_ANNOTATION. Only Raytide's program knows not to submit to a new head.
+BY_COMMAND, BY_PROGRAM = "command", "program"
+_DEFAULT_RETRIES = 2
+# KubeRay's, which is what Kueue reserves.
+_SUBMITTER_REQUESTS = {"cpu": "500m", "memory": "200Mi"}
+_NOT_COUNTED = {"action": "Ignore", "onPodConditions": [{"type": "DisruptionTarget"}]}
+# Where the submitter may run, and as whom, the agent may too.
+_SHARED_WITH_AGENT = (
+    *("nodeSelector", "affinity", "tolerations", "priorityClassName", "imagePullSecrets"),
+    *("serviceAccountName", "securityContext", "dnsPolicy", "dnsConfig", "hostNetwork"),
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Attempt:
+    """What the Pods of one attempt are built from."""
+
+    job: RayJob
+    options: BuildOptions
+    key: str
+    submission_id: str
+    # The dashboard, as host:port.
+    address: str
+    head_pod: Json
+    limit_ranges: tuple[LimitRange, ...] = ()
+
+    def resources(self, limits: Json, requests: Json) -> Json:
+        return fit_to_limit_ranges({"requests": requests, "limits": limits}, self.limit_ranges)
+
+
+def log_job(attempt: Attempt) -> Json:
+    """Returns the Job that only follows the log. Its first container is Raytide's small one."""
+    pod = _submitter_template(attempt)
+    spec = pod["spec"]
+    container = spec["containers"][0] = {
+        "name": spec["containers"][0]["name"],
+        **raytide_image.container_fields(spec, attempt.options),
+        "command": [names.LOG_PROGRAM],
+        "resources": attempt.resources(agent.LIMITS_FOR_LOG, agent.REQUESTS),
+    }
+    _connect_submitter(spec, attempt)
+    raytide_image.unset_python_variables(container)
+    raytide_image.add_pull_secrets(spec, attempt.options)
+    return _job(attempt, pod, {})
+
+
+def submitting_job(attempt: Attempt, request: Json, session: str) -> Json:
+    """Returns the Job that submits, from the user's image. `session` is Ray's session_name."""
+    pod, job = _submitter_template(attempt), attempt.job
+    container = pod["spec"]["containers"][0]
+    if not job_request.has_own_command(job):
+        rest = {key: value for key, value in request.items() if key != "entrypoint"}
+        data = (rest, job_request.submitter_variables(job), session)
+        words = (PROGRAM, request["entrypoint"], *(json.dumps(d, ensure_ascii=False) for d in data))
+        container |= {"command": ["python", "-c"], "args": list(map(_escaped, words))}
+    container.setdefault("terminationMessagePolicy", "FallbackToLogsOnError")
+    _connect_submitter(pod["spec"], attempt)
+    by = BY_COMMAND if job_request.has_own_command(job) else BY_PROGRAM
+    return _job(attempt, pod, {keys.SUBMITS_ANNOTATION: by})
+
+
+def agent_pod(attempt: Attempt, name: str) -> Json:
+    """Returns the Pod of an agent whose cluster's head has none."""
+    job, template = attempt.job, _submitter_template(attempt)
+    spec = pick(template["spec"], *_SHARED_WITH_AGENT) | {"automountServiceAccountToken": False}
+    host, _, port = attempt.address.rpartition(":")
+    own_name, variable = names.job_agent(job.name), plain(DASHBOARD_HOST_VARIABLE, host)
+    container = agent.agent_container(spec, attempt.options, own_name, variable, int(port))
+    container["resources"] = attempt.resources(agent.LIMITS, agent.REQUESTS)
+    spec |= {"containers": [container], "volumes": [agent.credential_volume(own_name)]}
+    _add_token(spec, attempt.head_pod)
+    raytide_image.unset_python_variables(container)
+    raytide_image.add_pull_secrets(spec, attempt.options)
+    # The submitter's labels get the agent through the same NetworkPolicies, but not its quota.
+    metadata = {
+        part: {k: v for k, v in given.items() if not k.startswith("kueue.x-k8s.io/")}
+        for part, given in template["metadata"].items()
+    }
+    metadata["labels"][keys.AGENT_LABEL] = "true"
+    return child(job, kinds.POD, name, metadata=metadata, spec=spec)
+
+
+def _submitter_template(attempt: Attempt) -> Json:
+    """Returns a copy of the user's template, or the default one, with its labels."""
+    job, head = attempt.job, attempt.head_pod["spec"]
+    if job.spec.submitter_pod_template and job.mode == K8S_JOB_MODE:
+        template = copy_without_nulls(job.spec.submitter_pod_template)
+    else:
+        container = {
+            "name": names.SUBMITTER_CONTAINER,
+            **pick(ray_container(attempt.head_pod), "image", "imagePullPolicy", "securityContext"),
+            "resources": attempt.resources(agent.LIMITS_FOR_LOG, _SUBMITTER_REQUESTS),
+        }
+        inherited = pick(head, "tolerations", "securityContext")
+        template = copy_without_nulls({"spec": inherited | {"containers": [container]}})
+    spec, given = template["spec"], template.get("metadata", {})
+    # Kueue fills in a template that has the head's image, and no secret to pull it with.
+    if not spec.get("imagePullSecrets") and head.get("imagePullSecrets"):
+        spec["imagePullSecrets"] = list(head["imagePullSecrets"])
+    labels = {k: v for k, v in given.get("labels", {}).items() if k != keys.AGENT_LABEL}
+    labels |= origin_labels(job) | {keys.CREATED_BY_LABEL: "kuberay-operator"}
+    return {"metadata": pick(given, "annotations") | {"labels": labels}, "spec": spec}
+
+
+def _connect_submitter(spec: Json, attempt: Attempt) -> None:
+    variables = {
+        "PYTHONUNBUFFERED": "1",
+        job_request.ADDRESS_VARIABLE: attempt.address,
+        job_request.ID_VARIABLE: _escaped(attempt.submission_id),
+    }
+    enforce(spec["containers"][0], (plain(name, value) for name, value in variables.items()))
+    _add_token(spec, attempt.head_pod)
+
+
+def _add_token(spec: Json, head_pod: Json) -> None:
+    """Gives the first container the head's token, and the Pod the volumes that hold it."""
+    container, ray = spec["containers"][0], ray_container(head_pod)
+    own = len(container.setdefault("volumeMounts", []))
+    auth.share_token(ray, container)
+    mounted = {mount["name"] for mount in container["volumeMounts"][own:]}
+    needed = mounted - {volume["name"] for volume in spec.get("volumes", ())}
+    if volumes := [v for v in head_pod["spec"].get("volumes", ()) if v["name"] in needed]:
+        spec["volumes"] = [*spec.get("volumes", ()), *volumes]
+    # Ray then checks the token of the Pod's ServiceAccount, and knows the head's.
+    if any(entry["name"] == names.KUBERNETES_AUTH_VARIABLE for entry in ray.get("env", ())):
+        spec.setdefault("serviceAccountName", head_pod["spec"].get("serviceAccountName", "default"))
+
+
+def _job(attempt: Attempt, pod: Json, annotations: dict[str, str]) -> Json:
+    config = attempt.job.spec.submitter_config
+    retries = config.backoff_limit if config else None
+    spec = {"backoffLimit": _DEFAULT_RETRIES if retries is None else retries, "template": pod}
+    if pod["spec"].get("restartPolicy") != "OnFailure":
+        pod["spec"]["restartPolicy"] = "Never"
+        # A user's command may not be safe to repeat more often than the user has allowed.
+        if annotations.get(keys.SUBMITS_ANNOTATION) != BY_COMMAND:
+            spec["podFailurePolicy"] = {"rules": [_NOT_COUNTED]}
+    metadata = {
+        "labels": {keys.CREATED_BY_LABEL: "kuberay-operator"},
+        "annotations": annotations | {keys.ATTEMPT_ANNOTATION: attempt.key},
+    }
+    return child(attempt.job, kinds.JOB, attempt.job.name, metadata=metadata, spec=spec)
+
+
+def _escaped(text: str) -> str:
+    """Keeps the kubelet from expanding `$(NAME)` in an argument or a variable."""
+    return text.replace("$", "$$")

@@ -1,0 +1,202 @@
+"""The writes of a reconcile, apart from those of the status."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+from http import HTTPStatus
+
+from raytide.build.rayjob import children, pods
+from raytide.kube.client import ApiError
+from raytide.meta import keys, kinds, names
+from raytide.meta.base import Json
+from raytide.meta.cause import Cause
+from raytide.meta.kinds import Kind
+from raytide.meta.owners import controller_uid
+from raytide.protocol.agent import ORDERS_KEY, Orders
+from raytide_operator.controllers.rayjob.plan.actions import (
+    Action,
+    CreateAgentPod,
+    CreateCluster,
+    CreateSubmitter,
+    Delete,
+    Patch,
+    Plan,
+)
+from raytide_operator.controllers.rayjob.plan.snapshot import Snapshot
+from raytide_operator.controllers.rayjob.plan.submission import request_of
+from raytide_operator.controllers.rayjob.state import CachedJob
+from raytide_operator.controllers.rayjob.watches import Watches
+from raytide_operator.runtime.budget import WriteBudget
+from raytide_operator.runtime.controller import Context
+from raytide_operator.runtime.object_store import ObjectKey
+from raytide_operator.runtime.owned.record import OwnedObject
+from raytide_operator.runtime.owned.unknown_fields import create_dropping_unknown
+from raytide_operator.runtime.owned_writer import OwnedWriter
+
+# What KubeRay's Events call these.
+_EVENT_NAMES = {kinds.JOB: "RayJobSubmitter", kinds.POD: "AgentPod"}
+_CREATED_KINDS = {
+    CreateCluster: kinds.RAY_CLUSTER,
+    CreateSubmitter: kinds.JOB,
+    CreateAgentPod: kinds.POD,
+}
+
+
+class _AgentObjectWriter(OwnedWriter):
+    """Records no Event for a write that succeeds. Six of them for each job would hide the rest."""
+
+    def record_event(self, *_: object) -> None:
+        pass
+
+
+class Applier:
+    def __init__(self, context: Context, watches: Watches) -> None:
+        self._context, self._kube, self._watches = context, context.kube, watches
+        self._services = OwnedWriter(context, keys.ORIGIN_NAME_LABEL)
+        self._agent_objects = _AgentObjectWriter(context, keys.ORIGIN_NAME_LABEL)
+
+    def has_work(self, cached: CachedJob, plan: Plan) -> bool:
+        writes = plan.cleanup or plan.agent_objects or plan.creates or plan.service
+        return bool(writes or self._outdated_orders(cached, plan.orders))
+
+    async def apply(self, cached: CachedJob, snapshot: Snapshot, plan: Plan) -> list[Cause]:
+        """Carries the plan out, and returns why parts of it failed."""
+        failures = await self._carry_out(cached, snapshot, plan.cleanup)
+        outcome = await self._agent_objects.apply(cached, plan.agent_objects, WriteBudget())
+        failures += outcome.failures
+        if plan.orders and (config_map := self._outdated_orders(cached, plan.orders)):
+            write = partial(self._write_orders, cached, config_map, plan.orders)
+            failures += filter(
+                None, [await self._guarded(cached, "Update", config_map.kind, write)]
+            )
+        if not outcome.failed_creates:
+            failures += await self._carry_out(cached, snapshot, plan.creates)
+        return failures + (await self._services.apply(cached, plan.service, WriteBudget())).failures
+
+    def _outdated_orders(self, cached: CachedJob, orders: Orders | None) -> OwnedObject | None:
+        """Returns the ConfigMap of the orders, if it exists and may hold others than these."""
+        state, name = cached.state, names.agent_orders(names.job_agent(cached.key.name))
+        owned = self._context.caches.owned.of(cached.owner)
+        record = next((o for o in owned if o.kind == kinds.CONFIG_MAP and o.name == name), None)
+        # An agent that has never had orders takes none to mean that it has no job.
+        if orders is None or record is None or (orders.job is None and state.orders is None):
+            return None
+        is_ours = record.uid == state.orders_uid and int(record.version) <= state.orders_version
+        return None if is_ours and orders == state.orders else record
+
+    async def _write_orders(self, cached: CachedJob, record: OwnedObject, orders: Orders) -> None:
+        data = {ORDERS_KEY: orders.model_dump_json(exclude_none=True)}
+        patch = {"metadata": {"uid": record.uid}, "data": data}
+        # If the answer is lost, the ConfigMap may hold either.
+        cached.state.orders_uid = ""
+        stored = await self._kube.patch(record.kind, record.namespace, record.name, patch)
+        cached.state.orders, cached.state.orders_uid = orders, record.uid
+        cached.state.orders_version = int(stored["metadata"]["resourceVersion"])
+
+    async def _carry_out(
+        self, cached: CachedJob, snapshot: Snapshot, actions: Sequence[Action]
+    ) -> list[Cause]:
+        failures = []
+        for action in actions:
+            match action:
+                case Patch():
+                    verb, kind, write = "Update", action.kind, partial(self._patch, cached, action)
+                case Delete():
+                    verb, kind, write = "Delete", action.kind, partial(self._delete, cached, action)
+                case _:
+                    verb, kind = "Create", _CREATED_KINDS[type(action)]
+                    write = partial(self._create, cached, snapshot, kind, action)
+            failures.append(await self._guarded(cached, verb, kind, write))
+        return list(filter(None, failures))
+
+    async def _guarded(
+        self, cached: CachedJob, verb: str, kind: Kind, write: Callable[[], Awaitable[None]]
+    ) -> Cause | None:
+        """Makes a write, unless such writes are backing off. Returns why it failed, if it did."""
+        what = verb + _EVENT_NAMES.get(kind, kind.name)
+        if cause := cached.write_backoffs.active(what):
+            return cause
+        try:
+            await write()
+        except ApiError as error:
+            cause = Cause(f"FailedTo{what}", str(error))
+            self._context.events.warning(cached, cause.reason, cause.message)
+        cached.write_backoffs.record(what, cause)
+        return cause
+
+    async def _create(
+        self, cached: CachedJob, snapshot: Snapshot, kind: Kind, action: Action
+    ) -> None:
+        if (body := await self._build(snapshot, action)) is None:
+            return
+        name = body["metadata"]["name"]
+        try:
+            await create_dropping_unknown(self._kube, kind, body)
+        except ApiError as error:
+            is_taken = error.status == HTTPStatus.CONFLICT
+            found = await self._kube.get(kind, cached.key.namespace, name) if is_taken else None
+            if found is None:
+                raise
+            if controller_uid(found["metadata"]) != cached.uid:
+                message = f"{kind.name} {name} exists and does not belong to this RayJob"
+                raise ApiError(error.status, message) from None
+        else:
+            self._record_event(cached, "Created", kind, name)
+
+    async def _build(self, snapshot: Snapshot, action: Action) -> Json | None:
+        """Returns the object to create, or None if the head that it depends on has just gone."""
+        job, status, head = snapshot.job, snapshot.status, snapshot.head
+        if isinstance(action, CreateCluster):
+            return children.ray_cluster(job, action.name)
+        head_pod = await self._kube.get(kinds.POD, job.namespace, head.name) if head else None
+        if head_pod is None:
+            return None
+        attempt = pods.Attempt(
+            job=job,
+            options=snapshot.settings,
+            key=snapshot.attempt,
+            submission_id=status.job_id,
+            address=status.dashboard_url,
+            head_pod=head_pod,
+            limit_ranges=self._watches.limit_ranges(job.namespace),
+        )
+        if isinstance(action, CreateAgentPod):
+            return pods.agent_pod(attempt, action.name)
+        if action == CreateSubmitter(submits=False):
+            return pods.log_job(attempt)
+        session = snapshot.report.session if snapshot.report else ""
+        return pods.submitting_job(attempt, request_of(snapshot), session)
+
+    async def _patch(self, cached: CachedJob, action: Patch) -> None:
+        try:
+            stored = await self._kube.patch(
+                action.kind, cached.key.namespace, action.name, action.patch
+            )
+        except ApiError as error:
+            if error.status != HTTPStatus.NOT_FOUND:
+                raise
+            return
+        if store := self._context.caches.stores.get(action.kind):
+            store.update(stored)
+            self._context.caches.queues[action.kind].add(ObjectKey.of(stored), urgent=True)
+        self._record_event(cached, "Updated", action.kind, f"{action.name}: {action.why}")
+
+    async def _delete(self, cached: CachedJob, action: Delete) -> None:
+        kind, namespace = action.kind, cached.key.namespace
+        if not (uid := action.uid or await self._uid_if_owned(cached, kind, action.name)):
+            return
+        try:
+            await self._kube.delete(kind, namespace, action.name, uid=uid)
+        except ApiError as error:
+            # Another object has taken the name, so this one is gone.
+            if error.status != HTTPStatus.CONFLICT:
+                raise
+        self._record_event(cached, "Deleted", kind, f"{action.name}: {action.why}")
+
+    async def _uid_if_owned(self, cached: CachedJob, kind: Kind, name: str) -> str | None:
+        found = await self._kube.get(kind, cached.key.namespace, name) or {"metadata": {}}
+        owners = (owner["uid"] for owner in found["metadata"].get("ownerReferences", ()))
+        return str(found["metadata"]["uid"]) if cached.uid in owners else None
+
+    def _record_event(self, cached: CachedJob, verb: str, kind: Kind, what: str) -> None:
+        reason = verb + _EVENT_NAMES.get(kind, kind.name)
+        self._context.events.normal(cached, reason, f"{verb} {kind.name} {what}")
