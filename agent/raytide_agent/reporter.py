@@ -18,7 +18,7 @@ from raytide.protocol.agent import (
     read_agent_report,
     read_orders,
 )
-from raytide_agent.job.decide import has_ended, merge
+from raytide_agent.job_report import has_ended, merge
 from raytide_agent.replies import DashboardError
 from raytide_agent.settings import AgentSettings
 

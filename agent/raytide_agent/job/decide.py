@@ -7,6 +7,7 @@ from http import HTTPStatus
 from raytide.meta.base import Json
 from raytide.meta.limits import quoted
 from raytide.protocol.agent import LOST, REFUSED, JobFailure, JobOrder, JobReport
+from raytide_agent.job_report import has_ended
 from raytide_agent.replies import (
     FINAL_STATUSES,
     RUNNING,
@@ -34,10 +35,6 @@ class Look:
     session: str
     # The driver's node was dead before the record was read.
     driver_is_dead: bool = False
-
-
-def has_ended(report: JobReport) -> bool:
-    return report.status in FINAL_STATUSES or report.failure is not None
 
 
 def is_known_run(report: JobReport, record: JobRecord | None) -> bool:
@@ -141,26 +138,6 @@ def lack_of_room(reserved: dict[str, float], nodes: Sequence[Node]) -> JobFailur
     cause = "; ".join(lacks) or f"{together}, and no one node has all of that"
     message = f"The entrypoint reserves {cause}. The cluster cannot add a node that holds it."
     return JobFailure(reason=REFUSED, message=message)
-
-
-def merge(first: JobReport, second: JobReport) -> JobReport:
-    """Combines two reports on one attempt, and forgets nothing. `first` wins a tie."""
-    ahead, behind = sorted((first, second), key=_progress, reverse=True)
-    return ahead.model_copy(
-        update={
-            "session": ahead.session or behind.session,
-            "driver_ip": ahead.driver_ip or behind.driver_ip,
-            "submitting": first.submitting or second.submitting,
-            "stop_sent": first.stop_sent or second.stop_sent,
-            "log_printed": first.log_printed or second.log_printed,
-            "failure": first.failure or second.failure,
-        }
-    )
-
-
-def _progress(report: JobReport) -> tuple[bool, ...]:
-    status = report.status
-    return status in FINAL_STATUSES, status == RUNNING, bool(status), report.submitting
 
 
 def _may_change_session(order: JobOrder, report: JobReport) -> bool:

@@ -16,6 +16,7 @@ from raytide_agent.job import decide
 from raytide_agent.job.decide import Look
 from raytide_agent.job.log_copier import LogCopier
 from raytide_agent.job.pace import poll_pause
+from raytide_agent.job_report import has_ended
 from raytide_agent.replies import FINAL_STATUSES, RUNNING, DashboardError, JobRecord
 from raytide_agent.reporter import Reporter
 
@@ -183,7 +184,7 @@ class JobRunner:
             record = await self._dashboard.job(self.order.submission_id)
         if record and report.status and record.start_time == report.start_time:
             self._copier.found_on(record.driver_node_id)
-        if decide.has_ended(report):
+        if has_ended(report):
             self._copier.end(lost=not is_final)
         self._wants_log.set()
 
