@@ -15,9 +15,11 @@ def top_level(program: Path) -> list[str]:
     return commands.run(program, "-test.list=^Test").split()
 
 
-def run(program: Path, pattern: str, env: Mapping[str, str], log: Path) -> dict[str, str]:
+def run(
+    program: Path, pattern: str, env: Mapping[str, str], log: Path, skip: str = ""
+) -> dict[str, str]:
     """Runs the tests that match, and returns their outcomes. Raises if the program broke off."""
-    options = ("-test.v", "-test.timeout=30m", f"-test.run={pattern}")
+    options = ("-test.v", "-test.timeout=30m", f"-test.run={pattern}", f"-test.skip={skip}")
     with log.open("wb") as output:
         argv = (*commands.DIE_WITH_PARENT, program, *options)
         done = subprocess.run(argv, env=env, stdout=output, stderr=output)

@@ -28,6 +28,7 @@ _WEBHOOK_PORT = 9443
 # Each webhook's group, version and resource, and the operations that Kueue's own install sends it.
 _MUTATED = {
     ("ray.io", "v1", "raycluster"): ["CREATE"],
+    ("ray.io", "v1", "rayjob"): ["CREATE"],
     (GROUP, "v1beta2", "clusterqueue"): ["CREATE"],
     (GROUP, "v1beta2", "workload"): ["CREATE"],
 }
@@ -77,7 +78,7 @@ class Kueue:
 def running(environment: Environment) -> Iterator[Kueue]:
     """Runs Kueue, and yields once its webhooks answer. Raises `Missing` without it.
 
-    The RayCluster CRD must be installed.
+    The CRDs of RayCluster and RayJob must be installed.
     """
     program = supplied.program("KUEUE_BIN", "Kueue's manager")
     crds = supplied.files("KUEUE_CRDS", "Kueue's CRDs", _CRDS)
@@ -110,7 +111,7 @@ def _configuration(host: Host) -> Json:
         "leaderElection": {"leaderElect": False},
         "internalCertManagement": {"enable": False},
         "featureGates": {"VisibilityOnDemand": False},
-        "integrations": {"frameworks": ["ray.io/raycluster"]},
+        "integrations": {"frameworks": ["ray.io/raycluster", "ray.io/rayjob"]},
     }
 
 

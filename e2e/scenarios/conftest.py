@@ -12,7 +12,7 @@ from e2e.harness.ray_cluster import RayCluster
 from e2e.harness.release import Release
 from e2e.scenarios.manifests import ray_cluster
 from e2e.waiting import until
-from raytide.meta import kinds
+from raytide.meta import keys, kinds
 from raytide.meta.names import report_config_map
 from raytide.meta.times import timestamp
 from raytide.pods.node_events import last_seen
@@ -117,3 +117,28 @@ def with_groups(cluster, driver, ray_image):
         "Ray to know",
         lambda: list(driver("nodes()").values()).count("DEAD") == len(driver("nodes()")) - 1,
     )
+
+
+@pytest.fixture
+def jobs_api(kubernetes, release):
+    """A namespace of its own for RayJobs, which is emptied afterwards."""
+    api = Api(kubernetes.env).new_namespace("jobs")
+    yield api
+    print_job_events(api)
+    for job in api.list(kinds.RAY_JOB):
+        api.patch(kinds.RAY_JOB, job["metadata"]["name"], {"metadata": {"finalizers": None}})
+    api.kubectl("delete", "rayjobs,rayclusters,jobs", "--all", "--wait=false")
+    for pod in api.list(kinds.POD):
+        api.delete(kinds.POD, pod["metadata"]["name"], grace=1)
+    api.within(None).delete(NAMESPACE, api.namespace)
+    until("its Pods to be gone", lambda: not api.list(kinds.POD))
+
+
+def print_job_events(api):
+    """Prints the Events and the agents' reports, which pytest shows after a failure."""
+    for event in sorted(api.list(kinds.CORE_EVENT), key=last_seen)[-80:]:
+        about = event["involvedObject"]
+        if event.get("type") == "Warning" or about["kind"] == "RayJob":
+            print(timestamp(last_seen(event)), about["name"], event.get("message", "")[:300])
+    for config_map in api.list(kinds.CONFIG_MAP, keys.ORIGIN_KIND_LABEL):
+        print(config_map["metadata"]["name"], str(config_map.get("data"))[:1000])

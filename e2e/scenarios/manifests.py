@@ -26,3 +26,20 @@ def ray_cluster(image, *groups, params=None, template=None, autoscaled=True, **s
         )
     manifest = factories.manifest(*groups, name="ray", head=head, autoscaled=autoscaled, **spec)
     return use_image(manifest, image)
+
+
+def job_cluster(image, *groups, template=None, **spec):
+    """Returns a RayJob's rayClusterSpec. Its head has a dashboard."""
+    template = template or pod_template()
+    params, spec = {"include-dashboard": "true"}, {"autoscaled": False} | spec
+    return ray_cluster(image, *groups, params=params, template=template, **spec)["spec"]
+
+
+def ray_job(name, entrypoint, cluster, **spec):
+    """Returns a RayJob. `cluster` is a rayClusterSpec, or the name of a cluster to run on."""
+    is_name = isinstance(cluster, str)
+    spec |= (
+        {"clusterSelector": {"ray.io/cluster": cluster}} if is_name else {"rayClusterSpec": cluster}
+    )
+    spec |= {"entrypoint": entrypoint} if entrypoint else {}
+    return {"apiVersion": "ray.io/v1", "kind": "RayJob", "metadata": {"name": name}, "spec": spec}

@@ -12,7 +12,8 @@ import pytest
 
 from e2e import commands, paths
 from e2e.harness.driver import Driver
-from e2e.scenarios.manifests import group, pod_template, ray_cluster
+from e2e.harness.ray_job import RayJob
+from e2e.scenarios.manifests import group, job_cluster, pod_template, ray_cluster, ray_job
 from e2e.waiting import until
 from raytide.meta import kinds
 
@@ -26,7 +27,8 @@ NO_FORK_SUPPORT = {"name": "GRPC_ENABLE_FORK_SUPPORT", "value": "0"}
 
 
 def install_crd(api, folder):
-    api.kubectl("replace", "--filename", folder / "ray.io_rayclusters.yaml")
+    for kind in ("rayclusters", "rayjobs", "raycronjobs"):
+        api.kubectl("replace", "--filename", folder / f"ray.io_{kind}.yaml")
 
 
 @pytest.fixture
@@ -38,10 +40,8 @@ def kuberay(release, tmp_path):
         release.api.helm("uninstall", "raytide", "--wait")
         until("our operator to be gone", lambda: not release.api.list(kinds.POD))
         install_crd(release.api, CRDS)
-        for kind in ("rayjobs", "rayservices", "raycronjobs"):
-            release.api.kubectl(
-                "apply", "--server-side", "--filename", CRDS / f"ray.io_{kind}.yaml"
-            )
+        services = CRDS / "ray.io_rayservices.yaml"
+        release.api.kubectl("apply", "--server-side", "--filename", services)
         ports = ("--metrics-addr=0", "--health-probe-bind-address=0")
         command = (*commands.DIE_WITH_PARENT, PROGRAM, "--enable-leader-election=false", *ports)
         env = {**release.api.env, "ENABLE_INIT_CONTAINER_INJECTION": "false"}
@@ -142,3 +142,46 @@ def run_old_client(cluster, image):
     )
     options = (f"--image={image}", "--env=RAY_AUTH_MODE=disabled", "--restart=Never", "--attach")
     return cluster.api.kubectl("run", "client", *options, "--", "python", "-c", program)
+
+
+@pytest.mark.timeout(900)
+def test_running_jobs_are_taken_over_only_when_asked_and_none_runs_twice(
+    jobs_api, kuberay, release, ray_image
+):
+    entrypoint = (
+        "sh -c 'echo ran >>/tmp/runs; until [ -e /tmp/end ]; do sleep 0.1; done; cat /tmp/runs'"
+    )
+    cluster = job_cluster(ray_image, template=pod_template({"memory": "2Gi"}))
+    jobs = [
+        RayJob(jobs_api, ray_job(mode.lower(), entrypoint, cluster, submissionMode=mode))
+        for mode in ("K8sJobMode", "HTTPMode", "SidecarMode")
+    ]
+    with kuberay():
+        for job in jobs:
+            job.create().wait_for(jobStatus="RUNNING")
+    pods = {pod["metadata"]["uid"] for pod in jobs_api.list(kinds.POD)}
+    heads = [job.cluster() for job in jobs]
+
+    release.install(keep_crd=True)
+    events = lambda: [e for e in jobs_api.list(kinds.EVENT) if e["reason"] == "LeftToKubeRay"]  # noqa: E731
+    until("an Event for each job", lambda: len(events()) == len(jobs))
+    assert not any("observedGeneration" in job.status() for job in jobs)
+
+    # One job ends while no operator runs it.
+    heads[1].run_on_head("touch", "/tmp/end")
+    release.install(keep_crd=True, rayJobs={"run": "always"})
+    jobs[1].wait_for("Complete", jobStatus="SUCCEEDED", succeeded=1)
+    install_crd(release.api, paths.ROOT / "crds")
+    for job in (jobs[0], jobs[2]):
+        job.edit(shutdownAfterJobFinishes=True)
+        until("its agent", lambda job=job: job.condition("AgentReady").get("status") == "True")
+    now = jobs_api.list(kinds.POD)
+    assert pods <= {pod["metadata"]["uid"] for pod in now}
+    assert not any(c["restartCount"] for p in now for c in p["status"].get("containerStatuses", ()))
+    assert [head.run_on_head("cat", "/tmp/runs") for head in heads] == ["ran\n"] * 3
+
+    for job, head in ((jobs[0], heads[0]), (jobs[2], heads[2])):
+        head.run_on_head("touch", "/tmp/end")
+        job.wait_for("Complete", jobStatus="SUCCEEDED", succeeded=1)
+        assert head.body() is None
+    assert jobs[0].log().splitlines().count("ran") == 1

@@ -19,7 +19,12 @@ from raytide.meta.kinds import Kind
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(3600)]
 
 # Each suite, and the variable that names its program.
-PROGRAMS = {"e2e": "KUBERAY_E2E_BIN", "e2eautoscaler": "KUBERAY_E2EAUTOSCALER_BIN"}
+PROGRAMS = {
+    "e2e": "KUBERAY_E2E_BIN",
+    "e2eautoscaler": "KUBERAY_E2EAUTOSCALER_BIN",
+    "e2erayjob": "KUBERAY_E2ERAYJOB_BIN",
+    "e2eraycronjob": "KUBERAY_E2ERAYCRONJOB_BIN",
+}
 # The timeouts are those of KubeRay's CI.
 SETTINGS = {
     "KUBERAY_TEST_TIMEOUT_SHORT": "1m",
@@ -41,6 +46,15 @@ EXCEPTIONS = {
     # It expects 2 from the third increment of a counter that has survived.
     "TestRayClusterEmbeddedGCSFaultTolerance",
 }
+# These are not run, since a failure among a RayJob test's cases ends all that come after it.
+NOT_RUN = (
+    # It wants a healthy job to fail because its submitter has ended.
+    "exceed_SubmitterFinishedTimeout",
+    # It edits a cluster's status by hand, and expects the edit to last.
+    "status_update_propagates",
+    # It needs KubeRay's own Deployment, and Docker.
+    "should_restart_submitter_container",
+)
 
 
 @dataclass(frozen=True)
@@ -133,7 +147,8 @@ def runs(request, suite_env):
             machine.wait_for_spare_time(timeout=1800)
         program = supplied.program(PROGRAMS[part.suite], part.suite)
         log = paths.cache("kuberay-tests") / f"{part}.log"
-        return go_tests.run(program, f"^{part.test}$/{part.subtests}", suite_env, log)
+        skip = f"^TestRayJob/({'|'.join(NOT_RUN)})"
+        return go_tests.run(program, f"^{part.test}$/{part.subtests}", suite_env, log, skip)
 
     selected = (item for item in request.session.items if item.path == request.path)
     pool = ThreadPoolExecutor(int(os.environ.get("KUBERAY_TESTS_AT_ONCE") or 1))

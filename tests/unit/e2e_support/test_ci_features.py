@@ -29,6 +29,9 @@ FEATURES = {
     "Ray Tune": "test_libraries.py::test_six_tune_trials_share_three_gpus",
     "Ray Serve": "test_libraries.py::test_serve_scales_from_zero_and_to_zero",
     "upgrades": "test_upgrade.py::test_no_pod_restarts_and_the_old_sidecar_still_scales",
+    "RayJob": (
+        "test_rayjobs.py::test_the_example_runs_gpu_work_from_zero_workers_and_leaves_no_gpu_held"
+    ),
     "raytide why": "test_why.py::test_what_lies_inside_ray",
     "several teams": "test_teams.py::test_a_team_works_alone",
     "monitoring": "test_chain.py::test_the_charts_monitors_find_the_operator_the_sidecar_and_ray",
