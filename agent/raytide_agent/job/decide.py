@@ -31,7 +31,7 @@ class Look:
     """What Ray said about an id, after the order and the report were read."""
 
     record: JobRecord | None
-    # Read after the record, unless `is_known_run` holds.
+    # Read after the record, if the record is new or a POST may follow.
     session: str
     # The driver's node was dead before the record was read.
     driver_is_dead: bool = False

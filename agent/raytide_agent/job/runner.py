@@ -10,7 +10,7 @@ from contextlib import suppress
 from raytide.kube.client import ApiError
 from raytide.kube.retry import Backoff
 from raytide.meta.base import Json
-from raytide.protocol.agent import JobFailure, JobOrder
+from raytide.protocol.agent import JobFailure, JobOrder, JobReport
 from raytide_agent.dashboard import Dashboard
 from raytide_agent.job import decide
 from raytide_agent.job.decide import Look
@@ -45,7 +45,8 @@ class JobRunner:
         self._last: Look | None = None
         self._new_order, self._wants_log = asyncio.Event(), asyncio.Event()
         self._ordered_at = self._node_checked_at = time.monotonic()
-        self._stopped_at, self._dead_checks = -math.inf, 0
+        self._stopped_at = self._session_read_at = -math.inf
+        self._dead_checks = 0
         # Since when POSTs have been answered with one status, and what that amounts to.
         self._rejected: tuple[int, float] | None = None
         self._refusal: JobFailure | None = None
@@ -114,8 +115,8 @@ class JobRunner:
         before = self.reporter.job
         driver_is_dead = await self._check_driver()
         record = await self._dashboard.job(order.submission_id)
-        known = decide.is_known_run(before, record) and before.session
-        look = self._last = Look(record, known or await self._dashboard.session(), driver_is_dead)
+        session = await self._read_session(order, before, record)
+        look = self._last = Look(record, session, driver_is_dead)
         if (after := decide.observe(order, before, look)) != before:
             self.reporter.update(after)
             if (after.status, after.failure) != (before.status, before.failure):
@@ -127,6 +128,17 @@ class JobRunner:
             self._stopped_at = time.monotonic()
             self._report(stop_sent=True)
         return look
+
+    async def _read_session(
+        self, order: JobOrder, report: JobReport, record: JobRecord | None
+    ) -> str:
+        """Returns Ray's session. Asking doubles a poll's cost, so it is often left out."""
+        is_waiting = record is None and order.request is None and not report.status
+        is_fresh = time.monotonic() - self._session_read_at < _SESSION_FRESH_SECONDS
+        if report.session and (decide.is_known_run(report, record) or (is_waiting and is_fresh)):
+            return report.session
+        self._session_read_at = time.monotonic()
+        return await self._dashboard.session()
 
     async def _check_driver(self) -> bool:
         """Returns whether the driver's node is dead, and asks Ray now and then."""

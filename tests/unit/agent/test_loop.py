@@ -110,7 +110,7 @@ def test_a_job_is_submitted_and_followed_to_its_end(world):
     assert stored == [(True, "session-0")]
     assert (world.job.status, world.job.driver_ip) == ("RUNNING", "10.0.0.1")
     world.ray.end("j", "SUCCEEDED")
-    world.advance(0.25)
+    world.advance(0.3)
     assert (world.job.status, world.job.failure) == ("SUCCEEDED", None)
     calls, version = world.ray.calls.total(), world.server.version
     world.ray.restart()
@@ -266,6 +266,13 @@ def test_a_job_that_ray_forgets_is_lost(world, lose):
     lose(world.ray)
     world.advance(1)
     assert (world.ray.runs, world.job.failure.reason) == (1, LOST)
+
+
+def test_a_restart_loses_a_job_that_somebody_else_may_have_submitted(world):
+    world.order(submit=False)
+    world.ray.restart()
+    world.advance(3)
+    assert (world.job.session, world.job.failure.reason) == ("session-0", LOST)
 
 
 def test_an_expected_job_that_is_unknown_is_lost(world):
