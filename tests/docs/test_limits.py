@@ -5,13 +5,16 @@ from raytide.api.raycluster import extension_fields, groups
 from raytide.api.raycluster import spec_limits as spec
 from raytide.api.raycluster.groups import MAX_PODS
 from raytide.api.raycluster.spec import MAX_NAME_LENGTH
+from raytide.api.rayjob import deletion
+from raytide.api.rayjob import spec as job_spec
 from raytide.build.schedulers import volcano
 from raytide.kube import events, transport
-from raytide.meta import limits, quantity, shell, times
+from raytide.meta import limits, quantity, shell, times, yaml_text
 from raytide.packing.solver import limits as planner
 from raytide.pods import requests
 from raytide.pods.limit_ranges import MAX_LIMIT_RANGES
-from raytide.protocol import gangs, report, request_limits
+from raytide.protocol import agent, gangs, report, request_limits
+from raytide.validation import rayjob
 from raytide_autoscaler.gcs import client, demand, trim
 from raytide_cli.manifests import documents, nodes, reader
 from raytide_cli.planning import demand_file
@@ -56,6 +59,22 @@ ROWS = [
     cell(volcano.MAX_ANNOTATIONS, size(volcano.MAX_ANNOTATION_BYTES)),
     cell(requests.MAX_GANG_RESOURCES),
     cell(times.MAX_LENGTH),
+    cell(job_spec.MAX_NAME_LENGTH, rayjob.MAX_JOB_ID_LENGTH),
+    cell(
+        *map(
+            size,
+            (
+                rayjob.MAX_ENTRYPOINT_BYTES,
+                rayjob.MAX_METADATA_BYTES,
+                rayjob.MAX_RESOURCES_BYTES,
+                rayjob.MAX_TEMPLATE_BYTES,
+            ),
+        )
+    ),
+    cell(size(yaml_text.MAX_BYTES), yaml_text.MAX_VALUES, yaml_text.MAX_ALIASES),
+    cell(deletion.MAX_RULES),
+    cell(size(agent.MAX_REPORT_BYTES), agent.MAX_REPORT_VALUES),
+    cell(agent.MAX_MESSAGE_LENGTH),
     cell(requests.MAX_RESOURCES),
     cell(size(report.MAX_REPORT_BYTES), report.MAX_REPORT_VALUES, report.MAX_ENTRIES),
     cell(events.MAX_EVENTS, size(events.MAX_EVENT_BYTES)),

@@ -1,4 +1,4 @@
-"""Every message between the autoscaler and the operator. All pass through the API server.
+"""Every message between the operator and the programs beside Ray. All pass the API server.
 
 | Message       | Stored in                    | Writer                     | Reader          |
 |---------------|------------------------------|----------------------------|-----------------|
@@ -9,4 +9,5 @@
 | retire-by     | Pod annotation               | operator: `rolling_update` | autoscaler, CLI |
 
 `scale_request` reads the first two, `report` the third, and `raytide.pods.summary` the last two.
+`agent` has the orders and the report of an agent.
 """
