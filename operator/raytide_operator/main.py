@@ -15,6 +15,8 @@ from raytide.process.endpoints import serving
 from raytide_operator import settings as settings_module
 from raytide_operator.controllers.raycluster.controller import RayClusterController
 from raytide_operator.controllers.raycluster.gauges import ClusterCollector
+from raytide_operator.controllers.raycronjob.controller import RayCronJobController
+from raytide_operator.controllers.rayjob.controller import RayJobController
 from raytide_operator.runtime.lease import lease_from
 from raytide_operator.runtime.manager import Manager
 from raytide_operator.runtime.metrics import OperatorMetrics
@@ -48,6 +50,8 @@ async def run(settings: OperatorSettings) -> None:
     ):
         manager = Manager(kube, settings, metrics, lease_from(lease_kube, settings))
         manager.add(RayClusterController(manager.context))
+        manager.add(RayJobController(manager.context))
+        manager.add(RayCronJobController(manager.context))
         await manager.require_crds()
         leadership, clusters = manager.leadership, manager.context.caches.stores[kinds.RAY_CLUSTER]
         metrics.registry.register(ClusterCollector(lambda: clusters if leadership.leads() else ()))

@@ -20,6 +20,8 @@ from raytide.meta.limits import quoted
 
 MAX_LENGTH = 1024
 _EVERY = "@every "
+# A RayJob is named after its tick's minute, so a minute cannot have two.
+_SHORTEST_INTERVAL = 60
 _NAMED = {
     "@yearly": "0 0 1 1 *",
     "@annually": "0 0 1 1 *",
@@ -143,7 +145,7 @@ def _zone_names() -> set[str]:
 
 def _interval(text: str) -> Interval:
     try:
-        return Interval(max(1, int(durationpy.from_str(text).total_seconds())))
+        return Interval(max(_SHORTEST_INTERVAL, int(durationpy.from_str(text).total_seconds())))
     except ValueError:
         raise ValueError(f"{quoted(text)} is not a duration such as 1h30m") from None
 
