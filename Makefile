@@ -3,7 +3,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
-CRDS := crds/ray.io_rayclusters.yaml charts/raytide/crds/ray.io_rayclusters.yaml
+KINDS := rayclusters rayjobs raycronjobs
 
 .DEFAULT_GOAL := help
 .PHONY: help demo test bench chaos fuzz check format generate dist hooks pins up down
@@ -32,10 +32,12 @@ check: $(READY) ## Check format, lint, types, import layers, generated files and
 	$(BIN)/ruff check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	@for file in $(CRDS); do \
-		$(BIN)/raytide crd | diff -u $$file - \
-			|| { echo "$$file is out of date: run make generate"; exit 1; }; \
+	@for kind in $(KINDS); do \
+		$(BIN)/raytide crd $$kind | diff -u crds/ray.io_$$kind.yaml - \
+			|| { echo "crds/ray.io_$$kind.yaml is out of date: run make generate"; exit 1; }; \
 	done
+	@diff -ru crds charts/raytide/crds \
+		|| { echo "charts/raytide/crds is out of date: run make generate"; exit 1; }
 	$(BIN)/python -m devtools.contract
 	$(BIN)/python -m devtools.references
 
@@ -43,8 +45,9 @@ format: $(READY) ## Format the code and apply safe lint fixes
 	$(BIN)/ruff check --fix-only --quiet
 	$(BIN)/ruff format
 
-generate: $(READY) ## Write the CRD, the plain manifests, the contract's baseline and the references
-	for file in $(CRDS); do $(BIN)/raytide crd > $$file || exit 1; done
+generate: $(READY) ## Write the CRDs, the plain manifests, the contract's baseline and the references
+	for kind in $(KINDS); do $(BIN)/raytide crd $$kind > crds/ray.io_$$kind.yaml || exit 1; done
+	cp crds/*.yaml charts/raytide/crds
 	$(BIN)/python -m devtools.contract --update
 	$(BIN)/python -m devtools.references --update
 	$(BIN)/python -m devtools.plain_manifests

@@ -27,13 +27,20 @@ metadata:
 rules:
   - apiGroups: [ray.io]
     resources: [rayclusters]
-    # Patch is for finalizers, and to pass on to each sidecar. Delete is for idle termination.
-    verbs: [get, list, watch, patch, delete]
+    # Patch is also passed on to each sidecar. Create is for the clusters of RayJobs.
+    verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [ray.io]
-    resources: [rayclusters/status]
+    resources: [rayjobs]
+    # Create is for RayCronJobs.
+    verbs: [get, list, watch, create, patch, delete]
+  - apiGroups: [ray.io]
+    resources: [raycronjobs]
+    verbs: [get, list, watch]
+  - apiGroups: [ray.io]
+    resources: [rayclusters/status, rayjobs/status, raycronjobs/status]
     verbs: [patch]
   - apiGroups: [ray.io]
-    resources: [rayclusters/finalizers]
+    resources: [rayclusters/finalizers, rayjobs/finalizers, raycronjobs/finalizers]
     # For owner references that block a foreground deletion.
     verbs: [update]
   - apiGroups: [""]
@@ -63,7 +70,7 @@ rules:
     verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [kueue.x-k8s.io]
     resources: [workloads]
-    # They say why Kueue lets a cluster wait.
+    # They say why Kueue lets a cluster or a job wait.
     verbs: [list]
   - apiGroups: [""]
     resources: [resourcequotas]
@@ -75,7 +82,7 @@ rules:
     verbs: [list, watch]
   - apiGroups: [batch]
     resources: [jobs]
-    verbs: [get, create]
+    verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [""]
     resources: [events]
     # They say whether a node is being added, and why Volcano admits no gang.

@@ -10,6 +10,8 @@ command python -m e2e up --gpus: {level: beta, default: 4}
 command python -m e2e up --nodes: {level: beta, default: 2}
 command raytide: {level: stable}
 command raytide crd: {level: stable}
+command raytide crd --all: {level: alpha}
+command raytide crd KINDS: {level: alpha}
 command raytide list: {level: stable}
 command raytide list --all-namespaces: {level: stable}
 command raytide list --context: {level: stable}
@@ -76,20 +78,25 @@ command raytide why -A: {level: stable}
 command raytide why -n: {level: stable}
 command raytide why -o: {level: stable, enum: [text, json], default: text}
 command raytide why CLUSTER: {level: stable}
+command raytide-agent: {level: alpha}
 command raytide-autoscaler: {level: stable}
 command raytide-certificate: {level: alpha}
+command raytide-job-log: {level: alpha}
 command raytide-operator: {level: stable}
 command raytide-operator --batch-scheduler: {level: beta, enum: [none, volcano, scheduler-plugins, kai-scheduler, yunikorn]}
 command raytide-operator --cluster-domain: {level: stable, default: cluster.local}
 command raytide-operator --concurrency: {level: stable, default: 16}
 command raytide-operator --default-auth-mode: {level: stable, enum: [token, disabled], default: token}
+command raytide-operator --delete-finished-jobs: {level: alpha}
 command raytide-operator --gpu-profile: {level: beta}
 command raytide-operator --help: {level: stable}
 command raytide-operator --identity: {level: stable}
+command raytide-operator --job-status-timeout: {level: alpha, default: 300}
 command raytide-operator --lease: {level: stable}
 command raytide-operator --listen-port: {level: stable}
 command raytide-operator --log-level: {level: stable, enum: [debug, info, warning, error], default: info}
 command raytide-operator --namespaces: {level: stable}
+command raytide-operator --ray-jobs: {level: alpha, enum: [auto, always, never], default: auto}
 command raytide-operator --scrape-annotations: {level: stable}
 command raytide-operator --selector: {level: beta}
 command raytide-operator --set-seccomp-profile: {level: alpha, default: true}
@@ -97,6 +104,109 @@ command raytide-operator --sidecar-image: {level: stable}
 command raytide-operator --sidecar-pull-policy: {level: stable, enum: [Always, IfNotPresent, Never], default: IfNotPresent}
 command raytide-operator --sidecar-pull-secrets: {level: stable}
 command raytide-operator --version: {level: stable}
+field RayCronJob.metadata: {level: stable, type: object}
+field RayCronJob.metadata.name: {level: stable, type: string}
+field RayCronJob.spec: {level: stable, type: object, required: true}
+field RayCronJob.spec.concurrencyPolicy: {level: alpha, type: string, enum: [Allow, Forbid, Replace]}
+field RayCronJob.spec.failedJobsHistoryLimit: {level: alpha, type: integer, minimum: 0}
+field RayCronJob.spec.jobMetadata: {level: alpha, type: object}
+field RayCronJob.spec.jobMetadata.annotations: {level: alpha, type: object}
+field RayCronJob.spec.jobMetadata.annotations{}: {level: alpha, type: string}
+field RayCronJob.spec.jobMetadata.labels: {level: alpha, type: object}
+field RayCronJob.spec.jobMetadata.labels{}: {level: alpha, type: string}
+field RayCronJob.spec.jobTemplate: {level: stable, type: object, required: true}
+field RayCronJob.spec.schedule: {level: stable, type: string, required: true}
+field RayCronJob.spec.startingDeadlineSeconds: {level: alpha, type: integer, minimum: 0}
+field RayCronJob.spec.successfulJobsHistoryLimit: {level: alpha, type: integer, minimum: 0}
+field RayCronJob.spec.suspend: {level: stable, type: boolean}
+field RayCronJob.spec.timeZone: {level: stable, type: string, minLength: 1}
+field RayCronJob.status: {level: stable, type: object, default: {}}
+field RayCronJob.status.active: {level: alpha, type: array}
+field RayCronJob.status.active[]: {level: alpha, type: object}
+field RayCronJob.status.active[].apiVersion: {level: alpha, type: string}
+field RayCronJob.status.active[].kind: {level: alpha, type: string}
+field RayCronJob.status.active[].name: {level: alpha, type: string}
+field RayCronJob.status.active[].namespace: {level: alpha, type: string}
+field RayCronJob.status.active[].uid: {level: alpha, type: string}
+field RayCronJob.status.conditions: {level: alpha, type: array}
+field RayCronJob.status.conditions[]: {level: alpha, type: object}
+field RayCronJob.status.conditions[].lastTransitionTime: {level: alpha, type: string, required: true}
+field RayCronJob.status.conditions[].message: {level: alpha, type: string}
+field RayCronJob.status.conditions[].observedGeneration: {level: alpha, type: integer}
+field RayCronJob.status.conditions[].reason: {level: alpha, type: string, required: true}
+field RayCronJob.status.conditions[].status: {level: alpha, type: string, enum: ['True', 'False', Unknown], required: true}
+field RayCronJob.status.conditions[].type: {level: alpha, type: string, required: true}
+field RayCronJob.status.crdRevision: {level: alpha, type: integer, default: 1}
+field RayCronJob.status.lastScheduleTime: {level: stable, type: string}
+field RayCronJob.status.lastSuccessfulTime: {level: alpha, type: string}
+field RayCronJob.status.observedGeneration: {level: alpha, type: integer}
+field RayJob.metadata: {level: stable, type: object}
+field RayJob.metadata.name: {level: stable, type: string}
+field RayJob.spec: {level: stable, type: object, required: true}
+field RayJob.spec.activeDeadlineSeconds: {level: stable, type: integer}
+field RayJob.spec.backoffLimit: {level: stable, type: integer, default: 0}
+field RayJob.spec.clusterSelector: {level: stable, type: object}
+field RayJob.spec.clusterSelector{}: {level: stable, type: string}
+field RayJob.spec.deletionStrategy: {level: stable, type: object, rules: [has(self.onSuccess) == has(self.onFailure) && has(self.onSuccess) != has(self.deletionRules)]}
+field RayJob.spec.deletionStrategy.deletionRules: {level: stable, type: array, minItems: 1, maxItems: 64}
+field RayJob.spec.deletionStrategy.deletionRules[]: {level: stable, type: object}
+field RayJob.spec.deletionStrategy.deletionRules[].condition: {level: stable, type: object, rules: [has(self.jobStatus) != has(self.jobDeploymentStatus)], required: true}
+field RayJob.spec.deletionStrategy.deletionRules[].condition.jobDeploymentStatus: {level: stable, type: string}
+field RayJob.spec.deletionStrategy.deletionRules[].condition.jobStatus: {level: stable, type: string, enum: [SUCCEEDED, FAILED]}
+field RayJob.spec.deletionStrategy.deletionRules[].condition.ttlSeconds: {level: stable, type: integer, default: 0, minimum: 0}
+field RayJob.spec.deletionStrategy.deletionRules[].policy: {level: stable, type: string, enum: [DeleteCluster, DeleteWorkers, DeleteSelf, DeleteNone], required: true}
+field RayJob.spec.deletionStrategy.onFailure: {level: stable, type: object}
+field RayJob.spec.deletionStrategy.onFailure.policy: {level: stable, type: string, enum: [DeleteCluster, DeleteWorkers, DeleteSelf, DeleteNone]}
+field RayJob.spec.deletionStrategy.onSuccess: {level: stable, type: object}
+field RayJob.spec.deletionStrategy.onSuccess.policy: {level: stable, type: string, enum: [DeleteCluster, DeleteWorkers, DeleteSelf, DeleteNone]}
+field RayJob.spec.entrypoint: {level: stable, type: string}
+field RayJob.spec.entrypointNumCpus: {level: stable, type: number}
+field RayJob.spec.entrypointNumGpus: {level: stable, type: number}
+field RayJob.spec.entrypointResources: {level: stable, type: string}
+field RayJob.spec.jobId: {level: stable, type: string}
+field RayJob.spec.managedBy: {level: stable, type: string, enum: [ray.io/kuberay-operator, kueue.x-k8s.io/multikueue], rules: [self == oldSelf]}
+field RayJob.spec.metadata: {level: stable, type: object}
+field RayJob.spec.metadata{}: {level: stable, type: string}
+field RayJob.spec.minReadyWorkers: {level: alpha, type: integer, minimum: 0}
+field RayJob.spec.preRunningDeadlineSeconds: {level: stable, type: integer, minimum: 1}
+field RayJob.spec.rayClusterSpec: {level: stable, type: object}
+field RayJob.spec.reuseClusterOnRetry: {level: alpha, type: boolean}
+field RayJob.spec.runtimeEnvYAML: {level: stable, type: string}
+field RayJob.spec.shutdownAfterJobFinishes: {level: stable, type: boolean}
+field RayJob.spec.startErrorDeadlineSeconds: {level: alpha, type: integer, minimum: 0}
+field RayJob.spec.submissionMode: {level: stable, type: string, default: K8sJobMode}
+field RayJob.spec.submitterConfig: {level: stable, type: object}
+field RayJob.spec.submitterConfig.backoffLimit: {level: stable, type: integer, minimum: 0}
+field RayJob.spec.submitterPodTemplate: {level: stable, type: object, open: true}
+field RayJob.spec.suspend: {level: stable, type: boolean}
+field RayJob.spec.ttlSecondsAfterFinished: {level: stable, type: integer, default: 0}
+field RayJob.status: {level: stable, type: object, default: {}}
+field RayJob.status.conditions: {level: alpha, type: array}
+field RayJob.status.conditions[]: {level: alpha, type: object}
+field RayJob.status.conditions[].lastTransitionTime: {level: alpha, type: string, required: true}
+field RayJob.status.conditions[].message: {level: alpha, type: string}
+field RayJob.status.conditions[].observedGeneration: {level: alpha, type: integer}
+field RayJob.status.conditions[].reason: {level: alpha, type: string, required: true}
+field RayJob.status.conditions[].status: {level: alpha, type: string, enum: ['True', 'False', Unknown], required: true}
+field RayJob.status.conditions[].type: {level: alpha, type: string, required: true}
+field RayJob.status.crdRevision: {level: alpha, type: integer, default: 1}
+field RayJob.status.dashboardURL: {level: stable, type: string}
+field RayJob.status.endTime: {level: stable, type: string}
+field RayJob.status.failed: {level: stable, type: integer, default: 0}
+field RayJob.status.jobDeploymentStatus: {level: stable, type: string}
+field RayJob.status.jobId: {level: stable, type: string}
+field RayJob.status.jobStatus: {level: stable, type: string}
+field RayJob.status.jobStatusCheckFailureStartTime: {level: stable, type: string}
+field RayJob.status.message: {level: stable, type: string}
+field RayJob.status.observedGeneration: {level: stable, type: integer}
+field RayJob.status.rayClusterName: {level: stable, type: string}
+field RayJob.status.rayClusterStatus: {level: stable, type: object}
+field RayJob.status.rayJobInfo: {level: stable, type: object}
+field RayJob.status.rayJobInfo.endTime: {level: stable, type: string}
+field RayJob.status.rayJobInfo.startTime: {level: stable, type: string}
+field RayJob.status.reason: {level: stable, type: string}
+field RayJob.status.startTime: {level: stable, type: string}
+field RayJob.status.succeeded: {level: stable, type: integer, default: 0}
 field metadata: {level: stable, type: object}
 field metadata.name: {level: stable, type: string, pattern: '^[a-z]([-a-z0-9]*[a-z0-9])?$', maxLength: 53}
 field spec: {level: stable, type: object, required: true}

@@ -27,6 +27,7 @@ _HEADER = """\
 # By hand, set an entry's `level`, and `deprecated: YYYY-MM-DD` with `instead: what to use`.
 """
 _MARKS = ("level", "deprecated", "instead")
+_STATUS_FIELD = re.compile(rf"{surface.FIELD} ([A-Z]\w+\.)?status\.")
 _FLOORS = ("minimum", "minLength", "minItems")
 _CEILINGS = ("maximum", "maxLength", "maxItems")
 
@@ -63,7 +64,7 @@ def breaches(baseline: Entries, now: Entries) -> Iterator[str]:
         if (
             now[key].get("required")
             and (parent in baseline or not parent)
-            and " status." not in key
+            and not _STATUS_FIELD.match(key)
         ):
             yield f"{key} is new and required, which refuses what was valid"
 

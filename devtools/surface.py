@@ -6,7 +6,7 @@ import json
 import re
 import tomllib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 import typer
@@ -17,6 +17,9 @@ from e2e import __main__ as e2e_main
 from e2e import paths
 from e2e.harness.release import CHART
 from raytide.api import crd
+from raytide.api.custom_resource import CustomResource
+from raytide.api.raycluster.resource import RAY_CLUSTER
+from raytide.api.resources import RESOURCES
 from raytide.build.options import BuildOptions
 from raytide.meta.base import ApiModel, Json
 from raytide.protocol.report import Report
@@ -75,10 +78,18 @@ def current() -> dict[str, Item]:
 
 
 def _crd_fields() -> Iterator[Item]:
-    schema = crd.declared_schema()
-    return (
-        item for item in _schema_items(FIELD, "", schema) if item.name not in ("apiVersion", "kind")
-    )
+    """Yields each field of each kind. What repeats another kind's fields is listed only there."""
+    for resource in RESOURCES:
+        prefix = field_prefix(resource)
+        repeated = tuple(f"{path}." for path in resource.undescribed)
+        for item in _schema_items(FIELD, "", crd.declared_schema(resource)):
+            if item.name not in ("apiVersion", "kind") and not item.name.startswith(repeated):
+                yield replace(item, name=prefix + item.name)
+
+
+def field_prefix(resource: CustomResource) -> str:
+    """Returns what the names of a kind's fields begin with. A RayCluster's have no prefix."""
+    return "" if resource is RAY_CLUSTER else f"{resource.kind.name}."
 
 
 def _chart_values() -> Iterator[Item]:

@@ -63,6 +63,9 @@ def test_only_a_new_parent_may_have_a_new_required_field():
 def test_the_surface_has_every_kind():
     items = surface.current()
     assert items["field spec.workerGroupSpecs[].replicas"].traits["maximum"] == 10_000
+    assert items["field RayJob.spec.preRunningDeadlineSeconds"].traits["minimum"] == 1
+    assert items["field RayCronJob.spec.schedule"].traits["required"]
+    assert "field RayJob.spec.rayClusterSpec.headGroupSpec" not in items
     assert items["value image.pullPolicy"].traits["default"] == "IfNotPresent"
     assert items["command raytide why -o"].traits == {"enum": ["text", "json"], "default": "text"}
     assert items["output plan.unserved[].reason"].traits == {"type": "string"}

@@ -1,0 +1,37 @@
+"""Which CRDs `raytide crd` prints."""
+
+import re
+
+import pytest
+from typer.testing import CliRunner
+
+from e2e import paths
+from raytide_cli.commands import crd
+from raytide_cli.main import app
+
+
+@pytest.mark.parametrize(
+    ("words", "printed"),
+    [
+        ([], ["RayCluster"]),
+        (["RayJob"], ["RayJob"]),
+        (["raycronjobs.ray.io", "rayjob", "rayjobs"], ["RayJob", "RayCronJob"]),
+    ],
+)
+def test_it_prints_the_named_kinds_once_each(monkeypatch, words, printed):
+    monkeypatch.setattr(crd, "as_yaml", lambda resource: f"{resource.kind.name}\n")
+    assert CliRunner().invoke(app, ["crd", *words]).stdout.split() == " --- ".join(printed).split()
+
+
+def test_every_kind_has_its_file_and_is_checked_by_make(monkeypatch):
+    monkeypatch.setattr(crd, "as_yaml", lambda resource: f"{resource.kind.plural}\n")
+    plurals = CliRunner().invoke(app, ["crd", "--all"]).stdout.replace("---", "").split()
+    files = {file.name for file in (paths.ROOT / "crds").iterdir()}
+    assert files == {f"ray.io_{plural}.yaml" for plural in plurals}
+    assert re.search(r"KINDS := (.*)", (paths.ROOT / "Makefile").read_text())[1].split() == plurals
+
+
+def test_an_unknown_kind_prints_nothing_and_names_the_choices():
+    result = CliRunner().invoke(app, ["crd", "rayjob", "rayservice"])
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert "is not one of raycluster, rayjob, raycronjob" in result.stderr
