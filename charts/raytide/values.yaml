@@ -40,6 +40,15 @@ logLevel: info
 # of OpenShift's security context constraints refuse a Pod that names any.
 setSeccompProfile: true
 
+rayJobs:
+  # Whether to run RayJobs and RayCronJobs: auto, always or never. auto leaves them to KubeRay while
+  # their CRD is KubeRay's, and in a namespace that has a RayJob which KubeRay started.
+  run: auto
+  # Have shutdownAfterJobFinishes delete the RayJob too, and not only its cluster.
+  deleteAfterFinish: false
+  # A job fails if its status cannot be read from Ray for this long.
+  statusCheckTimeoutSeconds: 300
+
 # Operator Pods. One leads, and the others stand by.
 replicas: 1
 # Holds each sidecar to its own orders, and keeps Raytide's own fields safe from Kueue and other
@@ -59,7 +68,7 @@ serviceAccount:
   annotations: {}
 rbac:
   create: true
-  # ClusterRoles that add RayClusters to Kubernetes' roles view, edit and admin. Unless this is
+  # ClusterRoles that add Ray's kinds to Kubernetes' roles view, edit and admin. Unless this is
   # set, they are made if rbac.create is true and watchNamespaces is empty.
   # tenantRoles: true
 

@@ -34,6 +34,12 @@ app.kubernetes.io/managed-by: {{ .Release.Service }}
 {{ $own.repository | default .Values.image.repository }}:{{ $own.tag | default (include "raytide.tag" .) }}
 {{- end -}}
 
+{{- /* Gives rayJobs with its defaults, which `helm upgrade --reuse-values` may leave unset. */}}
+{{- define "raytide.rayJobs" -}}
+{{- $defaults := dict "run" "auto" "statusCheckTimeoutSeconds" 300 -}}
+{{ merge (dict) (.Values.rayJobs | default dict) $defaults | toYaml }}
+{{- end -}}
+
 {{- define "raytide.rules" -}}
 - apiGroups: [ray.io]
   resources: [rayclusters]

@@ -1,5 +1,6 @@
 {{- /* After `helm upgrade --reuse-values` from a release without the value, it is unset. */ -}}
 {{- $seccomp := ne (toString .Values.setSeccompProfile) "false" -}}
+{{- $jobs := include "raytide.rayJobs" . | fromYaml -}}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -67,6 +68,15 @@ spec:
             {{- end }}
             {{- if not $seccomp }}
             - "--set-seccomp-profile=false"
+            {{- end }}
+            {{- if ne $jobs.run "auto" }}
+            - "--ray-jobs={{ $jobs.run }}"
+            {{- end }}
+            {{- if $jobs.deleteAfterFinish }}
+            - "--delete-finished-jobs=true"
+            {{- end }}
+            {{- if ne (int $jobs.statusCheckTimeoutSeconds) 300 }}
+            - "--job-status-timeout={{ int $jobs.statusCheckTimeoutSeconds }}"
             {{- end }}
           env:
             - name: POD_NAME

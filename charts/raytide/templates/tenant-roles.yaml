@@ -12,7 +12,8 @@ metadata:
     rbac.authorization.k8s.io/aggregate-to-admin: "true"
 rules:
   - apiGroups: [ray.io]
-    resources: [rayclusters, rayclusters/status]
+    resources:
+      [rayclusters, rayclusters/status, rayjobs, rayjobs/status, raycronjobs, raycronjobs/status]
     verbs: [get, list, watch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -25,6 +26,6 @@ metadata:
 rules:
   - apiGroups: [ray.io]
     # Only the operator writes the status.
-    resources: [rayclusters]
+    resources: [rayclusters, rayjobs, raycronjobs]
     verbs: [create, update, patch, delete, deletecollection]
 {{- end }}
