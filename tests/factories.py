@@ -79,3 +79,15 @@ def pending_pod(name, group="gpu", **fields):
 
 def head(name="head", **fields):
     return pod(name, "headgroup", **fields)
+
+
+def job_manifest(*groups, name="train", metadata=None, cluster=None, **spec):
+    """Returns a RayJob that makes a cluster with these groups. `cluster` adds to that one's spec."""
+    own = (
+        {}
+        if "clusterSelector" in spec
+        else {"rayClusterSpec": manifest(*groups, **cluster or {})["spec"]}
+    )
+    spec = {"entrypoint": "python train.py"} | own | spec
+    metadata = {"name": name} | (metadata or {})
+    return {"apiVersion": "ray.io/v1", "kind": "RayJob", "metadata": metadata, "spec": spec}

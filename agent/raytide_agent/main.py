@@ -2,7 +2,6 @@
 
 import asyncio
 import faulthandler
-import logging
 import os
 import signal
 import sys
@@ -34,7 +33,6 @@ def main() -> None:
         "RAYTIDE_AGENT_NAME, RAYTIDE_NAMESPACE and the other variables that it reads.",
     )
     logs.configure("info")
-    logging.getLogger("raytide_agent").setLevel(logging.INFO)
     try:
         asyncio.run(_run(*read_agent_settings(os.environ)))
     except (SettingsError, LoginError) as error:

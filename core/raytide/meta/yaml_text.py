@@ -42,7 +42,7 @@ def read_mapping(field: str, text: str) -> Json:
     if not isinstance(value, dict | None):
         raise SpecError.at(field, "must be a mapping of keys to values")
     if excess := limits.value_limit_error(field, value, most=MAX_VALUES):
-        raise SpecError([excess])
+        raise SpecError.at(field, excess.cause)
     if len(as_json := json.dumps(value or {}, ensure_ascii=False)) > 2 * MAX_BYTES:
         raise SpecError.at(field, "is too large once its aliases are expanded")
     mapping: Json = json.loads(as_json)

@@ -15,5 +15,5 @@ def configure(level: str) -> None:
     # Libraries speak only when something is wrong, unless we are debugging.
     library_level = logging.DEBUG if level == "debug" else logging.WARNING
     logging.basicConfig(handlers=[handler], level=library_level, force=True)
-    for package in ("raytide", "raytide_operator", "raytide_autoscaler"):
+    for package in ("raytide", "raytide_operator", "raytide_autoscaler", "raytide_agent"):
         logging.getLogger(package).setLevel(level.upper())

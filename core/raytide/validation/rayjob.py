@@ -56,6 +56,7 @@ def parse_job(body: Json, defaults: OperatorDefaults | None = None) -> RayJob:
     """Parses a RayJob. One without `errors` can be trusted by the builders."""
     metadata, spec = body["metadata"], body.get("spec")
     errors = [*filter(None, map(limits.refused_part, (metadata, spec)))]
+    errors += filter(None, [limits.value_limit_error("spec", spec)])
     if not isinstance(spec, dict):
         errors.append(FieldError("spec", "must be a mapping of fields"))
     fields: Json = spec if isinstance(spec, dict) and not errors else {}

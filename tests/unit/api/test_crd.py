@@ -1,8 +1,11 @@
 import json
 
+import pytest
+
 from e2e import paths
 from raytide.api import crd
 from raytide.api.custom_resource import CustomResource
+from raytide.api.resources import RESOURCES
 from raytide.meta.base import ApiModel
 from raytide.meta.kinds import Kind
 
@@ -13,16 +16,18 @@ def fields(schema, path=""):
         yield from fields(child.get("items", child), f"{path}.{name}")
 
 
-def test_every_field_is_described():
-    root = crd.declared_schema()
+@pytest.mark.parametrize("resource", RESOURCES, ids=lambda resource: resource.kind.name)
+def test_every_field_is_described(resource):
+    root = crd.declared_schema(resource)
     ours = {path: field for path, field in fields(root) if path.startswith((".spec", ".status"))}
     assert len(ours) > 100
     assert [path for path, field in ours.items() if not field.get("description")] == []
 
 
-def test_it_fits_the_annotation_that_a_plain_apply_writes():
+@pytest.mark.parametrize("resource", RESOURCES, ids=lambda resource: resource.kind.name)
+def test_it_fits_the_annotation_that_a_plain_apply_writes(resource):
     """With 4 KiB to spare for the labels and annotations that an installer adds."""
-    assert len(json.dumps(crd.definition(), separators=(",", ":"))) < (256 - 4) * 1024
+    assert len(json.dumps(crd.definition(resource), separators=(",", ":"))) < (256 - 4) * 1024
 
 
 def test_no_object_of_the_spec_is_left_without_a_type():
