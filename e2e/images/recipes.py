@@ -64,7 +64,7 @@ RAYTIDE = Recipe(
     "Dockerfile",
     (
         *("LICENSE", "README.md", "constraints.txt", "pyproject.toml"),
-        *("autoscaler", "cli", "core", "operator"),
+        *("agent", "autoscaler", "cli", "core", "operator"),
     ),
 )
 FAKE_GPU = Recipe(
