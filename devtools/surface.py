@@ -24,6 +24,7 @@ from raytide.build.options import BuildOptions
 from raytide.meta.base import ApiModel, Json
 from raytide.protocol.report import Report
 from raytide_cli.live.diagnosis import Diagnosis
+from raytide_cli.live.jobs import summary
 from raytide_cli.live.overview import Overview
 from raytide_cli.main import app
 from raytide_cli.migration import report as preflight
@@ -40,6 +41,10 @@ _TRAITS = (
 _OUTPUTS: dict[str, type[ApiModel]] = {
     "why": Diagnosis,
     "status": Overview,
+    "why-rayjob": summary.JobDiagnosis,
+    "status-rayjob": summary.JobOverview,
+    "why-raycronjob": summary.CronJobDiagnosis,
+    "status-raycronjob": summary.CronJobOverview,
     "plan": Outcome,
     "preflight": preflight.PreflightReport,
     "report": Report,
@@ -198,7 +203,9 @@ def _output_keys(path: str, schema: Json, definitions: Json) -> Iterator[Item]:
         child = _resolve_schema(child, definitions)
         yield Item(OUTPUT, f"{path}.{name}", {"type": child.get("type")})
         inner = _resolve_schema(child.get("items", child), definitions)
-        yield from _output_keys(f"{path}.{name}{'[]' * ('items' in child)}", inner, definitions)
+        # One output inside another is listed only under its own name.
+        if all(inner.get("title") != model.__name__ for model in _OUTPUTS.values()):
+            yield from _output_keys(f"{path}.{name}{'[]' * ('items' in child)}", inner, definitions)
 
 
 def _resolve_schema(schema: Json, definitions: Json) -> Json:

@@ -28,7 +28,11 @@ GpuProfileFlag = Annotated[
     typer.Option(parser=_parse_gpu_profile, metavar="PROFILE", help=_PROFILE_HELP),
 ]
 ClusterArgument = Annotated[
-    str | None, typer.Argument(metavar="[CLUSTER]", help="Default: all in the namespace.")
+    str | None,
+    typer.Argument(
+        metavar="[NAME]",
+        help="A name, or KIND/NAME such as rayjob/train. Default: all in the namespace.",
+    ),
 ]
 ContextFlag = Annotated[str | None, typer.Option(help="The kubeconfig's context.")]
 KubeconfigFlag = Annotated[str | None, typer.Option(help="In place of KUBECONFIG.")]

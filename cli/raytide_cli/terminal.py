@@ -40,6 +40,10 @@ def format_resource(resource: str, value: float) -> str:
     return f"{resource} {shown}"
 
 
+def number_or_dash(value: float | None) -> str:
+    return "-" if value is None else f"{value:g}"
+
+
 def format_duration(seconds: int) -> str:
     """Formats a duration in its two largest units, such as 3h20m, as kubectl shows an age."""
     minutes, hours, days = seconds // 60, seconds // 3600, seconds // 86400

@@ -14,10 +14,9 @@ from e2e.waiting import until
 from raytide.api import crd
 from raytide.meta import keys, kinds, names
 from raytide_cli.main import app
-from raytide_cli.migration.survey import CRD, KUBERAY_KINDS
+from raytide_cli.migration.survey import CRD, RAY_SERVICE
 from tests.factories import group, manifest
 
-RAY_JOB = KUBERAY_KINDS[0]
 OPEN = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
 
 
@@ -37,7 +36,8 @@ def plane(tier):
         versions = foreign_crd(kinds.RAY_CLUSTER)["spec"]["versions"]
         versions.append(old["spec"]["versions"][0] | {"storage": False})
         api.patch(CRD, old["metadata"]["name"], {"spec": {"versions": versions}})
-        api.create(CRD, foreign_crd(RAY_JOB))
+        for kind in (kinds.RAY_JOB, RAY_SERVICE):
+            api.create(CRD, foreign_crd(kind))
         wait_for_crds(api.kubectl)
         yield running
 
@@ -171,22 +171,41 @@ def test_a_cluster_that_we_would_not_run_blocks_the_move(api, body, field):
     assert f"blocks: {field}: " in shown.stdout
 
 
-def test_namespaces_with_kuberays_other_kinds_stay_and_their_clusters_block_nothing(api):
+def test_namespaces_with_ray_services_stay_and_their_clusters_block_nothing(api):
     jobs, serving = api.new_namespace("jobs"), api.new_namespace("serving")
     api.create(kinds.RAY_CLUSTER, manifest())
-    jobs.create(RAY_JOB, {"metadata": {"name": "nightly"}})
+    jobs.create(RAY_SERVICE, {"metadata": {"name": "model"}})
+    jobs.create(kinds.RAY_JOB, {"metadata": {"name": "nightly"}})
     jobs.create(kinds.RAY_CLUSTER, manifest(group(), group()))
     made = {"labels": {keys.ORIGIN_KIND_LABEL: "RayService"}}
     serving.create(kinds.RAY_CLUSTER, manifest(metadata=made))
 
     everywhere = json.loads(run(api, "-o", "json").stdout)
 
-    staying = {jobs.namespace: {"RayJob": 1}, serving.namespace: {"RayService": 1}}
+    staying = {jobs.namespace: {"RayService": 1}, serving.namespace: {"RayService": 1}}
     assert everywhere["kubeRayNamespaces"] == staying
     assert api.namespace in everywhere["watchNamespaces"]
     assert not staying.keys() & set(everywhere["watchNamespaces"])
     assert not report(jobs)["blocked"]
+    assert report(jobs)["rayJobs"][0]["staysOnKubeRay"] and "rayJobsRun" not in report(jobs)
     assert "watchNamespaces" not in report(jobs)
+
+
+def test_a_namespace_with_jobs_moves_and_each_says_what_becomes_of_it(api):
+    running = {"jobDeploymentStatus": "Running", "rayClusterName": "demo", "dashboardURL": "d:8265"}
+    spec = {"entrypoint": "true", "rayClusterSpec": manifest()["spec"]}
+    api.create(kinds.RAY_JOB, {"metadata": {"name": "train"}, "spec": spec, "status": running})
+    api.create(kinds.RAY_JOB, {"metadata": {"name": "garbled"}, "spec": "a", "status": [1]})
+    api.create(kinds.RAY_CLUSTER, manifest(metadata={"labels": {keys.ORIGIN_KIND_LABEL: "RayJob"}}))
+
+    found, shown = report(api), run(api, "-n", api.namespace)
+    api.kubectl("delete", "rayjobs", "--all")
+
+    garbled, train = found["rayJobs"]
+    assert (found["kubeRayNamespaces"], found["watchNamespaces"]) == ({}, [api.namespace])
+    assert garbled["findings"] and "only watched" in train["takeover"]
+    assert not found["clusters"][0]["staysOnKubeRay"]
+    assert "--set rayJobs.run=always" in shown.stdout and shown.exit_code == 0
 
 
 def test_with_few_rights_it_says_what_it_could_not_see(api, tmp_path):

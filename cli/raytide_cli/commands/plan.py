@@ -64,11 +64,11 @@ def _read_cluster(
         problems.append(FileProblem("error", reader.source_name(file), None, cause))
         return None
     (manifest,) = result.manifests
-    if not manifest.cluster.autoscaled or manifest.cluster.uses_rays_autoscaler:
+    if not manifest.parsed.autoscaled or manifest.parsed.uses_rays_autoscaler:
         cause = "Raytide's autoscaler does not run this cluster; the plan is what it would do"
         problems += manifest.origin.problems("warning", [FieldError("spec", cause)])
-    problems += manifest.origin.problems("warning", gpu_warnings(manifest.cluster))
-    return manifest.cluster
+    problems += manifest.origin.problems("warning", gpu_warnings(manifest.parsed))
+    return manifest.parsed
 
 
 def _read_demand(file: str, problems: list[FileProblem]) -> Demand | None:

@@ -9,7 +9,7 @@ from raytide.build import auth
 from raytide_cli import shared_flags
 from raytide_cli.live.selection import run_connected
 from raytide_cli.migration.assessment import build_preflight_report
-from raytide_cli.migration.report import ClusterReport, PreflightReport
+from raytide_cli.migration.report import ClusterReport, JobReport, PreflightReport
 from raytide_cli.migration.survey import take_survey
 from raytide_cli.terminal import print_labelled, print_line
 
@@ -67,8 +67,15 @@ def _print_report(report: PreflightReport) -> None:
     for cluster in report.clusters:
         print_line()
         _print_cluster(cluster)
+    for kind, jobs in (("RayJob", report.ray_jobs), ("RayCronJob", report.ray_cron_jobs)):
+        for job in jobs:
+            print_line()
+            _print_job(kind, job)
     print_line()
     _print_namespaces(report)
+    if report.ray_jobs_run:
+        value = f"--set rayJobs.run={report.ray_jobs_run}"
+        print_line(f"  Raytide: {value}, but only once KubeRay has stopped in its namespaces")
     for note in report.notes:
         print_labelled("note", note)
     print_line()
@@ -89,6 +96,13 @@ def _print_cluster(cluster: ClusterReport) -> None:
     elif not cluster.findings:
         print_line("  is left to MultiKueue, as now")
     for finding in cluster.findings:
+        print_labelled(finding.severity, finding.message, indent=2)
+
+
+def _print_job(kind: str, job: JobReport) -> None:
+    print_line(f"{kind} {job.namespace}/{job.name}", bold=True)
+    print_labelled("after the move", job.takeover, indent=2)
+    for finding in job.findings:
         print_labelled(finding.severity, finding.message, indent=2)
 
 

@@ -1,23 +1,37 @@
 """`raytide render` prints the objects for a manifest, with no cluster."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Annotated, Literal
 
 import typer
 
 from raytide.api.raycluster.options import PullPolicy
+from raytide.api.raycronjob.spec import RayCronJob
+from raytide.api.rayjob.spec import RayJob
 from raytide.build import auth, support
 from raytide.build.blueprint import Blueprint
+from raytide.build.options import BuildOptions
+from raytide.build.rayjob.blueprint import cluster_blueprint
+from raytide.build.rayjob.warnings import job_warnings, warning_in_job
+from raytide.build.scheduled_jobs import scheduled_job
 from raytide.build.warnings import spec_warnings
 from raytide.meta import keys, names
 from raytide.meta.base import Json
 from raytide.meta.errors import FieldError
+from raytide.validation.raycronjob import in_cron_job
+from raytide.validation.rayjob import parse_job
 from raytide_cli import terminal
+from raytide_cli.job_objects import job_objects
 from raytide_cli.manifests import writer
 from raytide_cli.manifests.fields import misspelt_start_params
-from raytide_cli.manifests.reader import FileProblem, read_clusters
+from raytide_cli.manifests.reader import PLACEHOLDER_UID, FileProblem, Parsed, read_manifests
 from raytide_cli.objects import objects_of
 from raytide_cli.shared_flags import DEFAULTS, OperatorFlags, expand_flags
+
+_LEFT_TO_MULTIKUEUE = FieldError(
+    "spec.managedBy", "the objects are created only where MultiKueue sends it"
+)
 
 
 @expand_flags
@@ -48,8 +62,8 @@ def render(
 ) -> None:
     """Print the objects that the operator would create.
 
-    Each group gets one Pod, and other kinds than RayCluster are passed over. No cluster is
-    needed. After an error nothing is printed, and the exit status is 1.
+    It reads RayClusters, RayJobs and RayCronJobs, and passes over other kinds. Each group gets
+    one Pod. No cluster is needed. After an error nothing is printed, and the exit status is 1.
     """
     options = flags.to_build_options(
         sidecar_image=sidecar_image,
@@ -60,19 +74,49 @@ def render(
     objects: list[Json] = []
     problems: list[FileProblem] = []
     for file in files:
-        result = read_clusters(file, namespace=namespace, defaults=options)
+        result = read_manifests(file, namespace=namespace, defaults=options)
         problems += result.problems
         for manifest in result.manifests:
-            auth_choice = auth.choose_auth(manifest.cluster, default=options.default_auth_mode)
-            blueprint = Blueprint(manifest.cluster, options, auth_choice)
-            problems += manifest.origin.problems("warning", _cluster_warnings(blueprint))
-            objects += objects_of(blueprint)
+            made, warnings = _objects_and_warnings(manifest.parsed, options)
+            problems += manifest.origin.problems("warning", warnings)
+            objects += made
     for problem in problems:
         terminal.print_labelled(problem.severity, str(problem), err=True)
     if any(problem.severity == "error" for problem in problems):
         raise typer.Exit(1)
     write = writer.as_json_list if output == "json" else writer.as_yaml
     typer.echo(write(objects).encode(), nl=False)
+
+
+def _objects_and_warnings(
+    parsed: Parsed, options: BuildOptions
+) -> tuple[list[Json], Iterable[FieldError]]:
+    if isinstance(parsed, RayCronJob):
+        body = scheduled_job(parsed, tick=0)
+        stored = body | {"metadata": body["metadata"] | {"uid": PLACEHOLDER_UID}}
+        made, of_job = _objects_and_warnings(parse_job(stored, options), options)
+        own = [FieldError("spec.suspend", "no RayJob is created until this is unset")]
+        is_suspended = bool(parsed.spec and parsed.spec.suspend)
+        return [body, *made], chain(own * is_suspended, map(in_cron_job, of_job))
+    if isinstance(parsed, RayJob):
+        of_cluster = cluster_blueprint(parsed, options)
+        made = list(job_objects(parsed, of_cluster, options))
+        return made, dict.fromkeys(_job_warnings(parsed, of_cluster, options))
+    auth_choice = auth.choose_auth(parsed, default=options.default_auth_mode)
+    blueprint = Blueprint(parsed, options, auth_choice)
+    return objects_of(blueprint), _cluster_warnings(blueprint)
+
+
+def _job_warnings(
+    job: RayJob, blueprint: Blueprint | None, options: BuildOptions
+) -> Iterator[FieldError]:
+    yield from job_warnings(job, options)
+    if job.spec.suspend and not job.queue:
+        yield FieldError("spec.suspend", "the objects are created only once the job resumes")
+    if job.spec.managed_by == names.MULTIKUEUE:
+        yield _LEFT_TO_MULTIKUEUE
+    if blueprint:
+        yield from map(warning_in_job, _cluster_warnings(blueprint))
 
 
 def _cluster_warnings(blueprint: Blueprint) -> Iterator[FieldError]:
@@ -86,7 +130,7 @@ def _cluster_warnings(blueprint: Blueprint) -> Iterator[FieldError]:
         field = "spec.suspend" if cluster.spec.suspend else "spec.idleSuspend"
         yield FieldError(field, "the Pods are created only once the cluster resumes")
     if cluster.spec.managed_by == names.MULTIKUEUE:
-        yield FieldError("spec.managedBy", "the objects are created only where MultiKueue sends it")
+        yield _LEFT_TO_MULTIKUEUE
     if names.kuberay_origin(cluster.metadata.labels, cluster.metadata.annotations):
         field = f"metadata.labels[{keys.ORIGIN_KIND_LABEL}]"
         yield FieldError(field, "the operator leaves a cluster with this label to KubeRay")

@@ -1,51 +1,61 @@
-"""`raytide status` and `raytide list` print overviews of running clusters."""
+"""`raytide status` and `raytide list` print overviews of clusters and jobs."""
 
 import asyncio
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 from rich.console import Console
 
 from raytide.kube.client import ApiError, Kube
 from raytide.kube.retry import Backoff
+from raytide.meta.base import ApiModel
 from raytide.pods.pending_reasons import IN_PROGRESS
 from raytide_cli import terminal
+from raytide_cli.grouping import group_by
 from raytide_cli.live import printing
+from raytide_cli.live.jobs import printing as job_printing
+from raytide_cli.live.jobs.observation import JobObservation
+from raytide_cli.live.jobs.summary import (
+    CronJobOverview,
+    CronJobSummary,
+    JobOverview,
+    JobSummary,
+    cron_job_overview,
+    job_overview,
+)
+from raytide_cli.live.observation import Observation
 from raytide_cli.live.overview import Overview, overview_of
-from raytide_cli.live.selection import Selection, run_connected
+from raytide_cli.live.selection import Seen, Selection, run_connected
 from raytide_cli.shared_flags import ClusterArgument, KubectlFlags, expand_flags
 
 _WATCH_SECONDS, _LONGEST_PAUSE = 1.0, 10.0
 _DECISIONS_SHOWN = 10
 # Ages and countdowns change every second, so --watch does not print again for them.
-_TIME_FIELDS: dict[str, Any] = {"age_seconds": True} | {
-    name: {"__all__": {"seconds", "seconds_left"}}
-    for name in ("problems", "waits", "missing_workers", "kept_workers", "deadlines", "notices")
-}
+_TIME_KEYS = ("ageSeconds", "seconds", "secondsLeft")
 Watch = Annotated[bool, typer.Option("--watch", "-w", help="Print it again whenever it changes.")]
 
 
 @expand_flags
 def status(cluster: ClusterArgument = None, *, flags: KubectlFlags, watch: Watch = False) -> None:
-    """Show a cluster's groups, GPUs, gangs, updates, deadlines and recent decisions."""
-    _print_or_watch(Selection(cluster, flags), _print_cluster_details, watch=watch)
+    """Show a job's state, or a cluster's groups, GPUs, gangs, deadlines and recent decisions."""
+    _print_or_watch(Selection(cluster, flags), _print_details, watch=watch)
 
 
 @expand_flags
 def list_clusters(flags: KubectlFlags, watch: Watch = False) -> None:
-    """Show one line for each cluster."""
-    show = partial(_print_cluster_list, with_namespace=flags.all_namespaces)
+    """Show one line for each cluster, job and cron job."""
+    show = partial(_print_lists, with_namespace=flags.all_namespaces)
     _print_or_watch(Selection(None, flags), show, watch=watch)
 
 
 def _print_or_watch(
-    selection: Selection, show: Callable[[Sequence[Overview]], None], *, watch: bool
+    selection: Selection, show: Callable[[Sequence[ApiModel]], None], *, watch: bool
 ) -> None:
-    """Prints the selected clusters once, or with `watch` again after each change."""
+    """Prints the selected objects once, or with `watch` again after each change."""
 
     async def poll_and_print(kube: Kube) -> None:
         shown, backoff = None, Backoff(_WATCH_SECONDS, _LONGEST_PAUSE)
@@ -59,8 +69,8 @@ def _print_or_watch(
                 await asyncio.sleep(backoff.failed())
             else:
                 backoff.reset()
-                overviews = list(map(overview_of, observations))
-                timeless = [overview.model_dump(exclude=_TIME_FIELDS) for overview in overviews]
+                overviews = list(map(_overview_of_any, observations))
+                timeless = [_without_times(overview.to_json()) for overview in overviews]
                 if timeless != shown and selection.flags.output == "json":
                     typer.echo(selection.as_json(overviews))
                 elif timeless != shown:
@@ -75,6 +85,31 @@ def _print_or_watch(
     run_connected(poll_and_print, selection.flags)
 
 
+def _overview_of_any(seen: Seen) -> ApiModel:
+    if isinstance(seen, Observation):
+        return overview_of(seen)
+    return job_overview(seen) if isinstance(seen, JobObservation) else cron_job_overview(seen)
+
+
+def _without_times(value: object) -> object:
+    if isinstance(value, dict):
+        return {key: _without_times(v) for key, v in value.items() if key not in _TIME_KEYS}
+    return list(map(_without_times, value)) if isinstance(value, list) else value
+
+
+def _print_lists(overviews: Sequence[ApiModel], with_namespace: bool) -> None:
+    """Prints a table for each kind that has any objects."""
+    tables: dict[type[ApiModel], Callable[..., None]] = {
+        Overview: _print_cluster_list,
+        JobOverview: job_printing.print_job_list,
+        CronJobOverview: job_printing.print_cron_job_list,
+    }
+    for position, (model, alike) in enumerate(group_by(overviews, type).items()):
+        if position:
+            terminal.print_line()
+        tables[model](alike, with_namespace=with_namespace)
+
+
 def _print_cluster_list(overviews: Sequence[Overview], with_namespace: bool) -> None:
     titles = ["NAME", "STATE", "WORKERS", "GPUS", "USED", "WAITING", "AUTOSCALER", "AGE", "NOTES"]
     rows = [
@@ -82,13 +117,12 @@ def _print_cluster_list(overviews: Sequence[Overview], with_namespace: bool) -> 
             *([o.namespace] if with_namespace else []),
             *(o.name, o.state),
             f"{sum(g.ready for g in o.groups)}/{sum(g.desired or g.pods for g in o.groups)}",
-            *map(_number_or_dash, (o.gpus_allocated, o.gpus_used, o.waiting)),
+            *map(terminal.number_or_dash, (o.gpus_allocated, o.gpus_used, o.waiting)),
             *(o.autoscaler, terminal.format_duration(o.age_seconds), "; ".join(_notes(o)) or "-"),
         ]
         for o in overviews
     ]
-    if rows:
-        terminal.print_table(["NAMESPACE", *titles] if with_namespace else titles, rows)
+    terminal.print_table(["NAMESPACE", *titles] if with_namespace else titles, rows)
 
 
 def _notes(overview: Overview) -> Iterator[str]:
@@ -104,17 +138,26 @@ def _notes(overview: Overview) -> Iterator[str]:
         yield deadline.reason + ("" if left is None else f" {printing.format_time_left(left)}")
 
 
-def _print_cluster_details(overviews: Sequence[Overview]) -> None:
-    for position, overview in enumerate(overviews):
+def _print_details(overviews: Sequence[ApiModel]) -> None:
+    for position, overview in enumerate(job_printing.in_reading_order(overviews)):
         if position:
             terminal.print_line()
-        terminal.print_line(f"RayCluster {overview.namespace}/{overview.name}", bold=True)
-        terminal.print_line(f"State: {overview.state}   Autoscaler: {overview.autoscaler}")
-        _print_wait_summary(overview)
-        printing.print_problems(overview.problems)
-        printing.print_other_findings(overview)
-        _print_groups_gangs_and_decisions(overview)
-        printing.print_not_shown(overview.missing)
+        if isinstance(overview, Overview):
+            _print_cluster_details(overview)
+        elif isinstance(overview, JobSummary):
+            job_printing.print_job(overview)
+        elif isinstance(overview, CronJobSummary):
+            job_printing.print_cron_job(overview)
+
+
+def _print_cluster_details(overview: Overview) -> None:
+    terminal.print_line(f"RayCluster {overview.namespace}/{overview.name}", bold=True)
+    terminal.print_line(f"State: {overview.state}   Autoscaler: {overview.autoscaler}")
+    _print_wait_summary(overview)
+    printing.print_problems(overview.problems)
+    printing.print_other_findings(overview)
+    _print_groups_gangs_and_decisions(overview)
+    printing.print_not_shown(overview.missing)
 
 
 def _print_wait_summary(overview: Overview) -> None:
@@ -132,7 +175,11 @@ def _print_groups_gangs_and_decisions(overview: Overview) -> None:
     counted = ("desired", "pods", "ready", "busy", "idle", "gpus_allocated", "gpus_used")
     tables = {
         ("GROUP", "DESIRED", "PODS", "READY", "BUSY", "IDLE", "GPUS", "USED", "SHORT BECAUSE"): [
-            [g.name, *(_number_or_dash(getattr(g, field)) for field in counted), g.reason or "-"]
+            [
+                g.name,
+                *(terminal.number_or_dash(getattr(g, field)) for field in counted),
+                g.reason or "-",
+            ]
             for g in overview.groups
         ],
         ("GANG", "STAGE", "BOUND", "READY", "MESSAGE"): [
@@ -148,7 +195,3 @@ def _print_groups_gangs_and_decisions(overview: Overview) -> None:
         if rows:
             terminal.print_line()
             terminal.print_table(titles, rows)
-
-
-def _number_or_dash(value: float | None) -> str:
-    return "-" if value is None else f"{value:g}"

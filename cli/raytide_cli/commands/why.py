@@ -1,39 +1,86 @@
-"""`raytide why` prints what each piece of pending work waits for, and what to change."""
+"""`raytide why` prints what each job and each piece of pending work waits for."""
 
 import asyncio
+from collections.abc import Sequence
+from dataclasses import replace
 
 import typer
 
+from raytide.api.rayjob.status import Deployment
 from raytide.kube.client import Kube
 from raytide_cli.live import printing
 from raytide_cli.live.diagnosis import Diagnosis, diagnose
 from raytide_cli.live.fetch import with_logs, with_node_events
-from raytide_cli.live.selection import Selection, run_connected
+from raytide_cli.live.jobs import summary
+from raytide_cli.live.jobs.observation import CronJobObservation, JobObservation
+from raytide_cli.live.jobs.printing import in_reading_order, print_cron_job, print_job
+from raytide_cli.live.jobs.summary import CronJobDiagnosis, JobDiagnosis
+from raytide_cli.live.observation import Observation
+from raytide_cli.live.selection import Seen, Selection, run_connected
 from raytide_cli.shared_flags import ClusterArgument, KubectlFlags, expand_flags
 from raytide_cli.terminal import print_line
+
+_AnyDiagnosis = Diagnosis | JobDiagnosis | CronJobDiagnosis
 
 
 @expand_flags
 def why(cluster: ClusterArgument = None, *, flags: KubectlFlags) -> None:
-    """Say why work waits and why workers stay, with every update and deadline.
+    """Say why jobs and work wait and why workers stay, with every update and deadline.
 
-    It only reads: RayClusters, Pods and their logs and Events, and ConfigMaps.
+    It only reads: RayClusters, RayJobs, RayCronJobs, Pods and their logs, Events and ConfigMaps.
     """
     selection = Selection(cluster, flags)
 
     async def print_diagnoses(kube: Kube) -> None:
-        clusters = await with_node_events(kube, await selection.observe(kube))
-        observed = await asyncio.gather(*(with_logs(kube, seen) for seen in clusters))
-        diagnoses = list(map(diagnose, observed))
+        diagnoses = await _diagnose_all(kube, await selection.observe(kube))
         if flags.output == "json":
             typer.echo(selection.as_json(diagnoses))
             return
-        for position, diagnosis in enumerate(diagnoses):
+        shown = [each for each in diagnoses if cluster or not _has_ended_well(each)]
+        for position, diagnosis in enumerate(in_reading_order(shown)):
             if position:
                 print_line()
-            _print_diagnosis(diagnosis)
+            if isinstance(diagnosis, Diagnosis):
+                _print_diagnosis(diagnosis)
+            elif isinstance(diagnosis, JobDiagnosis):
+                print_job(diagnosis)
+            elif isinstance(diagnosis, CronJobDiagnosis):
+                print_cron_job(diagnosis)
+        if left_out := len(diagnoses) - len(shown):
+            if shown:
+                print_line()
+            print_line(f"{left_out} x RayJob complete, with nothing to explain.")
 
     run_connected(print_diagnoses, flags)
+
+
+async def _diagnose_all(kube: Kube, found: Sequence[Seen]) -> list[_AnyDiagnosis]:
+    """Reads the logs and Events of each cluster once, and diagnoses everything with them."""
+    jobs = [seen for seen in found if isinstance(seen, JobObservation)]
+    jobs += (job for seen in found if isinstance(seen, CronJobObservation) for job in seen.jobs)
+    clusters = [*found, *(job.cluster for job in jobs)]
+    unique = {id(seen): seen for seen in clusters if isinstance(seen, Observation)}
+    with_events = await with_node_events(kube, list(unique.values()))
+    read = await asyncio.gather(*(with_logs(kube, seen) for seen in with_events))
+    detailed = dict(zip(unique, read, strict=True))
+
+    def with_details(job: JobObservation) -> JobObservation:
+        return replace(job, cluster=detailed.get(id(job.cluster)))
+
+    def diagnose_one(seen: Seen) -> _AnyDiagnosis:
+        if isinstance(seen, CronJobObservation):
+            return summary.diagnose_cron_job(replace(seen, jobs=[*map(with_details, seen.jobs)]))
+        if isinstance(seen, JobObservation):
+            return summary.diagnose_job(with_details(seen))
+        return diagnose(detailed[id(seen)])
+
+    return list(map(diagnose_one, found))
+
+
+def _has_ended_well(diagnosis: _AnyDiagnosis) -> bool:
+    if not isinstance(diagnosis, JobDiagnosis):
+        return False
+    return diagnosis.state == Deployment.COMPLETE and not (diagnosis.notices or diagnosis.deadlines)
 
 
 def _print_diagnosis(diagnosis: Diagnosis) -> None:

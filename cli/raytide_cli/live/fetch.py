@@ -1,11 +1,13 @@
 """Reads running clusters from the API server, with no more rights than a namespace's viewer."""
 
 import asyncio
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from http import HTTPStatus
+from typing import Protocol
 
 from raytide.kube.client import ApiError, Kube
 from raytide.kube.events import node_provisioning
@@ -22,6 +24,16 @@ _LOG_SECONDS = 3
 # An operator that runs catches up within milliseconds.
 _PAUSES_BETWEEN_READS = (0.1, 0.3, 0.6, 1.0)
 _LABEL_LENGTH = 63
+# The API server stores objects with names that the operator refuses.
+STORABLE_NAME = re.compile(r"[a-z0-9]([-a-z0-9.]*[a-z0-9])?")
+
+
+class _WithStatus(Protocol):
+    @property
+    def body(self) -> Json: ...
+
+    @property
+    def status_lags(self) -> bool: ...
 
 
 async def observe(kube: Kube, namespace: str | None, name: str | None) -> list[Observation]:
@@ -36,7 +48,7 @@ async def observe(kube: Kube, namespace: str | None, name: str | None) -> list[O
         forbidden.add(kind.plural)
         return by_cluster(())
 
-    clusters = await _read_rayclusters(kube, namespace, name)
+    clusters = await read_objects(kube, kinds.RAY_CLUSTER, namespace, name)
     if not clusters:
         return []
     pods, config_maps = await asyncio.gather(*map(list_labelled, (kinds.POD, kinds.CONFIG_MAP)))
@@ -45,7 +57,7 @@ async def observe(kube: Kube, namespace: str | None, name: str | None) -> list[O
     for body in clusters:
         key = body["metadata"]["namespace"], body["metadata"]["name"]
         observations.append(Observation(body, pods[key], config_maps[key], **shared))
-    behind = await _still_lagging(kube, namespace, name, observations)
+    behind = await still_lagging(kube, kinds.RAY_CLUSTER, namespace, name, observations)
     return [replace(seen, operator_behind=seen.metadata["uid"] in behind) for seen in observations]
 
 
@@ -61,12 +73,16 @@ def suppress_forbidden() -> Iterator[None]:
 
 def by_cluster(objects: Iterable[Json]) -> dict[tuple[str, str], list[Json]]:
     """Groups objects by their namespace and the cluster that their label names."""
+    return by_label(objects, keys.CLUSTER_LABEL)
+
+
+def by_label(objects: Iterable[Json], label: str) -> dict[tuple[str, str], list[Json]]:
+    """Groups objects by their namespace and the value of a label."""
     grouped = defaultdict(list)
     for body in objects:
         metadata = body["metadata"]
         # The client leaves out labels that are past its limits.
-        cluster = metadata.get("labels", {}).get(keys.CLUSTER_LABEL, "")
-        grouped[metadata["namespace"], cluster].append(body)
+        grouped[metadata["namespace"], metadata.get("labels", {}).get(label, "")].append(body)
     return grouped
 
 
@@ -112,12 +128,16 @@ def _has_unschedulable_worker(seen: Observation) -> bool:
     return any(not pod.scheduled and pod.problem for pod in pods)
 
 
-async def _still_lagging(
-    kube: Kube, namespace: str | None, name: str | None, observations: Sequence[Observation]
+async def still_lagging(
+    kube: Kube,
+    kind: kinds.Kind,
+    namespace: str | None,
+    name: str | None,
+    observations: Sequence[_WithStatus],
 ) -> set[str]:
-    """Returns the UIDs of the clusters whose status is out of date and does not change."""
+    """Returns the UIDs of the objects whose status is out of date and does not change."""
     lagging = {
-        seen.metadata["uid"]: seen.body.get("status")
+        seen.body["metadata"]["uid"]: seen.body.get("status")
         for seen in observations
         if isolated(lambda seen: seen.status_lags, seen, lambda _: False)
     }
@@ -125,24 +145,28 @@ async def _still_lagging(
         if not lagging:
             break
         await asyncio.sleep(pause)
-        bodies = await _read_rayclusters(kube, namespace, name)
+        bodies = await read_objects(kube, kind, namespace, name)
         again = {body["metadata"]["uid"]: body.get("status") for body in bodies}
         lagging = {uid: old for uid, old in lagging.items() if uid in again and again[uid] == old}
     return set(lagging)
 
 
-async def _read_rayclusters(kube: Kube, namespace: str | None, name: str | None) -> list[Json]:
-    """Returns the named RayCluster, or all. Raises ApiError if the CRD is not installed."""
-    if name and namespace and (found := await kube.get(kinds.RAY_CLUSTER, namespace, name)):
+async def read_objects(
+    kube: Kube, kind: kinds.Kind, namespace: str | None, name: str | None
+) -> list[Json]:
+    """Returns the named object, or all. Raises ApiError if the CRD is not installed."""
+    if name and namespace and (found := await kube.get(kind, namespace, name)):
         return [found]
-    clusters = [] if name and namespace else await kube.list_all(kinds.RAY_CLUSTER, namespace)
+    bodies = [] if name and namespace else await kube.list_all(kind, namespace)
     try:
-        if not clusters:
-            await kube.list_page(kinds.RAY_CLUSTER, namespace, {"limit": "1"})
+        if not bodies:
+            await kube.list_page(kind, namespace, {"limit": "1"})
     except ApiError as error:
         if error.status == HTTPStatus.NOT_FOUND:
-            raise ApiError(error.status, "the RayCluster CRD is not installed here") from None
-    return [body for body in clusters if name in (None, body["metadata"]["name"])]
+            fix = f"`raytide crd {kind.name.lower()}` prints it"
+            cause = f"the {kind.name} CRD is not installed here; {fix}"
+            raise ApiError(error.status, cause) from None
+    return [body for body in bodies if name in (None, body["metadata"]["name"])]
 
 
 def _logs_to_read(seen: Observation) -> dict[str, str]:

@@ -23,22 +23,11 @@ from raytide.validation.raycluster import parse_shape
 from raytide_cli.grouping import group_by
 
 
-@dataclass(frozen=True)
-class Observation:
+class Observed:
+    """What is the same for a RayCluster, a RayJob and a RayCronJob that has been read."""
+
     body: Json
-    # These two are selected by the cluster's label, so they may belong to another owner.
-    pod_bodies: Sequence[Json] = ()
-    config_maps: Sequence[Json] = ()
-    # The last line in the log of some Pods that have not joined.
-    last_lines: Mapping[str, str] = field(default_factory=dict)
-    # What a node autoscaler says about the namespace's Pods, if one of these fits no node.
-    node_provisioning: Mapping[str, NodeProvisioning] = field(default_factory=dict)
-    # The resources that the user may not read, such as pods or pods/log.
-    forbidden: frozenset[str] = frozenset()
-    # The time of the read, by the API server's clock.
-    now: float = 0.0
-    # Whether the status was out of date, and stayed so when it was read again.
-    operator_behind: bool = False
+    now: float
 
     @property
     def metadata(self) -> Json:
@@ -61,6 +50,28 @@ class Observation:
         """Returns a field as it is written, also of a spec that cannot be read as a whole."""
         spec = self.body.get("spec")
         return spec.get(name) if isinstance(spec, dict) else None
+
+    @property
+    def age_seconds(self) -> int:
+        return self.seconds_since(self.metadata.get("creationTimestamp")) or 0
+
+
+@dataclass(frozen=True)
+class Observation(Observed):
+    body: Json
+    # These two are selected by the cluster's label, so they may belong to another owner.
+    pod_bodies: Sequence[Json] = ()
+    config_maps: Sequence[Json] = ()
+    # The last line in the log of some Pods that have not joined.
+    last_lines: Mapping[str, str] = field(default_factory=dict)
+    # What a node autoscaler says about the namespace's Pods, if one of these fits no node.
+    node_provisioning: Mapping[str, NodeProvisioning] = field(default_factory=dict)
+    # The resources that the user may not read, such as pods or pods/log.
+    forbidden: frozenset[str] = frozenset()
+    # The time of the read, by the API server's clock.
+    now: float = 0.0
+    # Whether the status was out of date, and stayed so when it was read again.
+    operator_behind: bool = False
 
     @property
     def cluster(self) -> RayCluster | None:

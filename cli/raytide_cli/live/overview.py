@@ -99,7 +99,7 @@ def _base_overview(seen: Observation, diagnosis: Diagnosis) -> Overview:
         waits=diagnosis.waiting,
         state="Unreadable",
         autoscaler="unknown",
-        age_seconds=seen.seconds_since(seen.metadata.get("creationTimestamp")) or 0,
+        age_seconds=seen.age_seconds,
         gpus_allocated=0,
         groups=[],
         gangs=[],

@@ -6,7 +6,7 @@ from raytide.packing.result import GANG
 from raytide_cli.grouping import group_by
 from raytide_cli.live.diagnosis import Diagnosis
 from raytide_cli.live.explain.deadlines import summarize_names
-from raytide_cli.live.findings import Blocker, Deadline, Finding, KeptWorker, Wait
+from raytide_cli.live.findings import Blocker, Deadline, Finding, KeptWorker, Notice, Wait
 from raytide_cli.live.overview import Overview
 from raytide_cli.terminal import format_duration, format_resource, print_labelled, print_line
 
@@ -26,7 +26,7 @@ def print_finding(title: str, finding: Finding) -> None:
 
 def print_problems(problems: Sequence[Blocker]) -> None:
     for problem in problems:
-        print_finding(f"The cluster is held up{_age_suffix(problem.seconds)}", problem)
+        print_finding(f"The cluster is held up{age_suffix(problem.seconds)}", problem)
 
 
 def print_other_findings(cluster: Diagnosis | Overview) -> None:
@@ -34,12 +34,16 @@ def print_other_findings(cluster: Diagnosis | Overview) -> None:
     for update in cluster.updates:
         where = f"group {update.group}" if update.group else "the cluster"
         print_finding(f"{update.outdated} x Pod of {where} outdated", update)
-    for first, *later in group_by(cluster.deadlines, lambda d: (d.cause, d.advice)).values():
+    print_deadlines_and_notices(cluster.deadlines, cluster.notices)
+
+
+def print_deadlines_and_notices(deadlines: Sequence[Deadline], notices: Sequence[Notice]) -> None:
+    for first, *later in group_by(deadlines, lambda d: (d.cause, d.advice)).values():
         print_finding(f"Deadline for {first.subject}{_time_suffix(first)}", first)
         for deadline in later:
             print_labelled("also", f"{deadline.subject}{_time_suffix(deadline)}", indent=2)
-    for notice in cluster.notices:
-        print_finding(f"{notice.subject}{_age_suffix(notice.seconds)}", notice)
+    for notice in notices:
+        print_finding(f"{notice.subject}{age_suffix(notice.seconds)}", notice)
 
 
 def print_kept_workers(workers: Sequence[KeptWorker]) -> None:
@@ -47,7 +51,7 @@ def print_kept_workers(workers: Sequence[KeptWorker]) -> None:
     for alike in group_by(workers, lambda worker: (worker.reason, worker.advice)).values():
         first, *later = group_by(alike, lambda worker: worker.cause).values()
         longest = max((w.seconds for w in first if w.seconds is not None), default=None)
-        print_finding(f"{_pod_names(first)} cannot leave{_age_suffix(longest)}", first[0])
+        print_finding(f"{_pod_names(first)} cannot leave{age_suffix(longest)}", first[0])
         for same in later[:_OTHER_CAUSES_SHOWN]:
             print_labelled("also", f"{_pod_names(same)}: {same[0].cause}", indent=2)
         if rest := [worker for same in later[_OTHER_CAUSES_SHOWN:] for worker in same]:
@@ -85,16 +89,16 @@ def _summed(waits: Sequence[Wait]) -> Wait:
 
 def _wait_title(wait: Wait) -> str:
     if wait.resources is None:
-        return f"{wait.count} x worker of group {wait.group} missing{_age_suffix(wait.seconds)}"
+        return f"{wait.count} x worker of group {wait.group} missing{age_suffix(wait.seconds)}"
     needs = [format_resource(name, amount) for name, amount in wait.resources.items()]
     needs += filter(None, [wait.label_selector])
     noun = f"bundle of {wait.placement_group}" if wait.kind == GANG else wait.kind
     work = f"{wait.count} x {noun} ({', '.join(needs) or 'no resources'})"
     maker = f", probably from {wait.maker}," if wait.maker else ""
-    return f"{work}{maker} pending{_age_suffix(wait.seconds)}"
+    return f"{work}{maker} pending{age_suffix(wait.seconds)}"
 
 
-def _age_suffix(seconds: int | None) -> str:
+def age_suffix(seconds: int | None) -> str:
     """Returns a suffix such as ", for 5m3s", or nothing if the time is unknown."""
     return "" if seconds is None else f", for {format_duration(seconds)}"
 

@@ -1,8 +1,7 @@
-"""Connects to the API server, and reads the clusters that a command's arguments select."""
+"""Connects to the API server, and reads the objects that a command's arguments select."""
 
 import asyncio
 import json
-import re
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from http import HTTPStatus
@@ -12,44 +11,118 @@ import typer
 
 from raytide.kube.client import ApiError, Kube, connect
 from raytide.kube.login import LoginError
-from raytide.meta.base import ApiModel
+from raytide.meta import kinds
+from raytide.meta.base import ApiModel, Json
+from raytide.meta.kinds import Kind
 from raytide_cli import terminal
-from raytide_cli.live.fetch import observe
+from raytide_cli.kind_names import KINDS, any_of, kind_named
+from raytide_cli.live.fetch import STORABLE_NAME, observe, read_objects
+from raytide_cli.live.jobs.fetch import observe_cron_jobs, observe_jobs
+from raytide_cli.live.jobs.observation import CronJobObservation, JobObservation
+from raytide_cli.live.jobs.summary import CronJobSummary, JobSummary
 from raytide_cli.live.observation import Observation
 from raytide_cli.shared_flags import KubectlFlags
 
-# The API server stores RayClusters with names that the operator refuses.
-_STORABLE_NAME = re.compile(r"[a-z0-9]([-a-z0-9.]*[a-z0-9])?")
+Seen = Observation | JobObservation | CronJobObservation
+
+_UNAVAILABLE = (HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND)
 _Result = TypeVar("_Result")
 
 
 @dataclass(frozen=True)
 class Selection:
-    """The clusters that the user asked for: the one with this name, or else all."""
+    """The objects that the user asked for: NAME or KIND/NAME, or else all."""
 
     name: str | None
     flags: KubectlFlags
 
-    async def observe(self, kube: Kube, *, quiet: bool = False) -> list[Observation]:
-        """Reads the selected clusters. Exits with an error if a named one does not exist."""
+    async def observe(self, kube: Kube, *, quiet: bool = False) -> list[Seen]:
+        """Reads the selected objects. Exits with an error if a named one does not exist."""
         namespace = self.flags.namespace or kube.login.namespace
         where = "any namespace" if self.flags.all_namespaces else f"namespace {namespace}"
-        # kubectl takes raycluster/NAME too.
-        name = self.name and re.sub(r"^rayclusters?(\.ray\.io)?/", "", self.name)
-        valid = name is None or _STORABLE_NAME.fullmatch(name)
-        searched = None if self.flags.all_namespaces else namespace
-        found = await observe(kube, searched, name) if valid else []
+        searched, forbidden = None if self.flags.all_namespaces else namespace, list[str]()
+        wanted, name = self._kinds_and_name()
+        if name is None:
+            found = await _observe_all(kube, searched, forbidden)
+        elif STORABLE_NAME.fullmatch(name):
+            found = await _observe_named(kube, searched, wanted, name, forbidden)
+        else:
+            found = []
+        absent = f"there is no {any_of([k.name for k in wanted if k.plural not in forbidden])}"
+        hidden = f"you may not read {any_of(forbidden)}" if forbidden else ""
         if not found and name is not None:
-            _exit_with_error(f'there is no RayCluster "{name}" in {where}')
+            _exit_with_error("; ".join(filter(None, (f'{absent} "{name}" in {where}', hidden))))
         if not (found or quiet):
-            terminal.print_labelled("note", f"there is no RayCluster in {where}", err=True)
+            terminal.print_labelled("note", f"{absent} in {where}", err=True)
+        if hidden and name is None and not quiet:
+            terminal.print_labelled("note", hidden, err=True)
         return found
 
-    def as_json(self, items: Sequence[ApiModel]) -> str:
-        """Returns JSON as kubectl does: one object for a named cluster, and else `items`."""
-        entries = [item.to_json() for item in items]
-        single = self.name is not None and not self.flags.all_namespaces
-        return json.dumps(entries[0] if single else {"items": entries}, indent=2)
+    def as_json(self, found: Sequence[ApiModel]) -> str:
+        """Returns JSON as kubectl does: one object for a name, and else lists."""
+        if self.name is not None and not self.flags.all_namespaces:
+            return json.dumps(found[0].to_json(), indent=2)
+        # Programs take every one of `items` for a RayCluster.
+        lists: dict[str, list[Json]] = {"items": [], "rayJobs": [], "rayCronJobs": []}
+        for item in found:
+            key = "rayJobs" if isinstance(item, JobSummary) else "items"
+            lists["rayCronJobs" if isinstance(item, CronJobSummary) else key].append(item.to_json())
+        return json.dumps(lists, indent=2)
+
+    def _kinds_and_name(self) -> tuple[Sequence[Kind], str | None]:
+        word, slash, name = (self.name or "").partition("/")
+        kind = kind_named(word) if slash else None
+        return ([kind], name) if kind else (KINDS, self.name)
+
+
+async def _observe_all(kube: Kube, namespace: str | None, forbidden: list[str]) -> list[Seen]:
+    clusters = await observe(kube, namespace, None)
+    bodies = await _read_if_available(kube, kinds.RAY_JOB, namespace, None, forbidden)
+    jobs = await observe_jobs(kube, namespace, bodies, clusters)
+    known = None if forbidden else jobs
+    bodies = await _read_if_available(kube, kinds.RAY_CRON_JOB, namespace, None, forbidden)
+    return [*clusters, *jobs, *await observe_cron_jobs(kube, namespace, bodies, known)]
+
+
+async def _observe_named(
+    kube: Kube, namespace: str | None, wanted: Sequence[Kind], name: str, forbidden: list[str]
+) -> list[Seen]:
+    """Reads what has this name. A bare name means a RayCluster, if there is one."""
+    refusal = None
+    try:
+        if kinds.RAY_CLUSTER in wanted and (clusters := await observe(kube, namespace, name)):
+            return [*clusters]
+    except ApiError as error:
+        if error.status not in _UNAVAILABLE:
+            raise
+        refusal = error
+
+    async def read(kind: Kind) -> list[Json]:
+        if len(wanted) > 1:
+            return await _read_if_available(kube, kind, namespace, name, forbidden)
+        return await read_objects(kube, kind, namespace, name) if kind in wanted else []
+
+    jobs, cron_jobs = await read(kinds.RAY_JOB), await read(kinds.RAY_CRON_JOB)
+    if jobs and cron_jobs:
+        _exit_with_error(f"two kinds have that name: write rayjob/{name} or raycronjob/{name}")
+    if refusal and not (jobs or cron_jobs):
+        raise refusal
+    if jobs:
+        return [*await observe_jobs(kube, namespace, jobs)]
+    return [*await observe_cron_jobs(kube, namespace, cron_jobs)]
+
+
+async def _read_if_available(
+    kube: Kube, kind: Kind, namespace: str | None, name: str | None, forbidden: list[str]
+) -> list[Json]:
+    """Returns no objects of a kind that has no CRD or is forbidden, and notes the latter."""
+    try:
+        return await read_objects(kube, kind, namespace, name)
+    except ApiError as error:
+        if error.status not in _UNAVAILABLE:
+            raise
+        forbidden += [kind.plural] if error.status == HTTPStatus.FORBIDDEN else []
+        return []
 
 
 def run_connected(

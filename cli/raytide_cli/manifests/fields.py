@@ -10,6 +10,7 @@ from typing import Any
 
 from raytide.api.kubernetes_types import QUANTITY_PATTERN, TIME_PATTERN
 from raytide.api.raycluster.spec import RayCluster
+from raytide.meta import names
 from raytide.meta.base import Json
 from raytide.meta.errors import FieldError
 from raytide_cli.manifests import schema
@@ -21,6 +22,7 @@ _ACCEPTED: dict[str, tuple[tuple[type, ...], str]] = {
     "array": ((list,), "a list"),
     "string": ((str,), "a string"),
     "integer": ((int,), "a whole number"),
+    "number": ((int, float), "a number"),
     "boolean": ((bool,), "true or false"),
     "integer or string": ((int, str), "a whole number or a string"),
     schema.EMPTY_LIST: ((list,), "empty"),
@@ -42,16 +44,16 @@ _COMMON_START_PARAMS = {
 _MAX_START_PARAMS_COMPARED = 100
 
 
-def wrong_types(body: Json) -> Iterator[FieldError]:
+def wrong_types(body: Json, kind: str = names.KIND) -> Iterator[FieldError]:
     """Yields an error for each value of the wrong type. Pydantic alone would take "2" for 2."""
-    for path, value, expected in _walk("", body, schema.raycluster_type()):
+    for path, value, expected in _walk("", body, schema.manifest_type(kind)):
         if not _has_type(value, expected):
             yield FieldError(path, _wrong_type_message(value, expected))
 
 
-def unknown_fields(body: Json) -> Iterator[FieldError]:
+def unknown_fields(body: Json, kind: str = names.KIND) -> Iterator[FieldError]:
     """Yields an error for each field that the CRD lacks, suggesting what was meant."""
-    for path, name, parent in find_unknown(body):
+    for path, name, parent in find_unknown(body, kind):
         cause = "unknown field; it has no effect, and kubectl apply refuses it"
         if meant := closest(name, parent.fields or ()):
             cause = f"unknown field; did you mean {meant}?"
@@ -62,9 +64,9 @@ def unknown_fields(body: Json) -> Iterator[FieldError]:
         yield FieldError(path, cause)
 
 
-def find_unknown(body: Json) -> Iterator[tuple[str, str, FieldType]]:
+def find_unknown(body: Json, kind: str = names.KIND) -> Iterator[tuple[str, str, FieldType]]:
     """Yields the path and name of each field that the CRD lacks, and its parent's type."""
-    for path, value, expected in _walk("", body, schema.raycluster_type()):
+    for path, value, expected in _walk("", body, schema.manifest_type(kind)):
         if expected.fields is not None and isinstance(value, dict):
             unknown = (name for name in value if name not in expected.fields)
             yield from ((f"{path}.{name}".removeprefix("."), name, expected) for name in unknown)
@@ -140,5 +142,5 @@ def _wrong_type_message(value: object, expected: FieldType) -> str:
         return f"{wanted}: put the value in quotes"
     shown = json.dumps(value, ensure_ascii=False)[:_SHOWN_LENGTH]
     quoted = isinstance(value, str) and (value.isdigit() or value.lower() in ("true", "false"))
-    unquote = quoted and expected.type in ("integer", "boolean")
+    unquote = quoted and expected.type in ("integer", "number", "boolean")
     return f"{wanted}, not {shown}" + (": remove the quotes" if unquote else "")

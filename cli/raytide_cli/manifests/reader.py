@@ -1,27 +1,34 @@
-"""Reads the RayClusters in a file, and collects their errors and warnings."""
+"""Reads the RayClusters, RayJobs and RayCronJobs in a file, with their errors and warnings."""
 
 import errno
 import itertools
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Generic, Literal, TypeVar, cast
 
 from raytide.api.raycluster.groups import MAX_PODS
 from raytide.api.raycluster.spec import RayCluster
 from raytide.api.raycluster.spec_limits import MAX_OBJECT_BYTES, MAX_SPEC_VALUES
-from raytide.meta import limits, names
+from raytide.api.raycronjob.spec import RayCronJob
+from raytide.api.rayjob.spec import RayJob
+from raytide.meta import kinds, limits, names
 from raytide.meta.base import Json, copy_without_nulls
 from raytide.meta.errors import FieldError, SpecError
 from raytide.rayconfig.operator_defaults import OperatorDefaults
 from raytide.validation.raycluster import parse_cluster
+from raytide.validation.raycronjob import parse_cron_job
+from raytide.validation.rayjob import parse_job
+from raytide_cli.kind_names import KINDS, any_of
 from raytide_cli.manifests import fields
 from raytide_cli.manifests.documents import Document, documents_in
 from raytide_cli.manifests.nodes import MAX_BYTES, MAX_VALUES, Collection, UnreadableError
 
 Severity = Literal["error", "warning"]
+Parsed = RayCluster | RayJob | RayCronJob
+_Parsed = TypeVar("_Parsed", bound=Parsed)
 
 STANDARD_INPUT = "-"
 # These stand in for the random values that the API server generates.
@@ -35,6 +42,7 @@ MAX_GROUPS = 1_000
 # The limit is for each severity in a file. Finding what a misspelt field meant is slow.
 _PROBLEMS_SHOWN = 50
 _MESSAGE_LENGTH = 2_000
+_KIND_NAMES = tuple(kind.name for kind in KINDS)
 
 
 @dataclass(frozen=True)
@@ -70,31 +78,43 @@ class Origin:
 
 
 @dataclass(frozen=True)
-class Manifest:
-    cluster: RayCluster
+class Manifest(Generic[_Parsed]):
+    parsed: _Parsed
     origin: Origin
 
 
 @dataclass
-class ManifestFile:
-    """A file's valid RayClusters, and all its errors and warnings, in the order of the file."""
+class ManifestFile(Generic[_Parsed]):
+    """A file's valid manifests, and all its errors and warnings, in the order of the file."""
 
-    manifests: list[Manifest] = field(default_factory=list)
+    manifests: list[Manifest[_Parsed]] = field(default_factory=list)
     problems: list[FileProblem] = field(default_factory=list)
 
 
 def read_clusters(
     file: str, *, namespace: str = "default", defaults: OperatorDefaults | None = None
-) -> ManifestFile:
-    """Reads and validates a file's RayClusters. Bad input gives problems, never an exception."""
-    source, result, found = source_name(file), ManifestFile(), Counter[Severity]()
+) -> ManifestFile[RayCluster]:
+    """Reads and validates only the RayClusters of a file."""
+    result = read_manifests(file, [names.KIND], namespace=namespace, defaults=defaults)
+    return cast("ManifestFile[RayCluster]", result)
+
+
+def read_manifests(
+    file: str,
+    wanted: Sequence[str] = _KIND_NAMES,
+    *,
+    namespace: str = "default",
+    defaults: OperatorDefaults | None = None,
+) -> ManifestFile[Parsed]:
+    """Reads and validates the wanted kinds. Bad input gives problems, never an exception."""
+    source, result, found = source_name(file), ManifestFile[Parsed](), Counter[Severity]()
     try:
-        for document in _checked_against_limits(_clusters_among(read_documents(file))):
-            _read_cluster(Origin(source, document, found), namespace, defaults, result)
+        for document in _checked_against_limits(_kinds_among(read_documents(file), wanted)):
+            _read_manifest(Origin(source, document, found), namespace, defaults, result)
     except UnreadableError as error:
         result.problems.append(FileProblem("error", source, error.line, str(error)))
     if not (result.manifests or result.problems):
-        result.problems.append(FileProblem("warning", source, None, f"holds no {names.KIND}"))
+        result.problems.append(FileProblem("warning", source, None, f"holds no {any_of(wanted)}"))
     return result
 
 
@@ -118,50 +138,60 @@ def read_documents(file: str, max_values: int = MAX_VALUES) -> list[Document]:
     return documents
 
 
-def _clusters_among(documents: Iterable[Document]) -> Iterator[Document]:
-    """Yields the RayClusters among the documents, looking inside lists and skipping other kinds."""
+def _kinds_among(documents: Iterable[Document], wanted: Sequence[str]) -> Iterator[Document]:
+    """Yields the documents of the wanted kinds, looking inside lists and skipping other kinds."""
     for document in documents:
         if (items := document.items()) is not None:
-            yield from _clusters_among(items)
+            yield from _kinds_among(items, wanted)
             continue
         kind, api_version = _string_field(document, "kind"), _string_field(document, "apiVersion")
         if not kind:
             raise UnreadableError("is no Kubernetes object: it has no kind", document.line)
-        if kind == names.KIND:
+        if kind in wanted:
             yield document
-        elif kind in ("List", f"{names.KIND}List"):
+        elif kind in ("List", *(f"{name}List" for name in wanted)):
             listed = document.field("items")
-            yield from _clusters_among((listed and listed.items()) or ())
-        elif api_version.startswith(f"{names.GROUP}/") and fields.closest(kind, [names.KIND]):
-            cause = f"kind: there is no {kind}; did you mean {names.KIND}?"
-            raise UnreadableError(cause, document.line_of("kind"))
+            yield from _kinds_among((listed and listed.items()) or (), wanted)
+        elif api_version.startswith(f"{names.GROUP}/") and kind not in _KIND_NAMES:
+            meant = fields.closest(kind, _KIND_NAMES)
+            if meant in wanted:
+                cause = f"kind: there is no {kind}; did you mean {meant}?"
+                raise UnreadableError(cause, document.line_of("kind"))
 
 
-def _checked_against_limits(clusters: Iterable[Document]) -> list[Document]:
-    """Returns the RayClusters, or raises UnreadableError if they are too many or too large."""
+def _checked_against_limits(manifests: Iterable[Document]) -> list[Document]:
+    """Returns the manifests, or raises UnreadableError if they are too many or too large."""
     accepted, groups = list[Document](), 0
-    for cluster in clusters:
-        values, characters = cluster.size
+    for manifest in manifests:
+        kind, (values, characters) = _string_field(manifest, "kind"), manifest.size
         # `values` also counts the keys, which the limit does not. They are at most half.
         if values > 2 * limits.MAX_VALUES:
-            raise UnreadableError(f"this {names.KIND} {limits.TOO_MANY_VALUES}", cluster.line)
-        spec = cluster.field("spec")
+            raise UnreadableError(f"this {kind} {limits.TOO_MANY_VALUES}", manifest.line)
+        spec = _cluster_spec(manifest, kind)
         # workersToDelete does not count towards the spec's limit, and can name every Pod.
         if spec and spec.size[0] > 2 * MAX_SPEC_VALUES + MAX_PODS:
             raise UnreadableError(f"spec: holds more than {MAX_SPEC_VALUES} values", spec.line)
         if characters > MAX_OBJECT_BYTES:
-            cause = f"this {names.KIND} is larger than {MAX_OBJECT_BYTES // 2**20} MiB"
-            raise UnreadableError(cause, cluster.line)
+            cause = f"this {kind} is larger than {MAX_OBJECT_BYTES // 2**20} MiB"
+            raise UnreadableError(cause, manifest.line)
         workers = spec.field("workerGroupSpecs") if spec else None
         groups += 1 + len((workers and workers.items()) or ())
         if groups > MAX_GROUPS:
             cause = f"holds more than {MAX_GROUPS:,} groups, heads included; split the file"
-            raise UnreadableError(cause, cluster.line)
+            raise UnreadableError(cause, manifest.line)
         if len(accepted) == MAX_CLUSTERS:
-            cause = f"holds more than {MAX_CLUSTERS} RayClusters; split the file"
-            raise UnreadableError(cause, cluster.line)
-        accepted.append(cluster)
+            cause = f"holds more than {MAX_CLUSTERS} RayClusters and jobs; split the file"
+            raise UnreadableError(cause, manifest.line)
+        accepted.append(manifest)
     return accepted
+
+
+def _cluster_spec(document: Document, kind: str) -> Document | None:
+    """Returns the part of a manifest that is the spec of a RayCluster."""
+    spec = document.field("spec")
+    if spec and kind == kinds.RAY_CRON_JOB.name:
+        spec = spec.field("jobTemplate")
+    return spec.field("rayClusterSpec") if spec and kind != names.KIND else spec
 
 
 def _string_field(document: Document, name: str) -> str:
@@ -170,22 +200,38 @@ def _string_field(document: Document, name: str) -> str:
     return value if isinstance(value, str) else ""
 
 
-def _read_cluster(
-    origin: Origin, namespace: str, defaults: OperatorDefaults | None, result: ManifestFile
+def _read_manifest(
+    origin: Origin, namespace: str, defaults: OperatorDefaults | None, result: ManifestFile[Parsed]
 ) -> None:
-    """Validates one RayCluster, and adds it and its problems to `result`."""
+    """Validates one manifest, and adds it and its problems to `result`."""
     body = copy_without_nulls(origin.document.value())
-    problems = origin.problems("warning", fields.unknown_fields(body))
-    served = body.get("apiVersion") in (names.API_VERSION, names.DEPRECATED_API_VERSION)
+    kind, versions = body["kind"], [names.API_VERSION]
+    versions += [] if kind == kinds.RAY_CRON_JOB.name else [names.DEPRECATED_API_VERSION]
+    problems = origin.problems("warning", fields.unknown_fields(body, kind))
+    served = body.get("apiVersion") in versions
     version_errors = [] if served else [FieldError("apiVersion", f"must be {names.API_VERSION}")]
-    errors = origin.problems("error", itertools.chain(version_errors, fields.wrong_types(body)))
+    type_errors = fields.wrong_types(body, kind)
+    errors = origin.problems("error", itertools.chain(version_errors, type_errors))
     if not errors:
         try:
-            cluster = parse_cluster(_as_created(body, namespace), defaults)
-            result.manifests.append(Manifest(cluster, origin))
+            parsed = _parse(_as_created(body, namespace), defaults)
+            result.manifests.append(Manifest(parsed, origin))
         except SpecError as error:
             errors = origin.problems("error", error.errors)
     result.problems += sorted(problems + errors, key=lambda problem: problem.line or 0)
+
+
+def _parse(body: Json, defaults: OperatorDefaults | None) -> Parsed:
+    """Parses a manifest by its kind. Raises SpecError."""
+    if body["kind"] == names.KIND:
+        return parse_cluster(body, defaults)
+    if not body["metadata"].get("name"):
+        raise SpecError.at("metadata.name", "is needed, unless there is a generateName")
+    is_job = body["kind"] == kinds.RAY_JOB.name
+    parsed = parse_job(body, defaults) if is_job else parse_cron_job(body, defaults)
+    if parsed.errors:
+        raise SpecError(parsed.errors)
+    return parsed
 
 
 def _as_created(body: Json, namespace: str) -> Json:

@@ -1,10 +1,11 @@
-"""The type of each field of a RayCluster, taken from the CRD."""
+"""The type of each field of a manifest, taken from the CRD."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 
 from raytide.api import crd, kubernetes_types
+from raytide.api.resources import RESOURCES
 from raytide.meta.base import KEEP_UNKNOWN, KUBERNETES_TYPE, QUANTITY_TYPE, Json
 
 ANYTHING = "anything"
@@ -31,9 +32,10 @@ class FieldType:
 
 
 @cache
-def raycluster_type() -> FieldType:
-    """Returns the type of a whole RayCluster manifest, with all of its nested fields."""
-    fields = dict(_from_crd(crd.declared_schema()).fields or {})
+def manifest_type(kind: str) -> FieldType:
+    """Returns the type of a whole manifest of a kind, with all of its nested fields."""
+    resource = next(resource for resource in RESOURCES if resource.kind.name == kind)
+    fields = dict(_from_crd(crd.declared_schema(resource)).fields or {})
     metadata = FieldType("object", _kubernetes_type("V1ObjectMeta").fields)
     # The API server drops the status of a manifest.
     return FieldType("object", fields | {"metadata": metadata, "status": FieldType(ANYTHING)})

@@ -23,6 +23,19 @@ class ClusterReport(ApiModel):
     findings: list[MigrationFinding] = Field(default_factory=list)
 
 
+class JobReport(ApiModel):
+    """A RayJob or a RayCronJob."""
+
+    namespace: str
+    name: str
+    stays_on_kuberay: bool = Field(default=False, alias="staysOnKubeRay")
+    # False if it stays, is MultiKueue's, or is Raytide's already.
+    taken_over: bool = False
+    # What Raytide does with it after the move.
+    takeover: str
+    findings: list[MigrationFinding] = Field(default_factory=list)
+
+
 class CrdReport(ApiModel):
     installed: Literal["Raytide", "KubeRay", "none", "unknown"]
     features_off: list[str] = Field(default_factory=list)
@@ -38,3 +51,7 @@ class PreflightReport(ApiModel):
     watch_namespaces: list[str] | None = None
     clusters: list[ClusterReport]
     notes: list[str]
+    ray_jobs: list[JobReport] = Field(default_factory=list)
+    ray_cron_jobs: list[JobReport] = Field(default_factory=list)
+    # The chart's rayJobs.run, if its default would leave some of those alone.
+    ray_jobs_run: Literal["always"] | None = None

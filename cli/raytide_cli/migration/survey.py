@@ -11,10 +11,7 @@ from raytide_cli.live.fetch import suppress_forbidden
 
 CRD = Kind("apiextensions.k8s.io/v1", "CustomResourceDefinition", "customresourcedefinitions")
 CRD_NAME = f"{names.PLURAL}.{names.GROUP}"
-KUBERAY_KINDS = tuple(
-    Kind(names.API_VERSION, name, f"{name.lower()}s")
-    for name in ("RayJob", "RayService", "RayCronJob")
-)
+RAY_SERVICE = Kind(names.API_VERSION, "RayService", "rayservices")
 
 
 @dataclass
@@ -25,8 +22,12 @@ class Survey:
     clusters: list[Json] = field(default_factory=list)
     pods: list[Json] = field(default_factory=list)
     services: list[Json] = field(default_factory=list)
-    # The namespace and kind of each object that only KubeRay runs.
-    kuberay_objects: list[tuple[str, str]] = field(default_factory=list)
+    jobs: list[Json] = field(default_factory=list)
+    cron_jobs: list[Json] = field(default_factory=list)
+    # Only KubeRay runs these.
+    ray_services: list[Json] = field(default_factory=list)
+    # The time of the read, by the API server's clock.
+    now: float = 0.0
     # What could not be read, and in which namespace; None is all of them.
     forbidden: list[tuple[Kind, str | None]] = field(default_factory=list)
 
@@ -40,7 +41,9 @@ async def take_survey(kube: Kube, namespaces: Sequence[str]) -> Survey:
 
     async def list_if_allowed(kind: Kind, namespace: str | None, label: str = "") -> list[Json]:
         with suppress_forbidden():
-            return await kube.list_all(kind, namespace, label, slim=kind is not kinds.POD)
+            return await kube.list_all(
+                kind, namespace, label, slim=kind in (kinds.SERVICE, RAY_SERVICE)
+            )
         survey.forbidden.append((kind, namespace))
         return []
 
@@ -49,9 +52,10 @@ async def take_survey(kube: Kube, namespaces: Sequence[str]) -> Survey:
         survey.clusters += await kube.list_all(kinds.RAY_CLUSTER, namespace)
         survey.pods += await list_if_allowed(kinds.POD, namespace, keys.CLUSTER_LABEL)
         survey.services += await list_if_allowed(kinds.SERVICE, namespace, keys.CLUSTER_LABEL)
-        for kind in KUBERAY_KINDS:
-            found = await list_if_allowed(kind, namespace)
-            survey.kuberay_objects += ((o["metadata"]["namespace"], kind.name) for o in found)
+        survey.jobs += await list_if_allowed(kinds.RAY_JOB, namespace)
+        survey.cron_jobs += await list_if_allowed(kinds.RAY_CRON_JOB, namespace)
+        survey.ray_services += await list_if_allowed(RAY_SERVICE, namespace)
+    survey.now = kube.clock.now()
     with suppress_forbidden():
         survey.crd = await kube.get(CRD, "", CRD_NAME)
         return survey

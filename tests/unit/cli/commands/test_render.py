@@ -50,15 +50,15 @@ def test_each_group_gets_one_pod_and_the_store_its_claim():
 
 
 def test_lists_are_opened_and_other_kinds_passed_over():
-    job = {"apiVersion": "ray.io/v1", "kind": "RayJob"}
-    listed = {"apiVersion": "v1", "kind": "List", "items": [job, manifest(name="b")]}
+    service = {"apiVersion": "ray.io/v1", "kind": "RayService"}
+    listed = {"apiVersion": "v1", "kind": "List", "items": [service, manifest(name="b")]}
 
     result = render(manifest(name="a"), {"apiVersion": "v1", "kind": "ConfigMap"}, listed)
 
     assert [s["metadata"]["name"] for s in objects(result, "Secret")] == ["a", "b"]
-    assert (render(job).exit_code, render(job).stderr) == (
+    assert (render(service).exit_code, render(service).stderr) == (
         0,
-        "warning: <stdin>: holds no RayCluster\n",
+        "warning: <stdin>: holds no RayCluster, RayJob or RayCronJob\n",
     )
 
 

@@ -1,0 +1,1 @@
+"""What `why`, `status` and `list` read and say of RayJobs and RayCronJobs."""
