@@ -10,8 +10,8 @@ from pathlib import Path
 from benchmarks import plot
 from benchmarks.kuberay import KubeRay
 from benchmarks.run import Run
-from benchmarks.with_ray import gcs, reaction, startup, testbed, trace
-from benchmarks.without_ray import clusters, growth, neighbour, restart
+from benchmarks.with_ray import agent, gcs, jobs, reaction, startup, testbed, trace
+from benchmarks.without_ray import clusters, growth, job_neighbour, neighbour, restart
 from e2e import progress, tools
 from e2e.peers import supplied
 
@@ -21,10 +21,13 @@ _WITH_RAY = {
     startup.measure: ("burst", "ready"),
     trace.measure: ("trace",),
     gcs.measure: ("gcs",),
+    jobs.measure: ("jobs", "job-steps"),
+    agent.measure: ("agent",),
 }
 _WITHOUT_RAY = {
     clusters.measure: ("clusters",),
     neighbour.measure: ("neighbour",),
+    job_neighbour.measure: ("job-neighbour",),
     restart.measure: ("restart",),
     growth.measure: ("growth",),
 }
@@ -55,7 +58,9 @@ def report(run: Run, out: Path | None) -> None:
 def parse_arguments() -> tuple[Run, Path | None]:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("rows", nargs="*", help=f"of {', '.join(_ROWS)} (default: all)")
-    parser.add_argument("--samples", type=int, default=10, help="of rows that take seconds")
+    parser.add_argument(
+        "--samples", type=int, default=10, help="of rows that take seconds, and jobs"
+    )
     parser.add_argument("--out", type=Path, help="a file for JSON, with a plot beside it")
     arguments = parser.parse_args()
     rows = frozenset(",".join(arguments.rows or _ROWS).split(","))

@@ -7,6 +7,7 @@ from pathlib import Path
 from benchmarks.results import DEFAULT, TUNED
 from e2e import daemons
 from e2e.peers import supplied
+from raytide.meta.base import Json
 
 _CRDS = [f"ray.io_{kind}.yaml" for kind in ("rayclusters", "rayjobs", "rayservices", "raycronjobs")]
 
@@ -20,6 +21,11 @@ class Tuning:
     sidecar_env: Mapping[str, str] = field(default_factory=dict)
     head_env: Mapping[str, str] = field(default_factory=dict)
     poll_seconds: float
+    # Of the Ray containers of a RayJob.
+    readiness_probe: Json | None = None
+    light_submitter: bool = False
+    # These override `flags` where the operator follows many RayJobs.
+    flags_for_many_jobs: Mapping[str, object] = field(default_factory=dict)
 
 
 TUNINGS = {
@@ -33,6 +39,16 @@ TUNINGS = {
         },
         head_env={"RAY_gcs_pull_resource_loads_period_milliseconds": "100"},
         poll_seconds=1,
+        # KubeRay's own check, which by default begins after 10 s and comes every 5 s.
+        readiness_probe={
+            "httpGet": {"path": "/api/healthz", "port": 52365},
+            "periodSeconds": 1,
+            "timeoutSeconds": 5,
+            "failureThreshold": 50,
+        },
+        light_submitter=True,
+        # Each head that does not answer holds one worker of the controller.
+        flags_for_many_jobs={"reconcile-concurrency": 100},
     ),
 }
 
@@ -42,7 +58,6 @@ class KubeRay:
     """KubeRay's operator program and CRDs."""
 
     program: Path
-    # RayCluster's comes first.
     crds: list[Path]
 
     @classmethod
@@ -51,16 +66,22 @@ class KubeRay:
         program = supplied.program("KUBERAY_BIN", "KubeRay's operator")
         return cls(program, supplied.files("KUBERAY_CRDS", "KubeRay's CRDs", _CRDS))
 
-    def command(self, column: str, kubeconfig: Path, namespace: str = "") -> list[str | Path]:
-        """Returns the command that runs KubeRay's operator with a column's tuning."""
+    def crds_missing_from(self, folder: Path) -> list[Path]:
+        """Returns the CRDs of the kinds for which a folder has none."""
+        return [crd for crd in self.crds if not (folder / crd.name).exists()]
+
+    def command(
+        self, column: str, kubeconfig: Path, flags: Mapping[str, object] = {}
+    ) -> list[str | Path]:
+        """Returns the command that runs KubeRay's operator with a column's tuning, and `flags`."""
         tuning = TUNINGS[column]
         variables = {"KUBECONFIG": kubeconfig, **tuning.operator_env}
         options = {
             "enable-leader-election": "false",
             "metrics-addr": 0,
             "health-probe-bind-address": 0,
-            "watch-namespace": namespace,
             **tuning.flags,
+            **flags,
         }
         settings = (f"{name}={value}" for name, value in variables.items())
         return ["env", *settings, self.program, *daemons.flags(options)]

@@ -12,7 +12,7 @@ from benchmarks.run import Run
 from e2e import daemons, environment, paths
 from e2e.harness.api import NAMESPACE, Api
 from e2e.harness.ray_cluster import RayCluster
-from e2e.harness.release import Release
+from e2e.harness.release import CHART, Release
 from e2e.images import recipes
 from e2e.waiting import until
 from raytide.build.container.variables import add_missing, plain
@@ -80,6 +80,20 @@ class Testbed:
             "spec": spec,
         }
 
+    def job_cluster(self, column: str, *groups: Json) -> Json:
+        """Returns a RayJob's rayClusterSpec with a column's tuning. It is not autoscaled."""
+        head = {"rayStartParams": {"num-cpus": "0"}, "template": self.template()}
+        if tuning := TUNINGS.get(column):
+            for container in map(_ray_container, (head, *groups)):
+                _add_env(container, _NO_TOKEN)
+                if tuning.readiness_probe:
+                    container["readinessProbe"] = tuning.readiness_probe
+        return {
+            "rayVersion": recipes.ray_version(),
+            "headGroupSpec": head,
+            "workerGroupSpecs": list(groups),
+        }
+
     @contextlib.contextmanager
     def cluster(self, column: str, manifest: Json) -> Iterator[RayCluster]:
         """Creates a RayCluster, yields it once it is ready, and deletes it afterwards."""
@@ -105,7 +119,8 @@ def pause_at_random(column: str) -> None:
 def running(run: Run) -> Iterator[Testbed]:
     """Starts a cluster with Raytide, and KubeRay in each tuning if it is supplied.
 
-    A kind has one CRD, so KubeRay runs with Raytide's, which has all of its fields.
+    A kind has one CRD, so KubeRay runs with Raytide's, which have all of its fields. It gets its
+    own only for the kinds that Raytide lacks.
     """
     logs = paths.cache("bench")
     with environment.running() as ready, contextlib.ExitStack() as stack:
@@ -117,11 +132,14 @@ def running(run: Run) -> Iterator[Testbed]:
         release.install(watchNamespaces=[apis[RAYTIDE].namespace])
         stack.callback(release.api.helm, "uninstall", "raytide")
         if kuberay := run.kuberay:
-            outside.kubectl("apply", "--server-side", *(f"-f={crd}" for crd in kuberay.crds[1:]))
+            for crd in kuberay.crds_missing_from(CHART / "crds"):
+                outside.kubectl("apply", "--server-side", f"--filename={crd}")
             group = stack.enter_context(daemons.Daemons(logs=logs, cwd=logs))
             for column in TUNINGS:
                 namespace = str(apis[column].namespace)
-                group.start(namespace, *kuberay.command(column, ready.kubeconfig, namespace))
+                # It runs outside the cluster, where the name of a head's Service means nothing.
+                flags = {"watch-namespace": namespace, "use-kubernetes-proxy": "true"}
+                group.start(namespace, *kuberay.command(column, ready.kubeconfig, flags))
         yield Testbed(ready.images.ray.name, apis)
 
 

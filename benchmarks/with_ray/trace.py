@@ -1,13 +1,13 @@
 """The GPUs that one trace of bursts holds, from each Pod's binding until it is gone."""
 
 import time
-from collections.abc import Sequence
 
 from benchmarks.results import DEFAULT, Figure
 from benchmarks.run import Run
+from benchmarks.with_ray.held_gpus import gpu_seconds
 from benchmarks.with_ray.testbed import Testbed, pause_at_random
 from e2e.harness.driver import Driver
-from e2e.harness.history import Change, History
+from e2e.harness.history import History
 from raytide.meta import kinds
 
 HELD = Figure("trace-gpus", "A bursty trace: GPUs held", "GPU-seconds", {DEFAULT: 1 / 0.75})
@@ -44,16 +44,3 @@ def measure(run: Run, testbed: Testbed) -> None:
             cluster.wait_until_workers_are_gone()
             pods.close()
             run.results.add(HELD, column, gpu_seconds(pods.changes, time.time()))
-
-
-def gpu_seconds(changes: Sequence[Change], now: float) -> float:
-    """Sums the GPU-seconds that Pods held, from their binding until their containers ended."""
-    bound, ended, gpus = dict[str, float](), dict[str, float](), dict[str, int]()
-    for change in changes:
-        spec = change.body["spec"]
-        gpus[change.name] = int(spec["containers"][0]["resources"]["limits"].get("hami.io/gpu", 0))
-        if spec.get("nodeName"):
-            bound.setdefault(change.name, change.time)
-        if change.type == "DELETED" or change.body["status"]["phase"] in ("Failed", "Succeeded"):
-            ended.setdefault(change.name, change.time)
-    return sum(gpus[name] * (ended.get(name, now) - start) for name, start in bound.items())

@@ -1,9 +1,10 @@
 """What the processes of a container use, as its own /proc tells."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple, TypeVar
 
+from e2e.harness.api import Api
 from e2e.harness.ray_cluster import RayCluster
 from raytide.meta import names
 
@@ -24,34 +25,49 @@ class _Reading(NamedTuple):
     mib: float
 
 
+class Container(NamedTuple):
+    """A running container. With `program`, only the processes of that name count."""
+
+    api: Api
+    pod: str
+    name: str
+    program: str | None = None
+
+
 def over(
     seconds: float, clusters: Mapping[Key, RayCluster]
 ) -> tuple[dict[Key, Usage], dict[Key, Usage]]:
     """Waits, and returns what each cluster's GCS and sidecar, if any, used meanwhile."""
-    places = {(key, "ray"): cluster for key, cluster in clusters.items()}
-    places |= {
-        (key, names.SIDECAR_CONTAINER): cluster
+    gcs = {key: Container(c.api, c.head(), "ray", "gcs_server") for key, c in clusters.items()}
+    sidecars = {
+        key: Container(cluster.api, cluster.head(), names.SIDECAR_CONTAINER)
         for key, cluster in clusters.items()
         if cluster.manifest["spec"]["enableInTreeAutoscaling"]
     }
-    first = {place: _read(cluster, place[1]) for place, cluster in places.items()}
+    used = of_containers(seconds, [*gcs.values(), *sidecars.values()])
+    return {key: used[c] for key, c in gcs.items()}, {key: used[c] for key, c in sidecars.items()}
+
+
+def of_containers(seconds: float, containers: Iterable[Container]) -> dict[Container, Usage]:
+    """Waits, and returns what each container used meanwhile."""
+    first = {container: _read(container) for container in containers}
     time.sleep(seconds)
-    gcs, sidecars = dict[Key, Usage](), dict[Key, Usage]()
-    for (key, container), before in first.items():
-        after = _read(clusters[key], container)
+    used = {}
+    for container, before in first.items():
+        after = _read(container)
         share = (after.cpu_seconds - before.cpu_seconds) / (after.time - before.time)
-        (gcs if container == "ray" else sidecars)[key] = Usage(100 * share, after.mib)
-    return gcs, sidecars
+        used[container] = Usage(100 * share, after.mib)
+    return used
 
 
-def _read(cluster: RayCluster, container: str) -> _Reading:
-    """Reads the CPU time and memory of a head's GCS, or of all of its sidecar's processes."""
+def _read(container: Container) -> _Reading:
+    """Reads the CPU time and memory of a container's processes."""
     command = ("sh", "-c", "cat /proc/[0-9]*/stat || true")
-    lines = cluster.api.kubectl("exec", cluster.head(), "-c", container, "--", *command)
+    lines = container.api.kubectl("exec", container.pod, "-c", container.name, "--", *command)
     ticks = pages = 0
     for line in lines.splitlines():
         program, _, rest = line.partition("(")[2].rpartition(") ")
-        if program == "gcs_server" if container == "ray" else program not in _OUR_OWN:
+        if program == container.program if container.program else program not in _OUR_OWN:
             fields = rest.split()
             ticks, pages = ticks + int(fields[11]) + int(fields[12]), pages + int(fields[21])
     return _Reading(time.monotonic(), ticks / _TICKS_A_SECOND, pages / _PAGES_A_MIB)

@@ -15,7 +15,7 @@ from raytide.meta.base import Json
 
 Item = TypeVar("Item")
 
-_NAMESPACE = "default"
+NAMESPACE = "default"
 _AT_ONCE = 8
 _TIMEOUT_SECONDS = 900
 _RUNNING = {
@@ -54,11 +54,11 @@ class Load:
         self.last_pod: dict[str, float] = {}
         self.ready: dict[str, int] = {}
         self.unstarted: asyncio.Queue[str] = asyncio.Queue()
-        pods = Source(kinds.POD, _NAMESPACE, keys.CLUSTER_LABEL, metadata_only=True)
+        pods = Source(kinds.POD, NAMESPACE, keys.CLUSTER_LABEL, metadata_only=True)
         self.informers = (
             Informer(kube, pods, _cluster_and_name, self._pod_changed),
             Informer(
-                kube, Source(kinds.RAY_CLUSTER, _NAMESPACE), self._note_status, lambda *_: None
+                kube, Source(kinds.RAY_CLUSTER, NAMESPACE), self._note_status, lambda *_: None
             ),
         )
 
@@ -71,7 +71,7 @@ class Load:
             "workerGroupSpecs": [group | {"template": template()}],
         }
         body = {"apiVersion": names.API_VERSION, "kind": names.KIND, "spec": spec}
-        metadata = {"name": name, "namespace": _NAMESPACE}
+        metadata = {"name": name, "namespace": NAMESPACE}
         await self.kube.create(kinds.RAY_CLUSTER, body | {"metadata": metadata})
 
     async def bring_up(self, clusters: Iterable[str], workers: int) -> float:
@@ -83,7 +83,7 @@ class Load:
 
     async def scale(self, name: str, workers: int) -> None:
         patch = [{"op": "add", "path": "/spec/workerGroupSpecs/0/replicas", "value": workers}]
-        await self.kube.patch(kinds.RAY_CLUSTER, _NAMESPACE, name, patch)
+        await self.kube.patch(kinds.RAY_CLUSTER, NAMESPACE, name, patch)
 
     async def add_worker(self, name: str, then: Callable[[], object] = lambda: None) -> float:
         """Adds a worker, calls `then`, and returns the seconds until the worker's Pod exists."""
@@ -98,7 +98,7 @@ class Load:
         """Marks each new Pod as running and ready, for ever."""
         while True:
             name = await self.unstarted.get()
-            await self.kube.patch(kinds.POD, _NAMESPACE, name, {"status": _RUNNING}, part="status")
+            await self.kube.patch(kinds.POD, NAMESPACE, name, {"status": _RUNNING}, part="status")
 
     def _pod_changed(self, old: tuple[str, str] | None, new: tuple[str, str] | None) -> None:
         if new and not old:

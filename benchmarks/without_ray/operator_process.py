@@ -5,7 +5,7 @@ import contextlib
 import json
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from benchmarks.results import RAYTIDE
@@ -58,7 +58,12 @@ class OperatorProcess:
 
 
 @contextlib.contextmanager
-def running(run: Run, column: str) -> Iterator[OperatorProcess]:
+def running(
+    run: Run,
+    column: str,
+    kuberay_flags: Mapping[str, object] = {},
+    kuberay_env: Mapping[str, str] = {},
+) -> Iterator[OperatorProcess]:
     """Runs a control plane, and a column's operator against it."""
     kuberay = run.kuberay if column != RAYTIDE else None
     crds = kuberay.crds if kuberay else [paths.ROOT / "crds"]
@@ -69,8 +74,9 @@ def running(run: Run, column: str) -> Iterator[OperatorProcess]:
         daemons.Daemons(logs=logs, cwd=logs) as group,
     ):
         ours = ["--listen-port=0", "--lease=default/raytide", "--identity=bench"]
+        settings = (f"{name}={value}" for name, value in kuberay_env.items())
         command = (
-            kuberay.command(column, plane.kubeconfig)
+            ["env", *settings, *kuberay.command(column, plane.kubeconfig, kuberay_flags)]
             if kuberay
             else ["env", f"KUBECONFIG={plane.kubeconfig}", _RAYTIDE, *ours]
         )

@@ -2,8 +2,10 @@
 
 import pytest
 
+from benchmarks.kuberay import KubeRay
 from benchmarks.results import DEFAULT, RAYTIDE, TUNED, Figure, Results
-from benchmarks.with_ray.trace import gpu_seconds
+from benchmarks.with_ray.held_gpus import freed_at, gpu_seconds
+from benchmarks.with_ray.jobs import read_clock
 from e2e.harness.history import Change
 
 
@@ -18,15 +20,38 @@ def test_medians_are_compared_and_a_miss_shows():
     assert "3.50x tuned, for 4x: **missed**" in results.as_table()
 
 
-def test_a_pod_holds_its_gpus_from_its_binding_until_it_ends():
-    def change(time, name, gpus, node=None, phase="Pending", kind="MODIFIED"):
-        containers = [{"resources": {"limits": {"hami.io/gpu": str(gpus)}}}]
-        spec = {"containers": containers, "nodeName": node}
-        body = {"metadata": {"name": name}, "spec": spec, "status": {"phase": phase}}
-        return Change(time, kind, body)
+def change(time, name, gpus, node=None, phase="Pending", kind="MODIFIED"):
+    containers = [{"resources": {"limits": {"hami.io/gpu": str(gpus)}}}]
+    spec = {"containers": containers, "nodeName": node}
+    body = {"metadata": {"name": name}, "spec": spec, "status": {"phase": phase}}
+    return Change(time, kind, body)
 
+
+def test_a_pod_holds_its_gpus_from_its_binding_until_it_ends():
     changes = [
         *(change(0, "a", 4), change(1, "a", 4, "n"), change(3, "a", 4, "n", "Failed")),
         *(change(4, "a", 4, "n", kind="DELETED"), change(4, "b", 1, "n"), change(5, "c", 1)),
     ]
     assert gpu_seconds(changes, now=10) == pytest.approx(4 * 2 + 6)
+
+
+def test_gpus_are_free_once_the_last_pod_that_had_one_has_ended():
+    changes = [change(0, "head", 0, "n"), change(1, "a", 1, "n"), change(1, "b", 1, "n")]
+    assert freed_at(changes[:1]) is None
+    changes.append(change(5, "a", 1, "n", "Succeeded"))
+    assert freed_at(changes) is None
+    changes += [change(7, "b", 1, "n", kind="DELETED"), change(9, "a", 1, "n", kind="DELETED")]
+    assert freed_at(changes) == 7
+
+
+def test_the_entrypoints_clock_is_read_from_among_other_lines():
+    log = "INFO -- submitted\nentrypoint began 100.25\nINFO -- connected\nentrypoint ended 110.5\n"
+    assert read_clock(log) == (100.25, 110.5)
+    with pytest.raises(ValueError, match="INFO -- connected"):
+        read_clock(log.replace("ended", "failed"))
+
+
+def test_kuberay_adds_only_the_crds_that_raytide_lacks(tmp_path):
+    (tmp_path / "jobs.yaml").touch()
+    jobs, services = tmp_path / "theirs" / "jobs.yaml", tmp_path / "theirs" / "services.yaml"
+    assert KubeRay(tmp_path, [jobs, services]).crds_missing_from(tmp_path) == [services]
