@@ -20,7 +20,7 @@ from raytide.meta import kinds, names
 from raytide.meta.base import Json
 
 # KubeRay makes no token by default, and Ray 2.61 then has to be told that there is none.
-_NO_TOKEN = {"RAY_AUTH_MODE": "disabled"}
+NO_TOKEN = {"RAY_AUTH_MODE": "disabled"}
 
 
 @dataclass(frozen=True)
@@ -61,10 +61,10 @@ class Testbed:
         head = {"rayStartParams": params, "template": self.template()}
         options: Json = {"idleTimeoutSeconds": idle, "version": "v2"}
         if tuning := TUNINGS.get(column):
-            _add_env(options, _NO_TOKEN | dict(tuning.sidecar_env))
+            _add_env(options, NO_TOKEN | dict(tuning.sidecar_env))
             _add_env(_ray_container(head), tuning.head_env)
             for group in (head, *groups):
-                _add_env(_ray_container(group), _NO_TOKEN)
+                _add_env(_ray_container(group), NO_TOKEN)
         spec = {
             "rayVersion": recipes.ray_version(),
             "enableInTreeAutoscaling": True,
@@ -85,7 +85,7 @@ class Testbed:
         head = {"rayStartParams": {"num-cpus": "0"}, "template": self.template()}
         if tuning := TUNINGS.get(column):
             for container in map(_ray_container, (head, *groups)):
-                _add_env(container, _NO_TOKEN)
+                _add_env(container, NO_TOKEN)
                 if tuning.readiness_probe:
                     container["readinessProbe"] = tuning.readiness_probe
         return {
