@@ -1,7 +1,8 @@
 """An in-memory Kubernetes API server, and a transport that connects the real client to it.
 
 It stores any kind of object. It has no schemas, defaults, finalizers, grace periods, garbage
-collection or paging: tests/api covers those against a real server.
+collection or paging: tests/api covers those against a real server, and `rayjobs/deletion.py` adds
+a model of deletion.
 """
 
 import asyncio
@@ -104,7 +105,7 @@ class ApiServer:
         """Applies a list as a JSON patch, and a dict as a merge patch."""
         old = self.get(resource, namespace, name)
         patched = _apply_patch(_copy(old), _copy(patch))
-        _check_preconditions(old, patched["metadata"])
+        check_preconditions(old, patched["metadata"])
         # The status subresource changes only the status, and the resource itself all the rest.
         status = (patched if subresource else old).get("status")
         new = _without(old if subresource else patched, "status")
@@ -122,7 +123,7 @@ class ApiServer:
 
     def delete(self, resource, namespace, name, preconditions=None):
         old = self.get(resource, namespace, name)
-        _check_preconditions(old, preconditions or {})
+        check_preconditions(old, preconditions or {})
         self._commit(resource, (namespace, name), old, None)
         return old
 
@@ -149,6 +150,9 @@ class ApiServer:
 
 class Network:
     """The link between one client and the server. This one is perfect; a subclass adds faults."""
+
+    # How many times longer than asked a watch lasts. Opening watches anew is costly to simulate.
+    watch_stretch = 1
 
     async def send(self, request, answer):
         """Carries a request to the server, where `answer()` serves it, and the answer back."""
@@ -178,7 +182,7 @@ class MemoryTransport:
         for change in self._server.changes_after(resource, int(request.query["resourceVersion"])):
             changes.put_nowait(change)
         self._server.listeners[resource].append(changes.put_nowait)
-        lifetime = int(request.query["timeoutSeconds"])
+        lifetime = int(request.query["timeoutSeconds"]) * self._network.watch_stretch
         timer = asyncio.get_running_loop().call_later(lifetime, changes.put_nowait, None)
         try:
             while change := await changes.get():
@@ -259,7 +263,7 @@ def _as_accepted(body, request):
     return {"metadata": body["metadata"]} if metadata_only else body
 
 
-def _check_preconditions(stored, expected):
+def check_preconditions(stored, expected):
     for field in ("uid", "resourceVersion"):
         if expected.get(field) not in (None, stored["metadata"][field]):
             raise ApiError(HTTPStatus.CONFLICT, f"the object's {field} has changed")

@@ -2,7 +2,7 @@ import gc
 
 import pytest
 
-from tests.simulation.world import World
+from tests.simulation.virtual_time import VirtualTime
 
 
 @pytest.fixture(autouse=True, scope="module")
@@ -16,8 +16,8 @@ def collect_garbage_rarely():
 
 @pytest.hookimpl(wrapper=True)
 def pytest_pyfunc_call():
-    """Closes the World that a test has made, so that pytest has its clocks and its log back."""
+    """Closes the virtual time of a test, so that pytest has its clocks and its log back."""
     try:
         return (yield)
     finally:
-        World.close_current()
+        VirtualTime.close_current()

@@ -17,10 +17,11 @@ from raytide_operator.runtime.metrics import OperatorMetrics
 from raytide_operator.settings import OperatorSettings
 
 
-async def run_operator(transport, **options):
-    """Runs the operator, with these settings, until it is cancelled."""
+async def run_operator(transport, *controllers, **options):
+    """Runs the operator, with any further controllers and these settings, until it is cancelled."""
     manager = Manager(Kube(transport), OperatorSettings(**options), OperatorMetrics(), None)
-    manager.add(RayClusterController(manager.context))
+    for controller in (RayClusterController, *controllers):
+        manager.add(controller(manager.context))
     await manager.run()
 
 

@@ -16,10 +16,14 @@ class VirtualTime:
     """Runs tasks only inside `advance`. Until `close`, it also owns `time` and `random`.
 
     Every clock follows the loop, no CPU time passes and `random` is seeded, so a run can be
-    repeated exactly.
+    repeated exactly. Making one closes the one before.
     """
 
+    _current = None
+
     def __init__(self, seed):
+        VirtualTime.close_current()
+        VirtualTime._current = self
         loop = self._loop = looptime.new_event_loop(start=_START, noop_cycles=0)
         self._clocks = mock.patch.multiple(
             time,
@@ -36,6 +40,11 @@ class VirtualTime:
         self._handlers = mock.patch.object(logging.getLogger(), "handlers", [self._errors])
         self._handlers.start()
 
+    @staticmethod
+    def close_current():
+        if VirtualTime._current:
+            VirtualTime._current.close()
+
     @property
     def now(self):
         """The seconds since the start."""
@@ -46,6 +55,15 @@ class VirtualTime:
         task = self._loop.create_task(program)
         task.add_done_callback(self._note_exit)
         return task
+
+    def spawn(self, work):
+        """Starts a coroutine that may return."""
+        task = self._loop.create_task(work)
+        task.add_done_callback(self._note_exception)
+        return task
+
+    def later(self, seconds, function, *arguments):
+        return self._loop.call_later(seconds, function, *arguments)
 
     def advance(self, seconds):
         """Lets time pass. Raises any exception that a program has logged or ended with."""
@@ -71,6 +89,10 @@ class VirtualTime:
     def _note_exit(self, task):
         if not task.cancelled():
             self._errors.exceptions.append(task.exception() or RuntimeError("it returned"))
+
+    def _note_exception(self, task):
+        if not task.cancelled() and task.exception():
+            self._errors.exceptions.append(task.exception())
 
 
 class _ErrorLog(logging.Handler):

@@ -201,12 +201,9 @@ class World:
     A World owns the process's clocks, so making one closes the one before.
     """
 
-    _current = None
-
     def __init__(self, gpus, *, gang_scheduler=False, start_time=2, quota=math.inf, seed=0):
         """`start_time` is the seconds from binding to running, and `quota` a tenant's workers."""
-        World.close_current()
-        World._current, self.clock, self.api = self, VirtualTime(seed), ApiServer()
+        self.clock, self.api = VirtualTime(seed), ApiServer()
         self.gpus, self.gang_scheduler, self.start_time = gpus, gang_scheduler, start_time
         self.quota, self.tenants = quota, []
         # The groups whose Pods no node accepts.
@@ -214,11 +211,6 @@ class World:
         self.api.admission_hooks += self._enforce_quota, _default_crd_revision
         self.operator_network, self._operator = self.new_network(), None
         self.restart_operator()
-
-    @staticmethod
-    def close_current():
-        if World._current:
-            World._current.clock.close()
 
     def new_network(self):
         return PausableNetwork()

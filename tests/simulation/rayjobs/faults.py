@@ -1,0 +1,191 @@
+"""The faults that can meet a RayJob, and schedules that inject them at the programs' steps."""
+
+import asyncio
+import random
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from http import HTTPStatus
+
+from raytide.kube.errors import ApiError
+from raytide.meta import kinds
+from raytide_agent.replies import DashboardError
+from tests.simulation.rayjobs.containers import AGENT, RAY, SUBMITTERS
+
+# Longer than any of the short timers, such as the wait for a log.
+OUTAGE_SECONDS = 45
+_LATE_SECONDS = 3
+BEFORE, AFTER = "before", "after"
+LOST_REQUEST, LOST_ANSWER, LATE_REQUEST = "lose request", "lose answer", "delay request"
+
+
+@dataclass(frozen=True)
+class Kill:
+    # Given the world, returns what this can hit now.
+    targets: Callable
+    hit: Callable
+
+
+def _operators(world):
+    return [world.operator] if world.operator.alive else []
+
+
+def _containers(*roles, where=lambda pod: True):
+    return lambda world: [c for c in world.running(*roles) if where(c.pod) and not c.pod.terminating]
+
+
+def _exit(world, container):
+    container.process.exit()
+
+
+def _evict(world, container):
+    world.job_controller.evict(container.pod.name)
+
+
+_heads = _containers(RAY, where=lambda pod: pod.node_type == "head")
+KILLS = {
+    "restart operator": Kill(_operators, lambda world, _: world.stop_operator(0)),
+    "stop operator": Kill(_operators, lambda world, _: world.stop_operator(OUTAGE_SECONDS)),
+    "kill agent": Kill(_containers(AGENT), _exit),
+    "evict agent": Kill(_containers(AGENT, where=lambda pod: not pod.node_type), _evict),
+    "kill submitter": Kill(_containers(*SUBMITTERS), _exit),
+    "evict submitter": Kill(_containers(*SUBMITTERS, where=lambda p: not p.node_type), _evict),
+    "delete head": Kill(_heads, lambda world, head: world.api.discard(kinds.POD, head.pod.name)),
+    "lose head": Kill(_heads, lambda world, head: head.pod.vanish()),
+    "restart head": Kill(_heads, _exit),
+}
+HEAD_KILLS = ("delete head", "lose head", "restart head")
+
+
+class Faults:
+    """Injects none by itself. A subclass says in `faults_at` which come at each step."""
+
+    # Whether the operator's watches may lag, and several of its writes be lost or delayed.
+    hampers_operator = False
+
+    def __init__(self):
+        # The time and name of each fault so far, and the number of steps.
+        self.world, self.injected, self.steps = None, [], 0
+        # The seconds by which the watches of a program and resource lag.
+        self.lags = {}
+
+    def faults_at(self, number, step, moment):
+        return ()
+
+    def stop(self):
+        """Ends the injection of faults."""
+
+    def inject(self, name):
+        """Injects one of KILLS, if it has a target now."""
+        if targets := KILLS[name].targets(self.world):
+            self.injected.append((self.world.clock.now, name))
+            KILLS[name].hit(self.world, targets[0])
+
+    def has_injected(self, *names):
+        return any(name in names for _, name in self.injected)
+
+    async def carry(self, step, send, arrive):
+        """Takes a step. `arrive()` has its effect, and `send()` too if its sender still lives."""
+        number, self.steps = self.steps, self.steps + 1
+        await self.delay()
+        self._strike(number, step, BEFORE, arrive)
+        answer = await send()
+        self._strike(number, step, AFTER, arrive)
+        return answer
+
+    async def delay(self):
+        """Waits for as long as a message takes, which here is no time."""
+
+    async def before_watch_event(self, who, resource):
+        if seconds := self.lags.get((who, resource)):
+            await asyncio.sleep(seconds)
+
+    def _strike(self, number, step, moment, arrive):
+        for name in self.faults_at(number, step, moment):
+            if name in KILLS:
+                self.inject(name)
+                continue
+            self.injected.append((self.world.clock.now, name))
+            if name == LATE_REQUEST:
+                self.world.clock.later(_LATE_SECONDS, _arrive_unheard, arrive)
+            raise step.error
+
+
+def _arrive_unheard(arrive):
+    with suppress(ApiError, DashboardError):
+        arrive()
+
+
+@dataclass(frozen=True)
+class Point:
+    """One fault, before or after one step of a run."""
+
+    number: int
+    moment: str
+    fault: str
+    step: str = ""
+
+
+class FindPoints(Faults):
+    """Lists every fault that can come before or after each step of a clean run."""
+
+    def __init__(self):
+        super().__init__()
+        self.points, self._last = [], None
+
+    def faults_at(self, number, step, moment):
+        world, what = self.world, f"{step.who}: {step.what}"
+        names = [LOST_ANSWER] if moment == AFTER else [LOST_REQUEST]
+        names += [LATE_REQUEST] if moment == BEFORE and not step.what.startswith("GET") else []
+        # If nothing has happened since the last step, before this one is the same as after that.
+        if moment == AFTER or self._last != (world.clock.now, world.api.version):
+            names += (name for name, kill in KILLS.items() if kill.targets(world))
+        self._last = world.clock.now, world.api.version
+        self.points += (Point(number, moment, name, what) for name in names)
+        return ()
+
+
+class OneFault(Faults):
+    def __init__(self, point):
+        super().__init__()
+        self._point = point
+
+    def faults_at(self, number, step, moment):
+        point = self._point
+        return [point.fault] if (number, moment) == (point.number, point.moment) else ()
+
+
+class RandomFaults(Faults):
+    """Kills several things, loses and delays messages, and has watches lag and break."""
+
+    hampers_operator = True
+
+    def __init__(self, seed):
+        super().__init__()
+        rng = self._rng = random.Random(seed)
+        self._kills = [name for name in KILLS if name not in HEAD_KILLS or seed % 2]
+        self._kills_left, self._lag, self._on = rng.randint(2, 5), rng.choice([0, 1, 4]), True
+
+    def stop(self):
+        self._on = False
+
+    def faults_at(self, number, step, moment):
+        if self._kills_left and self._chance(0.04):
+            self._kills_left -= 1
+            possible = [name for name in self._kills if KILLS[name].targets(self.world)]
+            yield from self._rng.sample(possible, min(1, len(possible)))
+        if self._chance(0.04):
+            yield self._rng.choice([LOST_REQUEST, LATE_REQUEST] if moment == BEFORE else [LOST_ANSWER])
+
+    async def delay(self):
+        if self._chance(0.1):
+            await asyncio.sleep(self._rng.uniform(0, 1))
+
+    async def before_watch_event(self, who, resource):
+        if self._lag and self._chance(0.2):
+            await asyncio.sleep(self._rng.uniform(0, self._lag))
+            if self._chance(0.2):
+                raise ApiError(HTTPStatus.GONE, "too old resource version")
+
+    def _chance(self, probability):
+        return self._on and self._rng.random() < probability
