@@ -27,7 +27,7 @@ _ROLES = {
     "python": PROGRAM,
     OWN_COMMAND: COMMAND,
 }
-_RAY_START_SECONDS, _PATIENCE_SECONDS = 2, 120
+_RAY_START_SECONDS, _IMPORT_SECONDS, _PATIENCE_SECONDS = 2, 2, 120
 
 
 def role_of(container):
@@ -73,14 +73,16 @@ async def _agent(world, container, process):
 
 
 async def _submitter(world, container, process):
-    """Runs one of the three submitters. Each ends at once on SIGTERM."""
+    """Runs one of the three submitters. Python as PID 1 ignores SIGTERM, so the program does."""
     dashboard = _dashboard(world, container, process, container.env[ADDRESS_VARIABLE])
     submitters = {FOLLOWER: _follow_log, PROGRAM: _guarded_program, COMMAND: _own_command}
-    submit = submitters[role_of(container)]
+    role = role_of(container)
     signal = asyncio.create_task(process.terminated.wait())
-    signal.add_done_callback(lambda _: signal.cancelled() or process.exit(143))
+    if role != PROGRAM:
+        signal.add_done_callback(lambda _: signal.cancelled() or process.exit(143))
     try:
-        return await submit(dashboard, container.env[ID_VARIABLE], container)
+        await asyncio.sleep(0 if role == FOLLOWER else _IMPORT_SECONDS)
+        return await submitters[role](dashboard, container.env[ID_VARIABLE], container)
     except DashboardError:
         return 1
     finally:

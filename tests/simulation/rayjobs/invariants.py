@@ -44,7 +44,7 @@ class Invariants:
         world.run(_TIDY_SECONDS, lambda: not any(self._leftovers()))
         self._raise_if_broken()
         assert not (left := list(self._leftovers())), f"left behind: {left}"
-        world.run(60)
+        world.run(_REST_SECONDS)
         writes = len(world.writes)
         world.run(_REST_SECONDS)
         self._raise_if_broken()

@@ -6,7 +6,7 @@ from functools import partial
 
 from raytide.api.rayjob.spec import HTTP_MODE, INTERACTIVE_MODE, K8S_JOB_MODE, SIDECAR_MODE
 from tests.factories import template
-from tests.simulation.rayjobs import kuberay
+from tests.simulation.rayjobs import containers, kuberay
 from tests.simulation.rayjobs.containers import OWN_COMMAND
 from tests.simulation.rayjobs.faults import HEAD_KILLS
 from tests.simulation.rayjobs.invariants import Invariants
@@ -30,10 +30,10 @@ COMMAND = {"submitterPodTemplate": template(command=[OWN_COMMAND, "train"])}
 WITH_REDIS, ON_WORKER = {"rayClusterSpec": cluster_spec(**REDIS)}, {"entrypointNumGpus": 1}
 
 
-def apply(world, *entrypoints, **spec):
+def apply(world, *entrypoints, shared=None, **spec):
     """Applies a RayJob with what it needs: a shared cluster, or a user who submits."""
     if "clusterSelector" in spec:
-        world.add_shared_cluster()
+        world.add_shared_cluster(**(shared or {}))
     job = world.add_job(*entrypoints, **spec)
     if spec.get("submissionMode") == INTERACTIVE_MODE:
         job.wait(lambda: job.state == "Waiting" and job.ray.head)
@@ -53,7 +53,7 @@ def suspend_and_resume(world, **spec):
 
 def suspend_as_it_starts(world, **spec):
     job = apply(world, SUCCEEDS, **spec)
-    job.wait(lambda: job.status.dashboard_url)
+    _wait_for_submitter(job)
     job.edit(suspend=True)
     job.wait(lambda: job.state in ("Suspending", "Suspended"))
     job.edit(suspend=False)
@@ -68,9 +68,15 @@ def delete_mid_run(world, **spec):
 
 def delete_as_it_starts(world, **spec):
     job = apply(world, NEVER_ENDS, **spec)
-    job.wait(lambda: job.status.dashboard_url)
+    _wait_for_submitter(job)
     job.delete()
     return job
+
+
+def _wait_for_submitter(job):
+    """Waits until the agent or the submitter that will submit the job has started."""
+    role = containers.PROGRAM if "runtimeEnvYAML" in job.body["spec"] else containers.AGENT
+    job.wait(lambda: job.world.running(role))
 
 
 def take_over(world, *entrypoints, mode, stage, **spec):
@@ -137,6 +143,9 @@ SCENARIOS = {
     "reuse, program": _retried(spec=_REUSE | PROGRAM | CLEAN_UP),
     "suspend": _scenario(suspend_and_resume, spec=CLEAN_UP),
     "shared, suspend": _scenario(suspend_and_resume, spec=ON_SHARED | HTTP),
+    "shared, Redis, suspend": _scenario(
+        suspend_and_resume, spec=ON_SHARED | HTTP | ON_WORKER | {"shared": REDIS}
+    ),
     "shared, early suspend": _scenario(suspend_as_it_starts, spec=ON_SHARED | HTTP),
     "shared, early suspend, program": _scenario(suspend_as_it_starts, spec=ON_SHARED | PROGRAM),
     "deadline": _overdue(spec=_DEADLINE | CLEAN_UP),
@@ -144,6 +153,9 @@ SCENARIOS = {
     "deletion": _scenario(delete_mid_run, spec=AGENT, outcome=None),
     "shared, deletion": _scenario(delete_mid_run, spec=ON_SHARED, outcome=None),
     "shared, early deletion": _scenario(delete_as_it_starts, spec=ON_SHARED, outcome=None),
+    "shared, early deletion, program": _scenario(
+        delete_as_it_starts, spec=ON_SHARED | PROGRAM, outcome=None
+    ),
     **{
         f"takeover, {mode}, {stage}": _scenario(
             partial(take_over, mode=mode, stage=stage), spec=CLEAN_UP
