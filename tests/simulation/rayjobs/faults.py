@@ -31,7 +31,9 @@ def _operators(world):
 
 
 def _containers(*roles, where=lambda pod: True):
-    return lambda world: [c for c in world.running(*roles) if where(c.pod) and not c.pod.terminating]
+    return lambda world: [
+        c for c in world.running(*roles) if where(c.pod) and not c.pod.terminating
+    ]
 
 
 def _exit(world, container):
@@ -175,7 +177,9 @@ class RandomFaults(Faults):
             possible = [name for name in self._kills if KILLS[name].targets(self.world)]
             yield from self._rng.sample(possible, min(1, len(possible)))
         if self._chance(0.04):
-            yield self._rng.choice([LOST_REQUEST, LATE_REQUEST] if moment == BEFORE else [LOST_ANSWER])
+            yield self._rng.choice(
+                [LOST_REQUEST, LATE_REQUEST] if moment == BEFORE else [LOST_ANSWER]
+            )
 
     async def delay(self):
         if self._chance(0.1):

@@ -63,10 +63,11 @@ class Invariants:
 
     def _on_start(self, run):
         job = self._world.jobs[run.job]
-        if self._is_known_limit(run):
+        is_repeat = any(run.attempt == each.attempt for each in job.runs)
+        if is_repeat and self._is_known_limit(run):
             self.resubmitted.append(run)
             return
-        self._require(all(run.attempt != each.attempt for each in job.runs), "ran twice")
+        self._require(not is_repeat, "ran twice")
         self._require(not any(each.is_running for each in job.runs), "attempts overlap: drivers")
 
     def _is_known_limit(self, run):
@@ -75,7 +76,7 @@ class Invariants:
         if run.by != COMMAND or run.ray.fault_tolerant or not run.ray.losses:
             return False
         lost = run.ray.losses[-1]
-        was_down = any(start <= run.started and end >= lost - 1 for start, end in world.outages)
+        was_down = any(start <= run.started and end > lost for start, end in world.outages)
         return was_down or world.faults.hampers_operator
 
     def _owner(self, cluster):
@@ -92,7 +93,9 @@ class Invariants:
             pods = (pod for pod in self._world.kubelet.pods.values() if pod.node_type == "worker")
             others = {pod.labels[keys.CLUSTER_LABEL] for pod in pods} - {cluster}
             self._require(job not in map(self._owner, others), "attempts overlap: Pods")
-        elif _is_deletion(change) and node_type == "worker" and not self._world.rays[cluster].losses:
+        elif (
+            _is_deletion(change) and node_type == "worker" and not self._world.rays[cluster].losses
+        ):
             self._check_deletion(job, cluster, "a worker")
 
     def _on_cluster(self, change):
@@ -133,7 +136,9 @@ class Invariants:
         world = self._world
         for job in world.jobs.values():
             drivers = (each for ray in world.rays.values() for each in ray.jobs.values())
-            if any(d.job == job.name and _may_run(d) and d not in self.resubmitted for d in drivers):
+            if any(
+                d.job == job.name and _may_run(d) and d not in self.resubmitted for d in drivers
+            ):
                 yield f"a driver of {job.name}"
             of_job = f"{keys.ORIGIN_NAME_LABEL}={job.name}"
             if not job.exists:
@@ -194,7 +199,9 @@ def _is_deletion(change):
 
 
 def _as_written(cluster):
-    return cluster["spec"], *map(cluster["metadata"].get, ("labels", "annotations", "ownerReferences"))
+    return cluster["spec"], *map(
+        cluster["metadata"].get, ("labels", "annotations", "ownerReferences")
+    )
 
 
 def _name(body):

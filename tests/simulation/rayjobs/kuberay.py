@@ -55,7 +55,9 @@ def _add_cluster(world, mode, owner):
     """Adds the RayCluster, its Service and its Pods. Returns the name of the head."""
     spec, labels = cluster_spec(), _ORIGIN | {keys.SUBMISSION_MODE_LABEL: mode}
     metadata = {"name": _CLUSTER, "labels": labels, "ownerReferences": [owner]}
-    head, worker = (g["template"]["spec"] for g in (spec["headGroupSpec"], *spec["workerGroupSpecs"]))
+    head, worker = (
+        g["template"]["spec"] for g in (spec["headGroupSpec"], *spec["workerGroupSpecs"])
+    )
     if mode == SIDECAR_MODE:
         head["containers"].append(_submitter("127.0.0.1:8265"))
         head["restartPolicy"] = "Never"
@@ -70,7 +72,9 @@ def _add_cluster(world, mode, owner):
 
     selector = {keys.CLUSTER_LABEL: _CLUSTER, keys.NODE_TYPE_LABEL: "head"}
     ports = [{"name": "dashboard", "port": 8265}]
-    add(kinds.SERVICE, _SERVICE, "head", {"clusterIP": "None", "selector": selector, "ports": ports})
+    add(
+        kinds.SERVICE, _SERVICE, "head", {"clusterIP": "None", "selector": selector, "ports": ports}
+    )
     for node_type, group, pod in (("head", names.HEAD_GROUP, head), ("worker", "gpu", worker)):
         labels = {keys.GROUP_LABEL: group, keys.IS_RAY_NODE_LABEL: "yes"}
         add(kinds.POD, f"{_CLUSTER}-{node_type}-klmno", node_type, pod, **labels)

@@ -11,7 +11,7 @@ from raytide.meta.base import Json
 from raytide.meta.cause import Cause
 from raytide.meta.kinds import Kind
 from raytide.meta.owners import controller_uid
-from raytide.protocol.agent import ORDERS_KEY, Orders
+from raytide.protocol.agent import ORDERS_KEY, Orders, read_orders
 from raytide_operator.controllers.rayjob.plan.actions import (
     Action,
     CreateAgentPod,
@@ -63,12 +63,13 @@ class Applier:
         failures = await self._carry_out(cached, snapshot, plan.cleanup)
         outcome = await self._agent_objects.apply(cached, plan.agent_objects, WriteBudget())
         failures += outcome.failures
+        stale_orders = None
         if plan.orders and (config_map := self._outdated_orders(cached, plan.orders)):
             write = partial(self._write_orders, cached, config_map, plan.orders)
-            failures += filter(
-                None, [await self._guarded(cached, "Update", config_map.kind, write)]
-            )
-        if not outcome.failed_creates:
+            stale_orders = await self._guarded(cached, "Update", config_map.kind, write)
+            failures += filter(None, [stale_orders])
+        # A new agent would carry out the orders of an earlier attempt.
+        if not (outcome.failed_creates or stale_orders):
             failures += await self._carry_out(cached, snapshot, plan.creates)
         return failures + (await self._services.apply(cached, plan.service, WriteBudget())).failures
 
@@ -77,20 +78,24 @@ class Applier:
         state, name = cached.state, names.agent_orders(names.job_agent(cached.key.name))
         owned = self._context.caches.owned.of(cached.owner)
         record = next((o for o in owned if o.kind == kinds.CONFIG_MAP and o.name == name), None)
-        # An agent that has never had orders takes none to mean that it has no job.
-        if orders is None or record is None or (orders.job is None and state.orders is None):
+        if orders is None or record is None:
             return None
         is_ours = record.uid == state.orders_uid and int(record.version) <= state.orders_version
         return None if is_ours and orders == state.orders else record
 
     async def _write_orders(self, cached: CachedJob, record: OwnedObject, orders: Orders) -> None:
-        data = {ORDERS_KEY: orders.model_dump_json(exclude_none=True)}
-        patch = {"metadata": {"uid": record.uid}, "data": data}
+        """Stores the orders. Unless they are known to have changed, they are read first."""
+        state, place = cached.state, (record.kind, record.namespace, record.name)
+        is_new = orders.job is not None and state.orders is not None and orders != state.orders
         # If the answer is lost, the ConfigMap may hold either.
-        cached.state.orders_uid = ""
-        stored = await self._kube.patch(record.kind, record.namespace, record.name, patch)
-        cached.state.orders, cached.state.orders_uid = orders, record.uid
-        cached.state.orders_version = int(stored["metadata"]["resourceVersion"])
+        state.orders_uid = ""
+        stored = None if is_new else await self._kube.get(*place)
+        # An agent takes a ConfigMap without orders to mean that it has no job.
+        if stored is None or (read_orders(stored) or Orders()) != orders:
+            data = {ORDERS_KEY: orders.model_dump_json(exclude_none=True)}
+            stored = await self._kube.patch(*place, {"metadata": {"uid": record.uid}, "data": data})
+        state.orders, state.orders_uid = orders, record.uid
+        state.orders_version = int(stored["metadata"]["resourceVersion"])
 
     async def _carry_out(
         self, cached: CachedJob, snapshot: Snapshot, actions: Sequence[Action]

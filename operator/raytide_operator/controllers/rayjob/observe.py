@@ -49,7 +49,7 @@ class Observer:
                 n: u for n, u in watches.owned_clusters[cached.owner].items() if n != key.name
             },
             submitter=submitter,
-            submitter_pods=[p for p in job_pods if submitter and p.owner_uid == submitter.uid],
+            submitter_pods=[pod for pod in job_pods if not pod.is_agent],
             agent_pods=[pod for pod in job_pods if pod.is_agent and pod.owner_uid == job.uid],
             owned_objects=self._context.caches.owned.of(cached.owner),
             agent_report=state.report,

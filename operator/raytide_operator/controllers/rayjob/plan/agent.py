@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from raytide.api.rayjob.status import Deployment
+from raytide.api.rayjob.spec import SIDECAR_MODE
+from raytide.api.rayjob.status import Deployment, JobStatus
 from raytide.build.rayjob import children
 from raytide.meta import keys, kinds, names
-from raytide.protocol.agent import HEARTBEAT_SECONDS
+from raytide.protocol.agent import HEARTBEAT_SECONDS, Orders
 from raytide_operator.controllers.rayjob.plan.actions import Action, CreateAgentPod, Delete, Plan
 from raytide_operator.controllers.rayjob.plan.snapshot import Snapshot, Timer
 from raytide_operator.controllers.rayjob.plan.submission import is_stopped, plan_orders
@@ -26,7 +27,10 @@ def plan_agent(snapshot: Snapshot) -> Plan:
     # The report tells how the driver ended, until the status does.
     is_read = snapshot.is_finished and bool(existing and snapshot.status.job_status)
     needed = has_work or is_mounted or (is_read and not snapshot.has_result)
-    plan = Plan(orders=plan_orders(snapshot) if needed else None)
+    # An agent goes on asking Ray for a job that it has to stop and cannot find.
+    is_given_up = snapshot.is_finished and snapshot.since_end >= PATIENCE_SECONDS
+    orders = Orders() if is_given_up and _is_sought(snapshot) else plan_orders(snapshot)
+    plan = Plan(orders=orders if needed else None)
     if not snapshot.deleted:
         wanted = children.agent_objects(snapshot.job) if needed else []
         plan.agent_objects = diff_objects(wanted, existing, lambda owned: not owned.terminating)
@@ -53,6 +57,10 @@ def _has_work(snapshot: Snapshot) -> bool:
     )
 
 
+def _is_sought(snapshot: Snapshot) -> bool:
+    return snapshot.report is None or snapshot.report.status not in JobStatus.FINAL
+
+
 def is_silent(snapshot: Snapshot) -> bool:
     return snapshot.elapsed(Timer.SILENCE) >= SILENT_SECONDS
 
@@ -76,4 +84,7 @@ def _needs_new_pod(snapshot: Snapshot) -> bool:
         return False
     if any(not pod.terminating for pod in snapshot.agent_pods):
         return False
-    return not has_agent_in_head(snapshot) or is_silent(snapshot)
+    # Nothing restarts a container of the head in SidecarMode.
+    agent = snapshot.head.agent if snapshot.job.mode == SIDECAR_MODE else None
+    has_exited = agent is not None and agent.ever_ran and agent.running_since is None
+    return not has_agent_in_head(snapshot) or has_exited or is_silent(snapshot)

@@ -8,7 +8,7 @@ from raytide.build.rayjob import children
 from raytide.build.rayjob.pods import BY_COMMAND
 from raytide.build.rayjob.request import has_own_command
 from raytide.meta import keys, kinds
-from raytide_operator.controllers.rayjob.plan import agent, cleanup
+from raytide_operator.controllers.rayjob.plan import agent, cleanup, readiness
 from raytide_operator.controllers.rayjob.plan.actions import (
     Action,
     CreateCluster,
@@ -105,9 +105,14 @@ def _why_submitter_goes(snapshot: Snapshot, submitter: Submitter) -> str | None:
 
 
 def _could_submit_late(snapshot: Snapshot, submitter: Submitter) -> bool:
-    """Whether the Job of a failed or deleted RayJob could yet submit, perhaps to a new head."""
+    """Whether the Job could yet submit when it must not, perhaps to a new head."""
     if not submitter.submits or submitter.finished or submitter.suspended:
         return False
+    # A new head knows nothing of a job that has had its result, either.
+    has_cluster = snapshot.cluster and not snapshot.cluster.terminating
+    forgets = snapshot.has_result and has_cluster and not snapshot.keeps_records
+    if submitter.submits == BY_COMMAND and forgets and readiness.loss_of_head(snapshot):
+        return True
     if not (snapshot.state == Deployment.FAILED or snapshot.deleted):
         return False
     was_lost = snapshot.status.reason == Reason.APP_FAILED and not (

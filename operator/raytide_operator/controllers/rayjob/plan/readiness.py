@@ -2,7 +2,11 @@
 
 from raytide.api.raycluster.spec import RayCluster
 from raytide.api.rayjob.spec import SIDECAR_MODE
+from raytide.api.rayjob.status import RayJobStatus
+from raytide.meta import keys
 from raytide.meta.cause import Cause
+from raytide.meta.times import parse_timestamp
+from raytide.pods.containers import Container
 from raytide.rayconfig.ports import ports_of
 from raytide.rayconfig.resources import GPU, asks_for_no_gpu, ray_resources
 from raytide_operator.controllers.rayjob.plan.snapshot import Snapshot
@@ -54,19 +58,36 @@ def loss_of_head(snapshot: Snapshot) -> str | None:
     had = status.ray_cluster_status.head if status.ray_cluster_status else None
     # KubeRay's copy of the cluster's status is stale until it has seen the job.
     name = had.pod_name if had and (status.job_status or not snapshot.is_adopted) else None
-    if snapshot.head and name in (None, snapshot.head.name):
-        return None
+    if (head := snapshot.head) and name in (None, head.name):
+        is_lost = _has_restarted(head.ray, status) and not snapshot.keeps_records
+        return (
+            f"Ray in the head Pod {head.name} has ended, and its jobs with it" if is_lost else None
+        )
     driver = snapshot.report.driver_ip if snapshot.report else ""
-    keeps_records = (
-        cluster.parsed and cluster.parsed.gcs_store and snapshot.job.mode != SIDECAR_MODE
-    )
-    if keeps_records and any(
+    if snapshot.keeps_records and any(
         p.ip == driver != "" and p.live for p in snapshot.pods if not p.is_head
     ):
         return None
     ended = next((pod.ended for pod in snapshot.pods if pod.is_head and pod.ended), None)
     how = f"ended ({ended.reason}): {ended.message}" if ended else "was deleted"
     return f"The head Pod {name + ' ' if name else ''}{how}"
+
+
+def _has_restarted(ray: Container, status: RayJobStatus) -> bool:
+    """Whether the head's container is down, or younger than the job. Both times are its node's."""
+    if ray.running_since is None:
+        return ray.ever_ran
+    submitted = parse_timestamp(status.ray_job_info.start_time) if status.ray_job_info else None
+    return submitted is not None and ray.running_since > submitted
+
+
+def stays_without_head(snapshot: Snapshot) -> bool:
+    """Whether the job's cluster has lost a head that may not be replaced."""
+    cluster = snapshot.own_cluster
+    if snapshot.head or not (cluster and cluster.status.is_true("RayClusterProvisioned")):
+        return False
+    parsed = cluster.parsed
+    return parsed is not None and parsed.has_true_annotation(keys.NO_HEAD_RESTART_ANNOTATION)
 
 
 def can_add_node_for(resources: dict[str, float], cluster: RayCluster | None) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
 
-from raytide.api.rayjob.spec import RayJob
+from raytide.api.rayjob.spec import SIDECAR_MODE, RayJob
 from raytide.api.rayjob.status import Deployment, JobStatus, RayJobStatus
 from raytide.meta import names
 from raytide.meta.cause import Cause
@@ -47,6 +47,7 @@ class Snapshot:
     # The names and UIDs of any other RayClusters that the job owns.
     stray_clusters: Mapping[str, str] = field(default_factory=dict)
     submitter: Submitter | None = None
+    # Also those of a Job that has been deleted.
     submitter_pods: Sequence[JobPod] = ()
     agent_pods: Sequence[JobPod] = ()
     owned_objects: Sequence[OwnedObject] = ()
@@ -81,6 +82,11 @@ class Snapshot:
         return report if report and report.attempt == self.attempt else None
 
     @property
+    def pods_of_submitter(self) -> list[JobPod]:
+        uid = self.submitter.uid if self.submitter else None
+        return [pod for pod in self.submitter_pods if pod.owner_uid == uid]
+
+    @property
     def own_cluster(self) -> Cluster | None:
         """The cluster, if the job has made it and it is not yet being deleted."""
         cluster = self.cluster
@@ -97,6 +103,14 @@ class Snapshot:
         uid = self.cluster.uid if self.cluster else None
         heads = (pod for pod in self.pods if pod.is_head and pod.live and pod.owner_uid == uid)
         return min(heads, key=lambda pod: (pod.created, pod.name), default=None)
+
+    @property
+    def keeps_records(self) -> bool:
+        """Whether Ray's jobs outlast the head, because a new one starts from the GCS's store."""
+        cluster = self.cluster
+        if cluster is None or cluster.terminating or self.job.mode == SIDECAR_MODE:
+            return False
+        return bool(cluster.parsed and cluster.parsed.gcs_store)
 
     @property
     def may_be_submitted(self) -> bool:

@@ -61,13 +61,26 @@ def must_stop(snapshot: Snapshot) -> bool:
 
 def is_stopped(snapshot: Snapshot) -> bool:
     """Whether the attempt's driver surely does not run, and will not."""
-    if not snapshot.may_be_submitted or snapshot.head is None:
+    if not snapshot.may_be_submitted or not (snapshot.head or snapshot.keeps_records):
         return True
+    is_unknown_to_ray = snapshot.report is not None and not snapshot.report.status
+    return has_taken_stop(snapshot) and not (is_unknown_to_ray and _may_yet_submit(snapshot))
+
+
+def has_taken_stop(snapshot: Snapshot) -> bool:
+    """Whether the agent reports that the job has ended, or was stopped before it began."""
     if (report := snapshot.report) is None:
         return False
     # Ray stops a PENDING job once it has placed it.
     not_begun = report.status in ("", JobStatus.PENDING) or report.failure is not None
     return report.status in JobStatus.FINAL or (report.stop_sent and not_begun)
+
+
+def _may_yet_submit(snapshot: Snapshot) -> bool:
+    """Whether a submitter runs, or is yet to. A Pod outlasts its Job by up to its grace period."""
+    submitter = snapshot.submitter
+    has_job = submitter and submitter.submits and not (submitter.finished or submitter.suspended)
+    return bool(has_job) or any(pod.ended is None for pod in snapshot.submitter_pods)
 
 
 def plan_orders(snapshot: Snapshot) -> Orders:

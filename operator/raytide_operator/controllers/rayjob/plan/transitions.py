@@ -17,6 +17,7 @@ from raytide_operator.controllers.rayjob.plan import cleanup, readiness
 from raytide_operator.controllers.rayjob.plan.snapshot import Snapshot, Timer
 from raytide_operator.controllers.rayjob.plan.submission import (
     SubmittedBy,
+    has_taken_stop,
     is_stopped,
     submitted_by,
 )
@@ -174,9 +175,11 @@ def _failure(snapshot: Snapshot) -> Cause | None:
     """Returns why an attempt without a result has failed, if it has."""
     report, agent = snapshot.report, snapshot.agent_report
     if snapshot.is_overdue:
-        settled = is_stopped(snapshot) or snapshot.elapsed(Timer.STOP) >= DEADLINE_STOP_SECONDS
+        settled = is_stopped(snapshot) or has_taken_stop(snapshot)
+        settled = settled or snapshot.elapsed(Timer.STOP) >= DEADLINE_STOP_SECONDS
         return _deadline_cause(snapshot) if settled else None
-    if snapshot.status.dashboard_url and (loss := readiness.loss_of_head(snapshot)):
+    needs_this_head = snapshot.status.dashboard_url or readiness.stays_without_head(snapshot)
+    if needs_this_head and (loss := readiness.loss_of_head(snapshot)):
         return Cause(Reason.APP_FAILED, f"{loss}. The attempt is not run a second time")
     if report and report.failure:
         return _reported_failure(snapshot, report.failure)
@@ -207,7 +210,7 @@ def _reported_failure(snapshot: Snapshot, failure: JobFailure) -> Cause:
     if submitter is None:
         return Cause(Reason.SUBMISSION_FAILED, "The submitter's Job went before Ray had the job")
     if submitter.failure:
-        ends = (pod.ended.message for pod in snapshot.submitter_pods if pod.ended)
+        ends = (pod.ended.message for pod in snapshot.pods_of_submitter if pod.ended)
         how = next(ends, submitter.failure.message)
         return Cause(Reason.SUBMISSION_FAILED, f"Job {submitter.name} failed to submit: {how}")
     if submitter.complete:

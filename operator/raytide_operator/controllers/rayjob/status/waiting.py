@@ -66,7 +66,7 @@ def _submission_cause(snapshot: Snapshot) -> Cause:
     by, job_id = submitted_by(snapshot), snapshot.status.job_id
     if by is SubmittedBy.USER:
         return Cause("NotSubmitted", f"nobody has submitted {job_id} to the cluster yet")
-    for pod in snapshot.submitter_pods if by is SubmittedBy.JOB else ():
+    for pod in snapshot.pods_of_submitter if by is SubmittedBy.JOB else ():
         if problem := pod.problem or pod.ended:
             message = f"the submitter's Pod {pod.name}: {problem.reason}: {problem.message}"
             return Cause("SubmitterFailing", message)
