@@ -46,7 +46,8 @@ def is_strangers(order: JobOrder, report: JobReport, record: JobRecord) -> bool:
     """Whether a record is somebody else's job, which has the id that the agent was to submit."""
     refused = report.failure is not None and report.failure.reason == REFUSED
     agent_submits = order.request is not None or report.submitting or refused
-    return agent_submits and not report.status and record.attempt != order.attempt
+    is_unmarked = record.attempt != order.attempt and not order.may_exist
+    return agent_submits and not report.status and is_unmarked
 
 
 def is_second_run(report: JobReport, look: Look) -> bool:

@@ -109,7 +109,7 @@ async def _guarded_program(dashboard, job_id, container):
             return 1
         await dashboard.submit(json.loads(rest) | {"entrypoint": entrypoint})
     with suppress(DashboardError):
-        while (record := await _patiently(dashboard.job, job_id)) and not record.ended:
+        while (record := await _patiently(dashboard.job, job_id)) and not record.ended:  # noqa: ASYNC110
             await asyncio.sleep(1)
         await _print_log(dashboard, job_id, container)
     return 0

@@ -8,7 +8,7 @@ from raytide.meta import keys, kinds, names
 from raytide.meta.times import parse_timestamp
 from raytide.protocol.agent import read_agent_report
 from tests.simulation.rayjobs.containers import COMMAND
-from tests.simulation.rayjobs.world import SHARED
+from tests.simulation.rayjobs.world import SHARED, JobWorld
 
 # Enough for an outage of the operator, a dead agent's replacement and every grace period.
 _TIDY_SECONDS = 400
@@ -71,7 +71,7 @@ class Invariants:
         self._require(not any(each.is_running for each in job.runs), "attempts overlap: drivers")
 
     def _is_known_limit(self, run):
-        """Whether a command has submitted to a new, empty head before the operator could stop it."""
+        """Whether a command has submitted to an empty head before the operator could stop it."""
         world = self._world
         if run.by != COMMAND or run.ray.fault_tolerant or not run.ray.losses:
             return False
@@ -206,3 +206,9 @@ def _as_written(cluster):
 
 def _name(body):
     return body["metadata"]["name"]
+
+
+def checked_world(*arguments, **settings):
+    """Returns a JobWorld, and the Invariants that watch it."""
+    world = JobWorld(*arguments, **settings)
+    return world, Invariants(world)

@@ -11,8 +11,9 @@ from tests.simulation.rayjobs.containers import OWN_COMMAND
 from tests.simulation.rayjobs.deletion import NAMESPACE
 from tests.simulation.rayjobs.world import cluster_spec
 
-# How far KubeRay has come: it has made the cluster, stored Running, or seen the driver run.
-INITIALIZING, READY, RUNNING = "Initializing", "ready", "RUNNING"
+# How far KubeRay has come: it has made the cluster, stored Running, had the job submitted, or seen
+# the driver run.
+INITIALIZING, READY, SUBMITTED, RUNNING = "Initializing", "ready", "submitted", "RUNNING"
 _NAME, _CLUSTER, _ID = "train", "train-raycluster-abcde", "train-fghij"
 _SERVICE = f"{_CLUSTER}-head-svc"
 _ADDRESS = f"{_SERVICE}.{NAMESPACE}.svc.cluster.local:8265"
@@ -42,11 +43,13 @@ def start_job(world, mode, stage, *entrypoints, **spec):
         body = {"metadata": metadata, "spec": {"backoffLimit": 2, "template": template}}
         world.api.add(kinds.JOB, body)
     status = {"jobDeploymentStatus": "Running", "dashboardURL": _ADDRESS, "rayClusterStatus": ready}
-    if stage == RUNNING:
+    if stage != READY:
         if mode == HTTP_MODE:
             job.ray.submit({"entrypoint": _NAME, "submission_id": _ID}, "KubeRay")
         assert world.run(30, lambda: job.runs)
+    if stage == RUNNING:
         status["jobStatus"] = "RUNNING"
+        status["rayJobInfo"] = {"startTime": timestamp(job.runs[0].record.start_time)}
     world.api.edit(kinds.RAY_JOB, _NAME, {"status": status}, "status")
     return job
 

@@ -65,7 +65,7 @@ class ApiLink(Network):
 
 
 class MemoryDashboard:
-    """Stands in for the agent's Dashboard. `find_ray()` returns the Ray that answers now, if any."""
+    """Stands in for the agent's Dashboard. `find_ray()` returns the Ray that answers, if any."""
 
     def __init__(self, world, process, who, find_ray):
         self._world, self._process, self._who, self._find_ray = world, process, who, find_ray

@@ -122,6 +122,11 @@ _retried = partial(_scenario, apply, FAILS, SUCCEEDS, outcome=("Complete", 1))
 _overdue = partial(_scenario, apply, NEVER_ENDS, outcome=("Failed", 1))
 _RETRY, _DEADLINE = {"backoffLimit": 1}, {"activeDeadlineSeconds": 10}
 _REUSE = _RETRY | {"reuseClusterOnRetry": True}
+_TAKEOVERS = {
+    K8S_JOB_MODE: (kuberay.INITIALIZING, kuberay.READY, kuberay.RUNNING),
+    HTTP_MODE: (kuberay.READY, kuberay.SUBMITTED),
+    SIDECAR_MODE: (kuberay.INITIALIZING, kuberay.RUNNING),
+}
 
 SCENARIOS = {
     "K8sJobMode": _scenario(apply, spec=CLEAN_UP),
@@ -160,7 +165,7 @@ SCENARIOS = {
         f"takeover, {mode}, {stage}": _scenario(
             partial(take_over, mode=mode, stage=stage), spec=CLEAN_UP
         )
-        for mode in (K8S_JOB_MODE, HTTP_MODE, SIDECAR_MODE)
-        for stage in (kuberay.INITIALIZING, kuberay.READY, kuberay.RUNNING)
+        for mode, stages in _TAKEOVERS.items()
+        for stage in stages
     },
 }

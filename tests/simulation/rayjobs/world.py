@@ -36,7 +36,7 @@ class Job:
 
     def __init__(self, world, name, entrypoints):
         self.world, self.name, self.entrypoints = world, name, entrypoints
-        # The last body that was stored, each status with its time, and each start of the entrypoint.
+        # The last body, each status with its time, and each start of the entrypoint.
         self.body, self.history, self.runs = None, [], []
         self.exists = True
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from raytide.api.rayjob.deletion import POLICY_ORDER, Policy
-from raytide.api.rayjob.spec import K8S_JOB_MODE, SIDECAR_MODE, RayJob
+from raytide.api.rayjob.spec import SIDECAR_MODE, RayJob
 from raytide.api.rayjob.status import Deployment, JobStatus
 from raytide.build.rayjob.pods import BY_COMMAND
 from raytide_operator.controllers.rayjob.plan.snapshot import Snapshot
@@ -83,7 +83,7 @@ def has_uncopied_log(snapshot: Snapshot) -> bool:
         return is_replaced or not (submitter.finished or submitter.suspended)
     if mode == SIDECAR_MODE and not snapshot.is_adopted:
         return not (snapshot.report and snapshot.report.log_printed)
-    return mode == K8S_JOB_MODE
+    return snapshot.wants_log_job
 
 
 def waits_for_log(snapshot: Snapshot) -> bool:

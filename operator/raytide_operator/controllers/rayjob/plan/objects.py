@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from raytide.api.rayjob.spec import K8S_JOB_MODE
 from raytide.api.rayjob.status import Deployment, Reason
 from raytide.build.rayjob import children
 from raytide.build.rayjob.pods import BY_COMMAND
@@ -126,7 +125,7 @@ def _could_submit_late(snapshot: Snapshot, submitter: Submitter) -> bool:
 
 def _needs_log_job(snapshot: Snapshot) -> bool:
     """Whether Ray has a log that a Job should be following."""
-    if snapshot.job.mode != K8S_JOB_MODE or not snapshot.status.job_status or snapshot.deleted:
+    if not snapshot.wants_log_job or not snapshot.status.job_status or snapshot.deleted:
         return False
     if snapshot.has_result or snapshot.is_finished:
         return snapshot.state not in _ENDING and cleanup.waits_for_log(snapshot)

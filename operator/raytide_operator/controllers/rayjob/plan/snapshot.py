@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
 
-from raytide.api.rayjob.spec import SIDECAR_MODE, RayJob
+from raytide.api.rayjob.spec import K8S_JOB_MODE, SIDECAR_MODE, RayJob
 from raytide.api.rayjob.status import Deployment, JobStatus, RayJobStatus
 from raytide.meta import names
 from raytide.meta.cause import Cause
@@ -111,6 +111,12 @@ class Snapshot:
         if cluster is None or cluster.terminating or self.job.mode == SIDECAR_MODE:
             return False
         return bool(cluster.parsed and cluster.parsed.gcs_store)
+
+    @property
+    def wants_log_job(self) -> bool:
+        """Whether a Job is to hold the log. A misspelt mode reads as the default, and is not it."""
+        is_misspelt = any(error.field == "spec.submissionMode" for error in self.job.errors)
+        return self.job.mode == K8S_JOB_MODE and not is_misspelt
 
     @property
     def may_be_submitted(self) -> bool:

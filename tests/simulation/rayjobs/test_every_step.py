@@ -1,0 +1,54 @@
+"""Each scenario with one fault at each step, and with seeded schedules of several."""
+
+import pytest
+
+from tests.simulation.rayjobs.faults import FindPoints, OneFault, RandomFaults
+from tests.simulation.rayjobs.scenarios import SCENARIOS
+
+pytestmark = pytest.mark.timeout(3600)
+
+
+def points_of(scenario):
+    """Makes a clean run, and returns every fault that can come at any of its steps."""
+    finder = FindPoints()
+    scenario.run(finder)
+    return finder.points
+
+
+def run_with(scenario, points):
+    for point in points:
+        try:
+            _, job = scenario.run(OneFault(point))
+        except AssertionError as error:
+            raise AssertionError(f"{point}: {error}") from error
+        assert job.world.faults.has_injected(point.fault), f"{point} did not come"
+
+
+def run_random_schedule(seed):
+    name = list(SCENARIOS)[seed // 2 % len(SCENARIOS)]
+    try:
+        return SCENARIOS[name].run(RandomFaults(seed), seed)[1]
+    except AssertionError as error:
+        raise AssertionError(f"seed {seed}, {name}: {error}") from error
+
+
+@pytest.mark.parametrize("name", SCENARIOS)
+def test_a_clean_run_keeps_the_invariants(name):
+    assert len(points_of(SCENARIOS[name])) > 100
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", SCENARIOS)
+def test_a_fault_at_any_step_breaks_no_invariant(name, repeats):
+    points = points_of(SCENARIOS[name])
+    run_with(SCENARIOS[name], points[:: repeats(usually=23, soak=1)])
+
+
+def test_schedules_of_several_faults_break_no_invariant(repeats):
+    for seed in range(0, repeats(usually=66, soak=3000), repeats(usually=5, soak=1)):
+        run_random_schedule(seed)
+
+
+def test_a_seed_gives_the_same_run_twice():
+    first, second = (run_random_schedule(1).world for _ in range(2))
+    assert first.faults.injected and first.writes == second.writes
