@@ -1,13 +1,18 @@
-"""What a client with KubeRay's Go types makes of a RayCluster that it reads and writes back."""
+"""What a client with KubeRay's Go types makes of an object that it reads and writes back."""
 
 import copy
 
 from raytide.api.raycluster import extension_fields
+from raytide.api.rayjob.spec import EXTENSION_FIELDS
 
 
 def round_trip(body):
     body = copy.deepcopy(body)
     spec = body["spec"]
+    if body.get("kind") == "RayJob":
+        _drop(spec, EXTENSION_FIELDS)
+        if (spec := spec.get("rayClusterSpec")) is None:
+            return body
     _drop(spec, (*extension_fields.OF_SPEC, "idleSuspend"))
     _drop(spec.get("autoscalerOptions", {}), extension_fields.OF_AUTOSCALER)
     for group in (spec["headGroupSpec"], *spec.get("workerGroupSpecs", ())):

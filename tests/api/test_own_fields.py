@@ -52,7 +52,10 @@ _numbers = itertools.count()
 
 
 def guarded(plane, *options):
-    api = Api(plane.env).new_namespace("own")
+    return guard(Api(plane.env).new_namespace("own"), *options)
+
+
+def guard(api, *options):
     only = [f"--show-only=templates/{name}.yaml" for name in ("own-fields", "kueue")]
     scope = f"--set=watchNamespaces={{{api.namespace}}}"
     api.kubectl(

@@ -1,20 +1,26 @@
 {{- /*
-An admission policy for RayClusters, and its binding. It takes a dict of `root`, `kind` (Validating
-or Mutating), `name`, `operations`, and `rules`: the rest of the policy's spec, as text.
+An admission policy and its binding for RayClusters, and the same for RayJobs. It takes a dict of
+`root`, `kind` (Validating or Mutating), `name`, `operations`, and `rules`: the name of the template
+that gives the rest of a policy's spec. That template gets a dict of `root`, `isJob`, and the way
+from an object to its cluster's spec: as CEL's `fields`, as `optionalFields`, and as a JSON `path`.
 
 A mutation that fails is skipped, and the validating policy of the same name then refuses the write.
 */}}
 {{- define "raytide.policy" -}}
 {{- $mutates := eq .kind "Mutating" }}
 {{- $api := ternary (include "raytide.mutatingApi" .root) "admissionregistration.k8s.io/v1" $mutates }}
-{{- $name := printf "%s-%s-%s" (include "raytide.name" .root) .root.Release.Namespace .name }}
-{{- if and $api .root.Values.admissionPolicy.enabled }}
+{{- $root := .root }}
+{{- if and $api $root.Values.admissionPolicy.enabled }}
+{{- range $isJob := list false true }}
+{{- $fields := ternary ".spec.rayClusterSpec" ".spec" $isJob }}
+{{- $target := dict "root" $root "isJob" $isJob "fields" $fields "optionalFields" (replace "." ".?" $fields) "path" (replace "." "/" $fields) }}
+{{- $name := printf "%s-%s-%s%s" (include "raytide.name" $root) $root.Release.Namespace (ternary "job-" "" $isJob) $.name }}
 ---
 apiVersion: {{ $api }}
-kind: {{ .kind }}AdmissionPolicy
+kind: {{ $.kind }}AdmissionPolicy
 metadata:
   name: {{ $name }}
-  labels: {{- include "raytide.labels" .root | nindent 4 }}
+  labels: {{- include "raytide.labels" $root | nindent 4 }}
 spec:
   failurePolicy: {{ ternary "Ignore" "Fail" $mutates }}
   {{- if $mutates }}
@@ -24,20 +30,21 @@ spec:
     resourceRules:
       - apiGroups: [ray.io]
         apiVersions: [v1, v1alpha1]
-        operations: {{ toJson .operations }}
-        resources: [rayclusters]
-    {{- include "raytide.namespaceSelector" .root | nindent 4 }}
-  {{- .rules | trim | nindent 2 }}
+        operations: {{ toJson $.operations }}
+        resources: [{{ ternary "rayjobs" "rayclusters" $isJob }}]
+    {{- include "raytide.namespaceSelector" $root | nindent 4 }}
+  {{- include $.rules $target | trim | nindent 2 }}
 ---
 apiVersion: {{ $api }}
-kind: {{ .kind }}AdmissionPolicyBinding
+kind: {{ $.kind }}AdmissionPolicyBinding
 metadata:
   name: {{ $name }}
-  labels: {{- include "raytide.labels" .root | nindent 4 }}
+  labels: {{- include "raytide.labels" $root | nindent 4 }}
 spec:
   policyName: {{ $name }}
   {{- if not $mutates }}
   validationActions: [Deny]
   {{- end }}
+{{- end }}
 {{- end }}
 {{- end -}}

@@ -1,6 +1,6 @@
 {{- /*
 Has Kueue count the GPUs of a gpu field. Kueue reads only a template's limits, so these are added
-where Kubernetes can mutate, and elsewhere the RayCluster is refused with the limits to write.
+where Kubernetes can mutate, and elsewhere the write is refused with the limits to write.
 They are those of generated_limits() in raytide.gpu.requests, and the operator checks that they agree.
 */}}
 
@@ -12,15 +12,15 @@ They are those of generated_limits() in raytide.gpu.requests, and the operator c
   "volcano-vgpu" (dict "countResource" "volcano.sh/vgpu-number" "memoryResource" "volcano.sh/vgpu-memory" "coresResource" "volcano.sh/vgpu-cores")
   "device-plugin" (dict "countResource" "nvidia.com/gpu")
   "custom" dict }}
-{{- $operators := get $presets (.Values.gpuProfile.preset | default "hami.io") | deepCopy }}
-{{- range $field, $value := pick .Values.gpuProfile "countResource" "memoryResource" "coresResource" "memoryUnit" }}
+{{- $operators := get $presets (.root.Values.gpuProfile.preset | default "hami.io") | deepCopy }}
+{{- range $field, $value := pick .root.Values.gpuProfile "countResource" "memoryResource" "coresResource" "memoryUnit" }}
 {{- $_ := set $operators $field (eq $field "memoryUnit" | ternary (int $value) $value | toString) }}
 {{- end }}
 matchConditions:
   - name: gpu-field
     expression: |
-      object.?spec.?headGroupSpec.?gpu.hasValue() ||
-      object.?spec.?workerGroupSpecs.orValue([]).exists(g, has(g.gpu))
+      object{{ $.optionalFields }}.?headGroupSpec.?gpu.hasValue() ||
+      object{{ $.optionalFields }}.?workerGroupSpecs.orValue([]).exists(g, has(g.gpu))
   # A profile in the annotation cannot be read here.
   - name: known-profile
     expression: |
@@ -30,20 +30,21 @@ variables:
   - name: queued
     expression: object.metadata.?labels[?'kueue.x-k8s.io/queue-name'].orValue('') != ''
   - name: groups
-    expression: "[object.spec.headGroupSpec] + object.spec.?workerGroupSpecs.orValue([])"
-  # Empty unless the cluster was in a queue before this write.
+    expression: "[object{{ $.fields }}.headGroupSpec] + object{{ $.fields }}.?workerGroupSpecs.orValue([])"
+  # Empty unless the object was in a queue before this write.
   - name: before
     expression: |
-      oldObject == null || oldObject.metadata.?labels[?'kueue.x-k8s.io/queue-name'].orValue('') == '' ? [] :
-      [oldObject.spec.headGroupSpec] + oldObject.spec.?workerGroupSpecs.orValue([])
+      oldObject == null || oldObject.metadata.?labels[?'kueue.x-k8s.io/queue-name'].orValue('') == '' ||
+      !oldObject{{ $.optionalFields }}.hasValue() ? [] :
+      [oldObject{{ $.fields }}.headGroupSpec] + oldObject{{ $.fields }}.?workerGroupSpecs.orValue([])
   - name: base
     expression: |
-      object.spec.?gpuProfile.?preset.hasValue() ?
-      {{ toJson $presets }}[object.spec.gpuProfile.preset] :
+      object{{ $.fields }}.?gpuProfile.?preset.hasValue() ?
+      {{ toJson $presets }}[object{{ $.fields }}.gpuProfile.preset] :
       {{ toJson $operators }}
   {{- range $field, $default := dict "countResource" "" "memoryResource" "" "coresResource" "" "memoryUnit" "1" }}
   - name: {{ $field }}
-    expression: string(object.spec.?gpuProfile.?{{ $field }}.orValue(dyn(variables.base[?'{{ $field }}'].orValue('{{ $default }}'))))
+    expression: string(object{{ $.fields }}.?gpuProfile.?{{ $field }}.orValue(dyn(variables.base[?'{{ $field }}'].orValue('{{ $default }}'))))
   {{- end }}
   - name: gpuEdited
     expression: variables.before.map(g, g.?gpu.orValue({})) != variables.groups.map(g, g.?gpu.orValue({}))
@@ -90,7 +91,7 @@ validations:
   - name: paths
     expression: |
       variables.groups.transformList(i, g,
-        (i == 0 ? '/spec/headGroupSpec' : '/spec/workerGroupSpecs/' + string(i - 1)) +
+        (i == 0 ? '{{ $.path }}/headGroupSpec' : '{{ $.path }}/workerGroupSpecs/' + string(i - 1)) +
         '/template/spec/containers/0/resources')
 mutations:
   # Kueue would suspend a running cluster whose templates change along with its replicas.
@@ -117,17 +118,19 @@ mutations:
 matchConditions:
   - name: queued
     expression: object.metadata.?labels[?'kueue.x-k8s.io/queue-name'].orValue('') != ''
+  - name: has-cluster
+    expression: object{{ $.optionalFields }}.hasValue()
 mutations:
   - patchType: JSONPatch
     jsonPatch:
       expression: |
-        ([object.spec.headGroupSpec] + object.spec.?workerGroupSpecs.orValue([])).transformList(i, g,
+        ([object{{ $.fields }}.headGroupSpec] + object{{ $.fields }}.?workerGroupSpecs.orValue([])).transformList(i, g,
           g.?rayStartParams.orValue(null) == null, JSONPatch{op: 'add', value: {}, path:
-            (i == 0 ? '/spec/headGroupSpec' : '/spec/workerGroupSpecs/' + string(i - 1)) + '/rayStartParams'})
+            (i == 0 ? '{{ $.path }}/headGroupSpec' : '{{ $.path }}/workerGroupSpecs/' + string(i - 1)) + '/rayStartParams'})
 {{- end }}
 
 {{- $startParams := dict "root" . "name" "kueue-start-params" "operations" (list "CREATE") }}
-{{- include "raytide.policy" (merge (dict "kind" "Mutating" "rules" (include "raytide.addStartParams" .)) $startParams) }}
+{{- include "raytide.policy" (merge (dict "kind" "Mutating" "rules" "raytide.addStartParams") $startParams) }}
 {{- $policy := dict "root" . "name" "kueue-limits" "operations" (list "CREATE" "UPDATE") }}
-{{- include "raytide.policy" (merge (dict "kind" "Validating" "rules" (include "raytide.refuseMissingLimits" .)) $policy) }}
-{{- include "raytide.policy" (merge (dict "kind" "Mutating" "rules" (include "raytide.addMissingLimits" .)) $policy) }}
+{{- include "raytide.policy" (merge (dict "kind" "Validating" "rules" "raytide.refuseMissingLimits") $policy) }}
+{{- include "raytide.policy" (merge (dict "kind" "Mutating" "rules" "raytide.addMissingLimits") $policy) }}

@@ -11,13 +11,22 @@ KubeRay's Go types. They are put back where Kubernetes can mutate, and elsewhere
 {{- $ofSpec := "'gpuProfile', 'gangScheduling', 'idleTerminationOptions', 'idleSuspend'" }}
 {{- $ofAutoscaler := "'implementation', 'sidecarImage', 'maxGPUs', 'maxRequestedGPUs', 'fallbackAfterSeconds', 'protectFromConsolidation'" }}
 {{- $ofGroup := "'gpu', 'cost', 'spareReplicas', 'rollingUpdate'" }}
+{{- $ofJob := "'minReadyWorkers', 'reuseClusterOnRetry', 'startErrorDeadlineSeconds'" }}
 matchConditions:
+  {{- if .isJob }}
+  # KubeRay's CRD does not require one.
+  - name: has-spec
+    expression: has(object.spec) && has(oldObject.spec)
+  {{- end }}
   # Go writes a template's metadata and each container's resources even if they are empty, and never
   # an empty list. A merge patch replaces the worker groups, and may leave the head as it was.
   - name: go-types
     expression: |
-      [object.spec.?workerGroupSpecs.orValue([])].all(workers,
-        (workers == [] ? [object.spec.?headGroupSpec.orValue({})] : workers).all(g,
+      {{- if .isJob }}
+      !object{{ $.optionalFields }}.hasValue() ||
+      {{- end }}
+      [object{{ $.fields }}.?workerGroupSpecs.orValue([])].all(workers,
+        (workers == [] ? [object{{ $.fields }}.?headGroupSpec.orValue({})] : workers).all(g,
           !{{ include "raytide.hasOwnField" . }} &&
           g.?template.?metadata.hasValue() &&
           g.?template.?spec.?containers.orValue([]).all(c, has(c.resources)) &&
@@ -31,27 +40,44 @@ matchConditions:
         manager != 'ray-kubectl-plugin' && object.metadata.?managedFields.orValue([]).exists(m,
           m.?manager.orValue('') == manager && m.operation == 'Apply'))
 variables:
+  {{- if .isJob }}
+  # A job's cluster loses no field by being added or removed as a whole.
+  - name: keepsCluster
+    expression: has(object.spec.rayClusterSpec) && has(oldObject.spec.rayClusterSpec)
+  - name: ofJob
+    expression: |
+      [{{ $ofJob }}].filter(f,
+        oldObject.spec[?f].orValue(false) != false && !(f in object.spec))
+  {{- end }}
+  {{- range $name, $object := dict "spec" "object" "oldSpec" "oldObject" }}
+  - name: {{ $name }}
+    expression: |
+      {{ if $.isJob }}!variables.keepsCluster ? dyn({}) : {{ end }}{{ $object }}{{ $.fields }}
+  {{- end }}
   - name: before
-    expression: oldObject.spec.?workerGroupSpecs.orValue([])
+    expression: variables.oldSpec.?workerGroupSpecs.orValue([])
   - name: after
-    expression: object.spec.?workerGroupSpecs.orValue([])
+    expression: variables.spec.?workerGroupSpecs.orValue([])
   - name: ofSpec
     expression: |
       [{{ $ofSpec }}].filter(f,
-        oldObject.spec[?f].orValue(false) != false && !(f in object.spec))
+        variables.oldSpec[?f].orValue(false) != false && !(f in variables.spec))
   - name: ofAutoscaler
     expression: |
       [{{ $ofAutoscaler }}].filter(f,
-        oldObject.spec.?autoscalerOptions[?f].hasValue() &&
-        has(object.spec.autoscalerOptions) && !(f in object.spec.autoscalerOptions))
+        variables.oldSpec.?autoscalerOptions[?f].hasValue() &&
+        has(variables.spec.autoscalerOptions) && !(f in variables.spec.autoscalerOptions))
   - name: ofHead
-    expression: oldObject.spec.?headGroupSpec.?gpu.hasValue() && !has(object.spec.headGroupSpec.gpu)
+    expression: variables.oldSpec.?headGroupSpec.?gpu.hasValue() && !has(variables.spec.headGroupSpec.gpu)
   - name: groups
     expression: |
       variables.before.filter(g, {{ include "raytide.hasOwnField" . }} &&
         variables.after.exists(now, now.groupName == g.groupName)).map(g, g.groupName)
   - name: fields
     expression: |
+      {{- if .isJob }}
+      variables.ofJob +
+      {{- end }}
       variables.ofSpec + variables.ofAutoscaler.map(f, 'autoscalerOptions.' + f) +
       (variables.ofHead ? ['headGroupSpec.gpu'] : []) +
       variables.groups.map(name, 'those of group ' + name)
@@ -60,15 +86,21 @@ variables:
     expression: |
       ['labels', 'annotations', 'finalizers', 'ownerReferences'].exists(f,
         object.metadata[?f] != oldObject.metadata[?f]) ||
+      {{- if .isJob }}
+      has(object.spec.rayClusterSpec) != has(oldObject.spec.rayClusterSpec) ||
       [object.spec, oldObject.spec].exists(spec, spec.exists(f,
-        !(f in [{{ $ofSpec }}, 'autoscalerOptions', 'headGroupSpec', 'workerGroupSpecs']) &&
+        !(f in [{{ $ofJob }}, 'rayClusterSpec']) &&
         object.spec[?f] != oldObject.spec[?f])) ||
-      [object.spec, oldObject.spec].exists(spec, spec.?autoscalerOptions.orValue({}).exists(f,
+      {{- end }}
+      [variables.spec, variables.oldSpec].exists(spec, spec.exists(f,
+        !(f in [{{ $ofSpec }}, 'autoscalerOptions', 'headGroupSpec', 'workerGroupSpecs']) &&
+        variables.spec[?f] != variables.oldSpec[?f])) ||
+      [variables.spec, variables.oldSpec].exists(spec, spec.?autoscalerOptions.orValue({}).exists(f,
         !(f in [{{ $ofAutoscaler }}]) &&
-        object.spec.?autoscalerOptions[?f] != oldObject.spec.?autoscalerOptions[?f])) ||
+        variables.spec.?autoscalerOptions[?f] != variables.oldSpec.?autoscalerOptions[?f])) ||
       variables.before.map(g, g.groupName) != variables.after.map(g, g.groupName) ||
-      ([oldObject.spec.headGroupSpec] + variables.before).exists(was,
-        ([object.spec.headGroupSpec] + variables.after).exists(now, was.?groupName == now.?groupName &&
+      ([variables.oldSpec.?headGroupSpec.orValue({})] + variables.before).exists(was,
+        ([variables.spec.?headGroupSpec.orValue({})] + variables.after).exists(now, was.?groupName == now.?groupName &&
           [was, now].exists(g, g.exists(f, !(f in [{{ $ofGroup }}]) && was[?f] != now[?f]))))
   - name: accident
     expression: variables.fields != [] && variables.changesMore
@@ -94,16 +126,19 @@ mutations:
     jsonPatch:
       expression: |
         !variables.accident ? [] :
-        variables.ofSpec.map(f, JSONPatch{op: 'add', path: '/spec/' + f, value: oldObject.spec[f]}) +
+        {{- if .isJob }}
+        variables.ofJob.map(f, JSONPatch{op: 'add', path: '/spec/' + f, value: oldObject.spec[f]}) +
+        {{- end }}
+        variables.ofSpec.map(f, JSONPatch{op: 'add', path: '{{ $.path }}/' + f, value: variables.oldSpec[f]}) +
         variables.ofAutoscaler.map(f, JSONPatch{
-          op: 'add', path: '/spec/autoscalerOptions/' + f, value: oldObject.spec.autoscalerOptions[f]}) +
+          op: 'add', path: '{{ $.path }}/autoscalerOptions/' + f, value: variables.oldSpec.autoscalerOptions[f]}) +
         {{- range list "gpu" "cost" "spareReplicas" "rollingUpdate" }}
         variables.after.transformList(i, g, variables.was[?g.groupName].?{{ . }}.hasValue(), JSONPatch{
-          op: 'add', path: '/spec/workerGroupSpecs/' + string(i) + '/{{ . }}',
+          op: 'add', path: '{{ $.path }}/workerGroupSpecs/' + string(i) + '/{{ . }}',
           value: variables.was[g.groupName].{{ . }}}) +
         {{- end }}
         (variables.ofHead ? [JSONPatch{
-          op: 'add', path: '/spec/headGroupSpec/gpu', value: oldObject.spec.headGroupSpec.gpu}] : [])
+          op: 'add', path: '{{ $.path }}/headGroupSpec/gpu', value: variables.oldSpec.headGroupSpec.gpu}] : [])
   # The types of KubeRay 1.6 lack priority too, and no suspension or admission means to change it.
   - patchType: JSONPatch
     jsonPatch:
@@ -111,17 +146,25 @@ mutations:
         object.spec.?suspend.orValue(false) == oldObject.spec.?suspend.orValue(false) ||
         variables.after.exists(g, g.?priority.orValue(0) != 0) ? [] :
         variables.after.transformList(i, g, variables.was[?g.groupName].?priority.orValue(0) != 0, JSONPatch{
-          op: 'add', path: '/spec/workerGroupSpecs/' + string(i) + '/priority',
+          op: 'add', path: '{{ $.path }}/workerGroupSpecs/' + string(i) + '/priority',
           value: variables.was[g.groupName].priority})
 {{- end }}
 
-{{- /* If Kueue's writes were refused, it could neither start such a cluster nor preempt it. */}}
+{{- /* If Kueue's writes were refused, it could neither start such a cluster or job nor preempt it. */}}
 {{- define "raytide.refuseFieldsInQueue" -}}
+{{- if not .isJob }}
+matchConditions:
+  # It has its job's label, but Kueue writes the worker groups of the job.
+  - name: not-of-a-job
+    expression: |
+      !object.metadata.?ownerReferences.orValue([]).exists(owner,
+        owner.kind == 'RayJob' && owner.?controller.orValue(false))
+{{- end }}
 validations:
   - expression: |
       [object, oldObject].map(o, o != null &&
         o.metadata.?labels[?'kueue.x-k8s.io/queue-name'].orValue('') != '' &&
-        o.?spec.?workerGroupSpecs.orValue([]).exists(g, {{ include "raytide.hasOwnField" . }})
+        o{{ $.optionalFields }}.?workerGroupSpecs.orValue([]).exists(g, {{ include "raytide.hasOwnField" . }})
       ) != [true, false]
     message: >-
       Kueue's writes would drop a worker group's gpu, cost, spareReplicas and rollingUpdate. Move
@@ -129,9 +172,9 @@ validations:
 {{- end }}
 
 {{- $policy := dict "root" . "name" "own-fields" "operations" (list "UPDATE") }}
-{{- include "raytide.policy" (merge (dict "kind" "Validating" "rules" (include "raytide.refuseDroppedFields" .)) $policy) }}
-{{- include "raytide.policy" (merge (dict "kind" "Mutating" "rules" (include "raytide.restoreDroppedFields" .)) $policy) }}
+{{- include "raytide.policy" (merge (dict "kind" "Validating" "rules" "raytide.refuseDroppedFields") $policy) }}
+{{- include "raytide.policy" (merge (dict "kind" "Mutating" "rules" "raytide.restoreDroppedFields") $policy) }}
 {{- if not (include "raytide.mutatingApi" .) }}
 {{- $queued := dict "root" . "name" "queued-fields" "operations" (list "CREATE" "UPDATE") }}
-{{- include "raytide.policy" (merge (dict "kind" "Validating" "rules" (include "raytide.refuseFieldsInQueue" .)) $queued) }}
+{{- include "raytide.policy" (merge (dict "kind" "Validating" "rules" "raytide.refuseFieldsInQueue") $queued) }}
 {{- end }}
