@@ -9,15 +9,19 @@ import pytest
 import yaml
 
 from e2e import control_plane, paths, peers
+from e2e.harness.ray_job import RayJob
 from e2e.peers import argocd
 from e2e.waiting import until
 from raytide.meta import kinds
 from raytide.protocol.scale_request import GroupRequest, ScaleRequest, scale_request_patch
 from raytide.validation.raycluster import parse_cluster
 from tests.api.conftest import Tenant, TestedCluster
+from tests.api.kubelet import Kubelet
 from tests.api.test_own_fields import MUTATION, QUEUED, guarded, wait_for_mutation
+from tests.api.test_rayjobs import report
+from tests.cron_jobs import cron_manifest
 from tests.docs.blocks import blocks
-from tests.factories import group, manifest, template
+from tests.factories import group, job_manifest, manifest, template
 
 RECIPE, HEALTH_CHECK = (
     yaml.safe_load(text) for page, text in blocks("yaml") if page == "argocd.md"
@@ -207,3 +211,48 @@ def test_ignoring_the_live_replicas_keeps_edits_from_arriving(argo, tenant):
     cluster.manifest["spec"]["workerGroupSpecs"][0]["maxReplicas"] = 9
     push(application, cluster)
     assert (cluster.group()["maxReplicas"], state(application)[0]) == (5, "OutOfSync")
+
+
+def wait_for_health(application, health):
+    until(f"it to be {health}", lambda: state(application) == ("Synced", health))
+
+
+@pytest.mark.parametrize(("result", "health"), [("SUCCEEDED", "Healthy"), ("FAILED", "Degraded")])
+def test_a_jobs_health_follows_it_to_its_end(argo, tenant, result, health):
+    job = RayJob(tenant.api, job_manifest(name=result.lower(), submissionMode="HTTPMode"))
+    spec = job.manifest["spec"]
+    spec["runtimeEnvYAML"] = "["
+    application = argo.deploy(job.manifest, tenant.api.namespace, RECIPE)
+    wait_for_health(application, "Degraded")
+
+    spec |= {"runtimeEnvYAML": "{}", "suspend": True}
+    push(application, job)
+    wait_for_health(application, "Suspended")
+
+    spec["suspend"] = False
+    push(application, job)
+    Kubelet(tenant.api).run(job.cluster().head())
+    job.wait_for("Running")
+    assert state(application) == ("Synced", "Progressing")
+
+    report(job, status=result)
+    wait_for_health(application, health)
+
+
+def test_a_cron_jobs_health_follows_its_schedule(argo, tenant):
+    body = cron_manifest("0 0 1 1 *", startingDeadlineSeconds=1)
+    application = argo.deploy(body, tenant.api.namespace, RECIPE)
+    wait_for_health(application, "Healthy")
+
+    for edit, health in (
+        ({"suspend": True}, "Suspended"),
+        ({"schedule": "often"}, "Degraded"),
+        ({"schedule": "0 0 1 1 *", "suspend": False}, "Healthy"),
+    ):
+        body["spec"] |= edit
+        application.wait_for_sync(application.commit(body))
+        wait_for_health(application, health)
+
+    long_ago = {"status": {"lastScheduleTime": "2020-01-01T00:00:00Z"}}
+    tenant.api.patch(kinds.RAY_CRON_JOB, "nightly", long_ago, "status")
+    wait_for_health(application, "Degraded")
