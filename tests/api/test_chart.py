@@ -47,6 +47,13 @@ def test_the_seccomp_profile_can_be_left_out(api, value, is_set):
     assert ("seccompProfile" in text) == operator_settings(objects).set_seccomp_profile == is_set
 
 
+def test_the_settings_of_jobs_reach_the_operator(api):
+    values = ("run=never", "deleteAfterFinish=true", "statusCheckTimeoutSeconds=1000000")
+    chosen = operator_settings(render(api, *(f"rayJobs.{value}" for value in values))[1])
+    assert (chosen.ray_jobs, chosen.delete_finished_jobs) == ("never", True)
+    assert chosen.job_status_timeout == 1_000_000
+
+
 def test_a_selector_reaches_the_operator(api):
     _, objects = render(api, "watchSelector=shard in (a\\,b)")
     assert operator_settings(objects).selector == "shard in (a,b)"
@@ -82,6 +89,7 @@ def test_the_api_server_accepts_every_optional_value(api):
     [
         ("image.pullPolicy=Often", "pullPolicy"),
         ("sidecar.imag=x", "imag"),
+        ("rayJobs.run=sometimes", "run"),
         ("concurrency=0", "concurrency"),
     ],
 )

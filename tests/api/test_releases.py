@@ -1,7 +1,9 @@
 """What real Helm installs, upgrades and uninstalls, as the cluster's admin and as a team."""
 
+import base64
 import contextlib
 import itertools
+import json
 from pathlib import Path
 
 import pytest
@@ -112,6 +114,39 @@ def test_the_built_in_roles_reach_rayclusters_but_not_their_status(release, api)
 
     release.install("rbac.tenantRoles=false")
     until("the rules to be taken back", lambda: not may(api, admin, "get"))
+
+
+def test_the_built_in_roles_reach_jobs_but_not_their_status(release, api):
+    viewer, editor = bound_user(api, "view"), bound_user(api, "edit")
+    release.install()
+    for kind in ("rayjobs.ray.io", "raycronjobs.ray.io"):
+        until("the rules", lambda kind=kind: may(api, viewer, "list", kind))
+        until("the rules", lambda kind=kind: may(api, editor, "create", kind))
+        assert not may(api, viewer, "create", kind)
+        assert not may(api, editor, "patch", kind, "status")
+
+
+def test_an_upgrade_that_reuses_the_released_values_passes_only_the_flags_that_are_set(
+    release, released_chart
+):
+    def job_flags():
+        arguments = "--output=jsonpath={.spec.template.spec.containers[0].args}"
+        flags = json.loads(release.api.kubectl("get", "deployment", release.name, arguments))
+        return [flag for flag in flags if "job" in flag]
+
+    release.install(chart=released_chart)
+    notes = release.install(flags=["--reuse-values"])
+    assert job_flags() == [] and "rayJobs.run=always" in notes and "no CRD" not in notes
+    notes = release.install("rayJobs.run=always", flags=["--reuse-values"])
+    assert job_flags() == ["--ray-jobs=always"] and "KubeRay" not in notes
+
+
+def test_the_release_with_its_crds_takes_at_most_half_of_a_secret(release):
+    release.install("monitoring.dashboard.enabled=true")
+    (secret,) = release.api.list(kinds.SECRET, "owner=helm")
+    size = len(base64.b64decode(secret["data"]["release"]))
+    print(f"the release takes {size} bytes")
+    assert size < 2**19
 
 
 def test_the_tenants_roles_last_as_long_as_one_release_has_them(new_release, api):
