@@ -434,6 +434,9 @@ field status.workerGroups[].refused: {level: beta, type: boolean}
 metric kuberay_cluster_condition_provisioned: {level: stable, type: gauge, labels: [name, namespace, uid, condition]}
 metric kuberay_cluster_info: {level: stable, type: gauge, labels: [name, namespace, uid, owner_kind]}
 metric kuberay_cluster_provisioned_duration_seconds: {level: stable, type: gauge, labels: [name, namespace, uid]}
+metric kuberay_job_deployment_status: {level: alpha, type: gauge, labels: [name, namespace, uid, deployment_status]}
+metric kuberay_job_execution_duration_seconds: {level: alpha, type: gauge, labels: [name, namespace, uid, job_deployment_status, retry_count]}
+metric kuberay_job_info: {level: alpha, type: gauge, labels: [name, namespace, uid]}
 metric raytide_autoscaler_active: {level: stable, type: gauge, labels: []}
 metric raytide_autoscaler_api_requests_total: {level: stable, type: counter, labels: [method, code]}
 metric raytide_autoscaler_chain_duration_seconds: {level: beta, type: histogram, labels: []}
@@ -459,6 +462,17 @@ metric raytide_cluster_certificate_expiry_timestamp_seconds: {level: beta, type:
 metric raytide_cluster_gangs: {level: beta, type: gauge, labels: [namespace, ray_cluster, stage]}
 metric raytide_cluster_ready: {level: stable, type: gauge, labels: [namespace, ray_cluster]}
 metric raytide_cluster_workers: {level: stable, type: gauge, labels: [namespace, ray_cluster, group, state]}
+metric raytide_cronjob_crd_served: {level: alpha, type: gauge, labels: []}
+metric raytide_cronjob_last_schedule_timestamp_seconds: {level: alpha, type: gauge, labels: [namespace, ray_cronjob]}
+metric raytide_cronjob_last_success_timestamp_seconds: {level: alpha, type: gauge, labels: [namespace, ray_cronjob]}
+metric raytide_cronjob_on_schedule: {level: alpha, type: gauge, labels: [namespace, ray_cronjob, reason]}
+metric raytide_job_agent_ready: {level: alpha, type: gauge, labels: [namespace, ray_job]}
+metric raytide_job_crd_served: {level: alpha, type: gauge, labels: []}
+metric raytide_job_retained_gpus: {level: alpha, type: gauge, labels: [namespace, ray_job, reason]}
+metric raytide_job_spec_valid: {level: alpha, type: gauge, labels: [namespace, ray_job]}
+metric raytide_job_waiting_since_timestamp_seconds: {level: alpha, type: gauge, labels: [namespace, ray_job, reason]}
+metric raytide_jobs: {level: alpha, type: gauge, labels: [namespace, deployment_status]}
+metric raytide_jobs_left_to_kuberay: {level: alpha, type: gauge, labels: [namespace]}
 metric raytide_operator_api_requests_total: {level: stable, type: counter, labels: [method, code]}
 metric raytide_operator_leader: {level: stable, type: gauge, labels: []}
 metric raytide_operator_pods_created_total: {level: stable, type: counter, labels: [node_type]}

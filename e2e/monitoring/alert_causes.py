@@ -3,6 +3,7 @@
 from e2e.harness import release
 from e2e.harness.driver import Driver
 from e2e.harness.ray_cluster import RayCluster
+from e2e.monitoring import chart, troubled_jobs
 from e2e.monitoring.cluster_metrics import ClusterMetrics
 from e2e.waiting import until
 from raytide.meta import kinds
@@ -10,6 +11,14 @@ from raytide.meta import kinds
 _CLUSTER_ROLE = kinds.Kind("rbac.authorization.k8s.io/v1", "ClusterRole", "clusterroles")
 _WORKER = "workerGroupSpecs/0/template/spec"
 _NOWHERE = {"no": "such-node"}
+
+
+def cause_job_alerts(cluster: RayCluster, metrics: ClusterMetrics) -> None:
+    """Causes each alert about jobs, waits for it, and deletes the jobs."""
+    with troubled_jobs.created(cluster):
+        for name in (name for name in chart.alerts() if "Job" in name):
+            matchers = f'alertname="{name}",namespace="{cluster.api.namespace}"'
+            metrics.prometheus.wait_for(f"ALERTS{{{matchers}}}")
 
 
 def cause_pending_work_alerts(cluster: RayCluster, driver: Driver, metrics: ClusterMetrics) -> None:

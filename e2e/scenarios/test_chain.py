@@ -163,6 +163,7 @@ def test_the_ray_container_has_no_kubernetes_credential(cluster):
 def alerts_caused_since(run, cluster, driver, metrics, release):
     """Causes every alert, and returns the time at which that began."""
     start = time.time()
+    alert_causes.cause_job_alerts(cluster, metrics)
     alert_causes.cause_pending_work_alerts(cluster, driver, metrics)
     alert_causes.cause_head_alerts(cluster, metrics)
     alert_causes.cause_operator_alerts(cluster, release, metrics)

@@ -6,6 +6,10 @@ import os
 import signal
 import socket
 import sys
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from prometheus_client.registry import Collector
 
 from raytide.kube.client import ApiError, connect
 from raytide.kube.login import LoginError
@@ -16,10 +20,13 @@ from raytide_operator import settings as settings_module
 from raytide_operator.controllers.raycluster.controller import RayClusterController
 from raytide_operator.controllers.raycluster.gauges import ClusterCollector
 from raytide_operator.controllers.raycronjob.controller import RayCronJobController
+from raytide_operator.controllers.raycronjob.gauges import CronJobCollector
 from raytide_operator.controllers.rayjob.controller import RayJobController
+from raytide_operator.controllers.rayjob.gauges import JobCollector
 from raytide_operator.runtime.lease import lease_from
 from raytide_operator.runtime.manager import Manager
 from raytide_operator.runtime.metrics import OperatorMetrics
+from raytide_operator.runtime.object_store import CachedObject
 from raytide_operator.settings import OperatorSettings
 
 _DEFAULT_PORT = 8080
@@ -53,8 +60,9 @@ async def run(settings: OperatorSettings) -> None:
         manager.add(RayJobController(manager.context))
         manager.add(RayCronJobController(manager.context))
         await manager.require_crds()
-        leadership, clusters = manager.leadership, manager.context.caches.stores[kinds.RAY_CLUSTER]
-        metrics.registry.register(ClusterCollector(lambda: clusters if leadership.leads() else ()))
+        for collector in _collectors(manager):
+            metrics.registry.register(collector)
+        leadership = manager.leadership
         alive, ready = manager.liveness_problem, leadership.readiness_problem
         async with (
             serving(*_address(settings), metrics.registry, alive=alive, ready=ready),
@@ -65,6 +73,19 @@ async def run(settings: OperatorSettings) -> None:
             running.cancel()
             await asyncio.wait([running])
             await leadership.resign()
+
+
+def _collectors(manager: Manager) -> Iterator[Collector]:
+    """Yields the gauges of each kind. Only the leader shows those of its objects."""
+    caches = manager.context.caches
+
+    def objects(kind: kinds.Kind) -> Callable[[], Iterable[CachedObject[Any]]]:
+        return lambda: caches.stores[kind] if manager.leadership.leads() else ()
+
+    cluster, job, cron_job = kinds.RAY_CLUSTER, kinds.RAY_JOB, kinds.RAY_CRON_JOB
+    yield ClusterCollector(objects(cluster))
+    yield JobCollector(objects(job), caches.stores[cluster].get, lambda: caches.serves(job))
+    yield CronJobCollector(objects(cron_job), lambda: caches.serves(cron_job))
 
 
 def _address(settings: OperatorSettings) -> tuple[str | None, int]:

@@ -8,16 +8,19 @@ import pytest
 
 from e2e import commands, paths, tools
 from e2e.monitoring import chart
+from raytide_operator.controllers.raycronjob import plan
 
 ALERTS = chart.alerts()
 RUNBOOK = (paths.ROOT / "docs" / "runbook.md").read_text()
 CLUSTER = {"namespace": "team", "ray_cluster": "gpu"}
 # One sample a minute, for longer than any alert waits.
 ALWAYS, NEVER = "1x150", "0x150"
+JOB = {"namespace": "team", "ray_job": "train"}
+CRON_JOB = {"namespace": "team", "ray_cronjob": "nightly"}
 
 
-def series(name, **labels):
-    pairs = ",".join(f'{key}="{value}"' for key, value in (CLUSTER | labels).items())
+def series(name, of=CLUSTER, **labels):
+    pairs = ",".join(f'{key}="{value}"' for key, value in (of | labels).items())
     return f"raytide_{name}{{{pairs}}}"
 
 
@@ -29,6 +32,19 @@ def pinned(reason):
     return series("autoscaler_pinned_workers", reason=reason)
 
 
+def job_waiting(reason):
+    return series("job_waiting_since_timestamp_seconds", JOB, reason=reason)
+
+
+def retained(reason):
+    return series("job_retained_gpus", JOB, reason=reason)
+
+
+def on_schedule(reason):
+    return series("cronjob_on_schedule", CRON_JOB, reason=reason)
+
+
+AGENT, VALID = series("job_agent_ready", JOB), series("job_spec_valid", JOB)
 READY = series("cluster_ready")
 SIDECAR, ACTIVE = series("cluster_autoscaler_ready"), series("autoscaler_active", pod="head")
 IDLE = series("autoscaler_gpus_idle", group="gpu")
@@ -119,6 +135,48 @@ CASES = {
         firing=[{pinned("PlacementGroup"): ALWAYS}, {pinned("Object"): ALWAYS}],
         quiet=[{pinned("Actor"): ALWAYS}, {pinned("Object"): NEVER}],
     ),
+    "RaytideJobNotStarting": Cases(
+        30,
+        firing=[
+            {job_waiting("RayClusterNotFound"): ALWAYS},
+            {
+                job_waiting("ClusterStarting"): "1x9 stale",
+                job_waiting("DriverPending"): "_x10 1x30",
+            },
+        ],
+        quiet=[
+            *(
+                {job_waiting(reason): ALWAYS}
+                for reason in ("Queued", "Suspended", "WaitingForJobId", "InvalidRayJobSpec")
+            ),
+            {job_waiting("Queued"): "1x19 stale", job_waiting("ClusterStarting"): "_x20 1x20"},
+        ],
+        labels=JOB,
+    ),
+    "RaytideJobAgentDown": Cases(
+        10, firing=[{AGENT: NEVER}], quiet=[{AGENT: "0x5 1x20"}, {AGENT: "0x5 stale"}], labels=JOB
+    ),
+    "RaytideJobInvalid": Cases(
+        15, firing=[{VALID: NEVER}], quiet=[{VALID: ALWAYS}, {VALID: "0x10 1x20"}], labels=JOB
+    ),
+    "RaytideJobKeepsGpus": Cases(
+        60,
+        firing=[{retained("NoDeletion"): ALWAYS}, {retained("NoRuleMatches"): ALWAYS}],
+        quiet=[{retained("DeletionScheduled"): ALWAYS}, {retained("NoDeletion"): "2x5 0x90"}],
+        labels=JOB,
+    ),
+    "RaytideCronJobMissesRuns": Cases(
+        5,
+        firing=[
+            {on_schedule(reason): NEVER}
+            for reason in (plan.MISSED, plan.FAILED_CREATE, plan.INVALID)
+        ],
+        quiet=[
+            {on_schedule(plan.SCHEDULED): ALWAYS},
+            *({on_schedule(reason): NEVER} for reason in (plan.SUSPENDED, plan.ALREADY_ACTIVE)),
+        ],
+        labels=CRON_JOB,
+    ),
 }
 
 
@@ -149,6 +207,12 @@ def rule_test(name, inputs, alerts_by_minute):
     }
 
 
+def run_rule_tests(promtool, folder, tests):
+    path = folder / "test.yaml"
+    path.write_text(json.dumps({"rule_files": [str(chart.ALERTS)], "tests": tests}))
+    return commands.run(promtool, "test", "rules", path)
+
+
 def test_promtool_accepts_the_rules(promtool):
     assert f"{len(ALERTS)} rules found" in commands.run(promtool, "check", "rules", chart.ALERTS)
 
@@ -161,9 +225,30 @@ def test_an_alert_fires_on_time_for_its_causes_and_for_no_other(name, promtool, 
         *(rule_test(name, each, {early: [], due: [expected_alert(name)]}) for each in cases.firing),
         *(rule_test(name, each, {due: []}) for each in cases.quiet),
     ]
-    path = tmp_path / "test.yaml"
-    path.write_text(json.dumps({"rule_files": [str(chart.ALERTS)], "tests": tests}))
-    assert "SUCCESS" in commands.run(promtool, "test", "rules", path)
+    assert "SUCCESS" in run_rule_tests(promtool, tmp_path, tests)
+
+
+def test_no_alert_fires_for_a_job_whose_cluster_is_slow_to_start_and_to_go(promtool, tmp_path):
+    """It is queued for 40 minutes, starts for 8, runs for 20, and its cluster goes in 2."""
+    life = {
+        LEADER: ALWAYS,
+        VALID: "1x68 stale",
+        job_waiting("Queued"): "1x39 stale",
+        job_waiting("ClusterStarting"): "_x40 1x7 stale",
+        AGENT: "_x48 0 1x19 stale",
+        READY: "_x40 0x7 1x19 0 0 stale",
+        SIDECAR: "_x40 0x7 1x19 0 0 stale",
+        ACTIVE: "_x48 1x19 0 stale",
+        IDLE: "_x48 1 0x17 1 stale",
+        retained("DeletionScheduled"): "_x69 1 stale",
+    }
+    never = {
+        "expr": 'count_over_time(ALERTS{alertstate="firing"}[150m])',
+        "eval_time": "150m",
+        "exp_samples": [],
+    }
+    test = rule_test("", life, {}) | {"promql_expr_test": [never]}
+    assert "SUCCESS" in run_rule_tests(promtool, tmp_path, [test])
 
 
 def test_the_runbook_has_a_section_for_each_alert_and_no_other():

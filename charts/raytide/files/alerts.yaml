@@ -17,8 +17,8 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: The operator keeps failing to reconcile a RayCluster.
-          description: Its log in namespace {{ $labels.namespace }} names the cluster and the error.
+          summary: The operator keeps failing to reconcile a cluster or a job.
+          description: Its log in namespace {{ $labels.namespace }} names the object and the error.
 
       - alert: RaytideClusterNotReady
         # A suspended cluster has no such series.
@@ -117,3 +117,58 @@ groups:
         annotations:
           summary: Workers that run nothing are kept by a placement group or an object.
           description: *why
+
+  - name: raytide-jobs
+    rules:
+      - alert: RaytideJobNotStarting
+        # A job that is suspended, in a queue or left to its user waits on purpose.
+        expr: |-
+          count by (namespace, ray_job) (raytide_job_waiting_since_timestamp_seconds{
+            reason!~"Queued|Suspended|WaitingForJobId|InvalidRayJobSpec"
+          })
+        for: 30m
+        labels:
+          severity: warning
+        annotations:
+          summary: The driver of a RayJob has not started.
+          description: &job Run kubectl describe rayjob {{ $labels.ray_job }} -n {{ $labels.namespace }}
+
+      - alert: RaytideJobAgentDown
+        expr: max by (namespace, ray_job) (raytide_job_agent_ready) == 0
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: A RayJob is neither submitted nor followed, so its end would go unseen.
+          description: *job
+
+      - alert: RaytideJobInvalid
+        expr: max by (namespace, ray_job) (raytide_job_spec_valid) == 0
+        for: 15m
+        labels:
+          severity: info
+        annotations:
+          summary: The spec of an unfinished RayJob has an error.
+          description: *job
+
+      - alert: RaytideJobKeepsGpus
+        expr: |-
+          max by (namespace, ray_job) (raytide_job_retained_gpus{reason!="DeletionScheduled"}) > 0
+        for: 1h
+        labels:
+          severity: warning
+        annotations:
+          summary: A finished RayJob keeps a cluster with GPUs, and nothing will delete it.
+          description: *job
+
+      - alert: RaytideCronJobMissesRuns
+        expr: |-
+          max by (namespace, ray_cronjob) (raytide_cronjob_on_schedule{
+            reason=~"MissSchedule|FailedCreate|InvalidRayCronJobSpec"
+          }) == 0
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: A RayCronJob has skipped a run, or cannot start one.
+          description: Run kubectl describe raycronjob {{ $labels.ray_cronjob }} -n {{ $labels.namespace }}
