@@ -56,6 +56,27 @@ def test_a_silent_agent_is_replaced(spec):
     assert world.events("AgentSilent")
 
 
+def test_a_silent_agent_is_replaced_to_stop_the_driver_of_a_failed_job():
+    world, invariants = checked_world()
+    job = apply(world, NEVER_ENDS, activeDeadlineSeconds=10, **ON_SHARED).wait_until_running()
+    world.running(containers.AGENT)[0].process.freeze()
+    invariants.check()
+    assert job.runs[0].result == "STOPPED" and job.runs[0].ended < 200
+
+
+def test_a_driver_is_stopped_however_long_the_operator_was_down_after_the_failure():
+    world, invariants = checked_world()
+    job = apply(world, NEVER_ENDS, activeDeadlineSeconds=10, **ON_SHARED).wait_until_running()
+    (agent,) = world.running(containers.AGENT)
+    agent.process.freeze()
+    job.wait()
+    world.stop_operator(600)
+    agent.pod.vanish()
+    world.run(600)
+    invariants.check()
+    assert job.runs[0].result == "STOPPED"
+
+
 def test_an_agent_that_nothing_restarts_is_replaced_at_once():
     world, invariants = checked_world()
     job = apply(world, **SIDECAR, **CLEAN_UP).wait_until_running()

@@ -10,7 +10,7 @@ from raytide.protocol.agent import HEARTBEAT_SECONDS, Orders
 from raytide_operator.controllers.rayjob.plan.actions import Action, CreateAgentPod, Delete, Plan
 from raytide_operator.controllers.rayjob.plan.snapshot import Snapshot, Timer
 from raytide_operator.controllers.rayjob.plan.submission import is_stopped, plan_orders
-from raytide_operator.controllers.rayjob.plan.transitions import PATIENCE_SECONDS
+from raytide_operator.controllers.rayjob.plan.transitions import PATIENCE_SECONDS, waits_for_stop
 from raytide_operator.runtime.owned.diff import diff_objects
 
 # An agent that has written nothing for this long is replaced.
@@ -28,7 +28,7 @@ def plan_agent(snapshot: Snapshot) -> Plan:
     is_read = snapshot.is_finished and bool(existing and snapshot.status.job_status)
     needed = has_work or is_mounted or (is_read and not snapshot.has_result)
     # An agent goes on asking Ray for a job that it has to stop and cannot find.
-    is_given_up = snapshot.is_finished and snapshot.since_end >= PATIENCE_SECONDS
+    is_given_up = snapshot.is_finished and snapshot.elapsed(Timer.STOP) >= PATIENCE_SECONDS
     orders = Orders() if is_given_up and _is_sought(snapshot) else plan_orders(snapshot)
     plan = Plan(orders=orders if needed else None)
     if not snapshot.deleted:
@@ -52,9 +52,7 @@ def has_agent_in_head(snapshot: Snapshot) -> bool:
 def _has_work(snapshot: Snapshot) -> bool:
     if snapshot.state in (*Deployment.ACTIVE, Deployment.RETRYING, Deployment.SUSPENDING):
         return not (snapshot.deleted and is_stopped(snapshot))
-    return (
-        snapshot.is_finished and not is_stopped(snapshot) and snapshot.since_end < PATIENCE_SECONDS
-    )
+    return snapshot.is_finished and waits_for_stop(snapshot)
 
 
 def _is_sought(snapshot: Snapshot) -> bool:

@@ -54,17 +54,15 @@ def _waits(snapshot: Snapshot) -> Iterator[float]:
     if snapshot.is_finished or snapshot.has_result:
         log = cleanup.log_seconds(snapshot)
         ends = [transitions.FINAL_STATUS_DELAY, cleanup.LOG_SECONDS, log, log + cleanup.LOG_SECONDS]
-        ends += (transitions.PATIENCE_SECONDS, *cleanup.policy_delays(snapshot).values())
+        ends += cleanup.policy_delays(snapshot).values()
         yield from (seconds - snapshot.since_end for seconds in ends)
     if snapshot.submitter and snapshot.submitter.failure:
         yield snapshot.submitter.created + REPLACE_SECONDS - now
-    if snapshot.is_finished:
-        return
     for timer in snapshot.timers.keys() & limits.keys():
         yield from (seconds - snapshot.elapsed(timer) for seconds in limits[timer])
     deadlines = [snapshot.active_deadline, snapshot.after_start(spec.pre_running_deadline_seconds)]
-    deadlines += (p.running_since and p.running_since + SILENT_SECONDS for p in snapshot.agent_pods)
     if snapshot.state not in Deployment.ACTIVE:
         gone = (pod.deletion_timestamp for pod in snapshot.pods)
         deadlines = [moment and moment + transitions.PATIENCE_SECONDS for moment in gone]
+    deadlines += (p.running_since and p.running_since + SILENT_SECONDS for p in snapshot.agent_pods)
     yield from (deadline - now for deadline in deadlines if deadline)

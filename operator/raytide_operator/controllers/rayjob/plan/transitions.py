@@ -287,14 +287,18 @@ def what_remains(snapshot: Snapshot) -> str | None:
     if snapshot.submitter:
         return f"Job {snapshot.submitter.name} has yet to go"
     if snapshot.shares_cluster or reuses_cluster(snapshot):
-        waits = not is_stopped(snapshot) and snapshot.elapsed(Timer.STOP) < PATIENCE_SECONDS
-        return "the driver has yet to stop" if waits else None
+        return "the driver has yet to stop" if waits_for_stop(snapshot) else None
     if snapshot.cluster:
         return f"RayCluster {snapshot.cluster.name} has yet to go"
     for pod in snapshot.pods:
         if snapshot.now < (pod.deletion_timestamp or snapshot.now) + PATIENCE_SECONDS:
             return f"Pod {pod.name} has yet to go"
     return None
+
+
+def waits_for_stop(snapshot: Snapshot) -> bool:
+    """Whether a driver that has to stop is still waited for. An outage uses up no patience."""
+    return not is_stopped(snapshot) and snapshot.elapsed(Timer.STOP) < PATIENCE_SECONDS
 
 
 def _with_final_job_status(snapshot: Snapshot) -> RayJobStatus:
@@ -305,6 +309,6 @@ def _with_final_job_status(snapshot: Snapshot) -> RayJobStatus:
     if report and report.status == JobStatus.STOPPED:
         times = _ray_times(report.start_time, report.end_time)
         return _changed(status, job_status=JobStatus.STOPPED, ray_job_info=times)
-    if is_stopped(snapshot) or snapshot.since_end >= PATIENCE_SECONDS:
+    if not waits_for_stop(snapshot):
         return _changed(status, job_status=JobStatus.FAILED)
     return status
