@@ -165,7 +165,9 @@ class RandomFaults(Faults):
     def __init__(self, seed):
         super().__init__()
         rng = self._rng = random.Random(seed)
-        self._kills = [name for name in KILLS if name not in HEAD_KILLS or seed % 2]
+        # More is known of how a job has to end if its head stays.
+        spared = rng.choice([(), HEAD_KILLS])
+        self._kills = [name for name in KILLS if name not in spared]
         self._kills_left, self._lag, self._on = rng.randint(2, 5), rng.choice([0, 1, 4]), True
 
     def stop(self):

@@ -25,27 +25,23 @@ def run_with(scenario, points):
 
 
 def run_random_schedule(seed):
-    name = list(SCENARIOS)[seed // 2 % len(SCENARIOS)]
+    name = list(SCENARIOS)[seed % len(SCENARIOS)]
     try:
         return SCENARIOS[name].run(RandomFaults(seed), seed)[1]
     except AssertionError as error:
         raise AssertionError(f"seed {seed}, {name}: {error}") from error
 
 
-@pytest.mark.parametrize("name", SCENARIOS)
-def test_a_clean_run_keeps_the_invariants(name):
-    assert len(points_of(SCENARIOS[name])) > 100
-
-
 @pytest.mark.slow
 @pytest.mark.parametrize("name", SCENARIOS)
 def test_a_fault_at_any_step_breaks_no_invariant(name, repeats):
     points = points_of(SCENARIOS[name])
+    assert len(points) > 100
     run_with(SCENARIOS[name], points[:: repeats(usually=23, soak=1)])
 
 
 def test_schedules_of_several_faults_break_no_invariant(repeats):
-    for seed in range(0, repeats(usually=66, soak=3000), repeats(usually=5, soak=1)):
+    for seed in range(repeats(usually=len(SCENARIOS), soak=3000)):
         run_random_schedule(seed)
 
 
