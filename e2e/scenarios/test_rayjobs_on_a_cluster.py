@@ -31,11 +31,11 @@ def run(cluster):
 
 
 def sleepers(cluster):
-    """Returns the argument of each `sleep` that runs on the head."""
+    """Returns the argument of each `sleep` that runs on the head, but for Ray's own."""
     script = (
         "for p in /proc/[0-9]*; do grep -qsx sleep $p/comm && tr '\\0' ' ' <$p/cmdline; done; :"
     )
-    return sorted(cluster.run_on_head("sh", "-c", script).split()[1::2])
+    return sorted(set(cluster.run_on_head("sh", "-c", script).split()[1::2]) - {"1"})
 
 
 def test_j6_j17_a_deadline_a_suspension_and_a_deletion_each_stop_only_their_driver(cluster, run):
