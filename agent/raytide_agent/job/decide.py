@@ -76,7 +76,9 @@ def observe(order: JobOrder, report: JobReport, look: Look) -> JobReport:
         }
     elif not report.session or _may_change_session(order, report):
         changes["session"] = look.session
-    if order.stop and (record is None or is_strangers(order, report, record)):
+    # The agent that has stopped the job may have died before it could say so.
+    is_stopped = record is None or record.status == "STOPPED"
+    if order.stop and (is_stopped or (record and is_strangers(order, report, record))):
         changes["stop_sent"] = True
     return report.model_copy(
         update=changes | {"failure": report.failure or _failure(order, report, look)}

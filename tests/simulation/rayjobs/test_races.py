@@ -33,14 +33,14 @@ from tests.simulation.rayjobs.world import NEVER_ENDS, ON_SHARED, REDIS, SUCCEED
 
 
 class Script(Faults):
-    """Injects in turn each of its (moment, part of a step's description, faults...)."""
+    """Injects in turn each of its cues: a moment, a step's verb and subject, and faults."""
 
     def __init__(self, *cues):
         super().__init__()
         self.cues = list(cues)
 
     def faults_at(self, number, step, moment):
-        is_due = self.cues and self.cues[0][0] == moment and self.cues[0][1] in step.what
+        is_due = self.cues and self.cues[0][:2] == (moment, step.what.partition("/")[0])
         return self.cues.pop(0)[2:] if is_due else ()
 
 
@@ -264,6 +264,19 @@ def test_the_other_invariants_can_fail(monkeypatch, stand_in, scenario, failure)
     monkeypatch.setattr(*stand_in)
     with pytest.raises(AssertionError, match=failure):
         SCENARIOS[scenario].run()
+
+
+@pytest.mark.parametrize(
+    ("scenario", "cue", "reason"),
+    [
+        ("Redis", (AFTER, "POST job", "restart head"), "AppFailed"),
+        ("shared, deadline", (AFTER, "POST stop", "kill agent"), "DeadlineExceeded"),
+    ],
+    ids=["the head of a PENDING job restarts", "the agent dies as it stops the job"],
+)
+def test_a_fault_right_after_a_call_to_ray_leaves_the_right_reason(scenario, cue, reason):
+    _, job = SCENARIOS[scenario].run(Script(cue))
+    assert job.world.faults.injected and job.status.reason == reason
 
 
 def test_a_command_submits_again_to_a_head_that_restarts_while_the_operator_is_down():

@@ -2,7 +2,7 @@
 
 from raytide.api.raycluster.spec import RayCluster
 from raytide.api.rayjob.spec import SIDECAR_MODE
-from raytide.api.rayjob.status import RayJobStatus
+from raytide.api.rayjob.status import JobStatus, RayJobStatus
 from raytide.meta import keys
 from raytide.meta.cause import Cause
 from raytide.meta.times import parse_timestamp
@@ -59,7 +59,9 @@ def loss_of_head(snapshot: Snapshot) -> str | None:
     # KubeRay's copy of the cluster's status is stale until it has seen the job.
     name = had.pod_name if had and (status.job_status or not snapshot.is_adopted) else None
     if (head := snapshot.head) and name in (None, head.name):
-        is_lost = _has_restarted(head.ray, status) and not snapshot.keeps_records
+        # A job that was to start on the old head would stay PENDING in the records.
+        is_pinned = status.job_status == JobStatus.PENDING and not snapshot.job.driver_resources
+        is_lost = _has_restarted(head.ray, status) and (is_pinned or not snapshot.keeps_records)
         return (
             f"Ray in the head Pod {head.name} has ended, and its jobs with it" if is_lost else None
         )
