@@ -17,12 +17,13 @@ from raytide_operator.controllers.rayjob.plan import (
     transitions,
 )
 from tests.simulation.rayjobs import containers, kuberay
-from tests.simulation.rayjobs.faults import AFTER, BEFORE, Faults
+from tests.simulation.rayjobs.faults import AFTER, BEFORE, LOST_ANSWER, Faults
 from tests.simulation.rayjobs.invariants import checked_world
 from tests.simulation.rayjobs.scenarios import (
     CLEAN_UP,
     COMMAND,
     HTTP,
+    INTERACTIVE,
     ON_WORKER,
     PROGRAM,
     SCENARIOS,
@@ -86,7 +87,8 @@ def lose_the_head_of_a_driver_on_a_worker_that_has_to_stop():
 
 
 def suspend_while_the_submitter_starts():
-    SCENARIOS["shared, early suspend, program"].run()
+    """It submits after its Job has gone, and exits before the agent has looked again."""
+    SCENARIOS["shared, early suspend, program"].run(Script((AFTER, "POST job", LOST_ANSWER)))
 
 
 def lose_a_head_that_is_never_replaced_as_it_turns_ready():
@@ -117,9 +119,9 @@ def retry_with_the_orders_of_the_lost_attempt_still_stored():
     assert not script.cues and (job.state, len(job.runs)) == ("Complete", 1)
 
 
-def lose_the_head_before_a_command_has_submitted():
-    world, invariants = checked_world(Script((AFTER, "POST jobs", "lose head")))
-    job = apply(world, **COMMAND)
+def pass_the_deadline_of_a_job_that_nobody_submits():
+    world, invariants = checked_world()
+    job = world.add_job(jobId="mine", activeDeadlineSeconds=10, **INTERACTIVE)
     invariants.check()
     assert (job.state, job.status.job_status, job.runs) == ("Failed", "", [])
 
@@ -207,7 +209,7 @@ RACES = {
         (writes.Applier, "_outdated_orders", _skip_empty_orders),
         "attempts overlap: drivers",
     ),
-    lose_the_head_before_a_command_has_submitted: (
+    pass_the_deadline_of_a_job_that_nobody_submits: (
         (agent, "_is_sought", _always(False)),
         "writes at rest",
     ),

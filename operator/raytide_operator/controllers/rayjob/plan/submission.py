@@ -63,8 +63,11 @@ def is_stopped(snapshot: Snapshot) -> bool:
     """Whether the attempt's driver surely does not run, and will not."""
     if not snapshot.may_be_submitted or not (snapshot.head or snapshot.keeps_records):
         return True
-    is_unknown_to_ray = snapshot.report is not None and not snapshot.report.status
-    return has_taken_stop(snapshot) and not (is_unknown_to_ray and _may_yet_submit(snapshot))
+    report = snapshot.report
+    if report and not report.status and submitted_by(snapshot) is SubmittedBy.JOB:
+        # The failure shows that the agent has looked since it was told of the submitter's end.
+        return report.stop_sent and report.failure is not None and not _may_yet_submit(snapshot)
+    return has_taken_stop(snapshot)
 
 
 def has_taken_stop(snapshot: Snapshot) -> bool:
@@ -111,7 +114,9 @@ def _submitter_has_ended(snapshot: Snapshot, by: SubmittedBy) -> bool:
     submitter, head = snapshot.submitter, snapshot.head
     if by is SubmittedBy.JOB:
         # A Job that submits is made before the RayJob is Running, and never again.
-        return submitter.finished if submitter else snapshot.state == Deployment.RUNNING
+        was_deleted = submitter is None and snapshot.state == Deployment.RUNNING
+        has_gone = (was_deleted or must_stop(snapshot)) and not _may_yet_submit(snapshot)
+        return has_gone or (submitter is not None and submitter.finished)
     if by is SubmittedBy.KUBERAY and snapshot.job.mode == SIDECAR_MODE:
         return head is not None and head.ray.ready and not head.ready
     return by is SubmittedBy.KUBERAY
