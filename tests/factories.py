@@ -82,7 +82,7 @@ def head(name="head", **fields):
 
 
 def job_manifest(*groups, name="train", metadata=None, cluster=None, **spec):
-    """Returns a RayJob that makes a cluster with these groups. `cluster` adds to that one's spec."""
+    """Returns a RayJob that makes a cluster with these groups. `cluster` adds to its spec."""
     own = (
         {}
         if "clusterSelector" in spec

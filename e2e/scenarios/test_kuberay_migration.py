@@ -13,6 +13,7 @@ import pytest
 from e2e import commands, paths
 from e2e.harness.driver import Driver
 from e2e.harness.ray_job import RayJob
+from e2e.images import recipes
 from e2e.scenarios.manifests import group, job_cluster, pod_template, ray_cluster, ray_job
 from e2e.waiting import until
 from raytide.meta import kinds
@@ -42,8 +43,8 @@ def kuberay(release, tmp_path):
         install_crd(release.api, CRDS)
         services = CRDS / "ray.io_rayservices.yaml"
         release.api.kubectl("apply", "--server-side", "--filename", services)
-        ports = ("--metrics-addr=0", "--health-probe-bind-address=0")
-        command = (*commands.DIE_WITH_PARENT, PROGRAM, "--enable-leader-election=false", *ports)
+        options = ("--metrics-addr=0", "--health-probe-bind-address=0", "--use-kubernetes-proxy")
+        command = (*commands.DIE_WITH_PARENT, PROGRAM, "--enable-leader-election=false", *options)
         env = {**release.api.env, "ENABLE_INIT_CONTAINER_INJECTION": "false"}
         # It can miss the end of its own expectation, and then looks again only after this long.
         env["RAYCLUSTER_DEFAULT_REQUEUE_SECONDS_ENV"] = "2"
@@ -151,7 +152,8 @@ def test_running_jobs_are_taken_over_only_when_asked_and_none_runs_twice(
     entrypoint = (
         "sh -c 'echo ran >>/tmp/runs; until [ -e /tmp/end ]; do sleep 0.1; done; cat /tmp/runs'"
     )
-    cluster = job_cluster(ray_image, template=pod_template({"memory": "2Gi"}))
+    head, token = pod_template({"memory": "2Gi"}), {"authOptions": {"mode": "token"}}
+    cluster = job_cluster(ray_image, template=head, rayVersion=recipes.ray_version(), **token)
     jobs = [
         RayJob(jobs_api, ray_job(mode.lower(), entrypoint, cluster, submissionMode=mode))
         for mode in ("K8sJobMode", "HTTPMode", "SidecarMode")

@@ -54,7 +54,7 @@ def check(data: bytes) -> None:
     assert not (job.errors and len(data) <= 1 and not any(data)), "a sound job is refused"
     for error in job.errors:
         assert error.field.startswith(("spec", "metadata")) and 0 < len(error.cause) <= 400
-    ids = {"submission_id": "id", "address": "head:8265"}
+    ids: Json = {"submission_id": "id", "address": "head:8265"}
     attempt = pods.Attempt(
         job=job, options=BuildOptions(), key="k", head_pod={"metadata": {}, **_POD}, **ids
     )

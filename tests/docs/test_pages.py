@@ -72,6 +72,8 @@ def test_each_manifest_is_accepted_without_a_warning(text, tmp_path, programs):
     file.write_text(text)
     if "tasks" in part:
         raytide("plan", EXAMPLE, file)
+    elif "kind" in part:
+        raytide("render", file)
     elif part.keys() & {"metadata", "spec", "workerGroupSpecs"}:
         base = factories.manifest(factories.group(gpus=0), autoscaled=True)
         whole = merged(base, {"spec": part} if "workerGroupSpecs" in part else part)

@@ -101,7 +101,7 @@ def test_what_kuberay_accepts_or_needlessly_refuses_is_valid(fields):
 
 
 def test_the_runtime_environment_reads_as_kuberay_reads_it():
-    text = "\ufeffa: &shared {DAY: 2026-01-31, AT: 12:30}\r\nenv_vars:\r\n  <<: *shared\r\n  ON: 'on'\r\n"
+    text = "\ufeffa: &a {DAY: 2026-01-31, AT: 12:30}\r\nenv_vars:\r\n  <<: *a\r\n  ON: 'on'\r\n"
     variables = parse_job(job_manifest(runtimeEnvYAML=text)).runtime_env["env_vars"]
     assert variables == {"DAY": "2026-01-31", "AT": "12:30", "true": "on"}
 
