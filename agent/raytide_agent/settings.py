@@ -54,8 +54,9 @@ def _dashboard(env: Mapping[str, str], variable: str, address: str) -> Dashboard
         valid = False
     if not valid:
         raise SettingsError(f"{variable} gives {address!r}, which is not a host and a port")
-    # With auth off, the dashboard refuses a call that carries a token.
-    has_auth = env.get("RAY_AUTH_MODE", "").lower() == "token"
+    # With auth off, the dashboard refuses a call that carries a token. In Ray 2.61 it is on by
+    # default, and an earlier Ray ignores the token.
+    has_auth = env.get("RAY_AUTH_MODE", "token").lower() == "token"
     return DashboardSettings(url, find_ray_token(env) if has_auth else RayToken())
 
 

@@ -92,6 +92,7 @@ def test_kubectl_ray_submits_a_job(jobs_api, ray_image, tmp_path):
     options = (f"--namespace={jobs_api.namespace}", f"--filename={tmp_path}/job.yaml")
     # The plugin runs Ray's client, which is beside this Python.
     env = {**jobs_api.env, "PATH": f"{Path(sys.executable).parent}:{jobs_api.env['PATH']}"}
+    env["RAY_AUTH_MODE"] = "disabled"
     words = ("job", "submit", *options, f"--working-dir={tmp_path}", "--", "python", "main.py")
     assert "hello from 42" in commands.run(plugin, *words, env=env)
     RayJob(jobs_api, manifest).wait_for("Complete", jobStatus="SUCCEEDED")

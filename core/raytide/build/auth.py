@@ -102,8 +102,9 @@ def choose_auth(
 
 def _default_mode(cluster: RayCluster, default: str) -> str:
     """Returns the mode that a new cluster records, if it chooses none."""
-    exempt = cluster.has_true_annotation(keys.NO_DEFAULT_TOKEN_ANNOTATION)
-    if default == TOKEN and (exempt or dashboard_calls.find_tokenless_call(cluster)):
+    # Unless it is told so, Ray 2.61 does not start without a token.
+    default = DISABLED if cluster.has_true_annotation(keys.NO_DEFAULT_TOKEN_ANNOTATION) else default
+    if default == TOKEN and dashboard_calls.find_tokenless_call(cluster):
         return UNSET
     has_sources = any(group.has_env_from for group in cluster.groups_by_path().values())
     return default + (keys.UNLESS_ENV_FROM if has_sources else "")

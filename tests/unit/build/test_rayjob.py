@@ -149,6 +149,8 @@ def test_the_agent_and_the_submitter_get_the_token_that_ray_has(fields, has_toke
     alone = pods.agent_pod(attempt_of(job), "agent")["spec"]["containers"][0]
     tokens = [env_of(each).get("RAY_AUTH_TOKEN") for each in (ray, agent, submitter, alone)]
     assert tokens == tokens[:1] * 4 and bool(tokens[0]) == has_token
+    modes = {env_of(each)["RAY_AUTH_MODE"] for each in (ray, agent, submitter, alone)}
+    assert modes == {"token" if has_token else "disabled"}
 
 
 def test_a_token_that_env_from_may_override_reaches_the_agents_pod_with_its_volume():
