@@ -1,5 +1,6 @@
 """RayJobs with the real Kueue, Volcano and `kubectl ray`."""
 
+import re
 import sys
 from pathlib import Path
 
@@ -23,12 +24,15 @@ ON_A_GPU = (
 )
 
 
-def most_workers_at_once(history):
+def most_workers_at_once(history, *, count_terminating=True):
     present, most = set(), 0
     for change in history.changes:
         is_worker = change.body["metadata"]["labels"].get(keys.NODE_TYPE_LABEL) == "worker"
         if is_worker and change.body["spec"].get("nodeName"):
-            (present.discard if change.type == "DELETED" else present.add)(change.name)
+            is_leaving = "deletionTimestamp" in change.body["metadata"] and not count_terminating
+            (present.discard if change.type == "DELETED" or is_leaving else present.add)(
+                change.name
+            )
         most = max(most, len(present))
     return most
 
@@ -73,11 +77,20 @@ def test_j18_a_job_holds_its_volcano_queue_as_long_as_its_workers(kubernetes, jo
 
     with running_or_skip(peers.volcano.running(kubernetes)) as volcano:
         volcano.queue("one", {GPU: 1})
-        pods = History(jobs_api, kinds.POD)
+        pods, groups = History(jobs_api, kinds.POD), History(jobs_api, kinds.VOLCANO_POD_GROUP)
         for job in [create("first"), create("second")]:
             job.wait_for("Complete", jobStatus="SUCCEEDED")
-        assert most_workers_at_once(pods) == 1
-        until("no PodGroup", lambda: not jobs_api.list(kinds.VOLCANO_POD_GROUP))
+        # Volcano's queue stops counting a Pod as soon as it is terminating.
+        assert most_workers_at_once(pods, count_terminating=False) == 1
+        until("both PodGroups to go", lambda: len(groups.names("DELETED")) == 2)
+        for name in ("first", "second"):
+            worker, pod_group = (
+                history.first(
+                    "its end", lambda c, w=words: c.type == "DELETED" and re.search(w, c.name)
+                )
+                for history, words in ((pods, f"^{name}-.*-worker-"), (groups, f"^ray-{name}-"))
+            )
+            assert worker.time <= pod_group.time
 
 
 def test_kubectl_ray_submits_a_job(jobs_api, ray_image, tmp_path):

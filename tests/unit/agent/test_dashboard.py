@@ -18,6 +18,12 @@ async def test_the_token_is_sent_only_in_token_mode(ray, mode, sent):
     assert ray.requests[0].headers.get("Authorization") == sent
 
 
+async def test_a_token_is_sent_if_no_mode_is_set(ray):
+    async with connect(ray, RAY_AUTH_TOKEN="t") as dashboard:
+        await dashboard.job("j")
+    assert ray.requests[0].headers["Authorization"] == "Bearer t"
+
+
 async def test_a_rotated_token_is_read_again(ray, tmp_path):
     file = tmp_path / "token"
     async with connect(ray, RAY_AUTH_MODE="token", RAY_AUTH_TOKEN_PATH=str(file)) as dashboard:
