@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -70,6 +71,8 @@ class Faults:
         self.world, self.injected, self.steps = None, [], 0
         # The seconds by which the watches of a program and resource lag.
         self.lags = {}
+        # The programs that have lost a message, and the epoch times at which late ones arrived.
+        self.unheard, self.late_arrivals = set(), []
 
     def faults_at(self, number, step, moment):
         return ()
@@ -108,14 +111,15 @@ class Faults:
                 self.inject(name)
                 continue
             self.injected.append((self.world.clock.now, name))
+            self.unheard.add(step.who)
             if name == LATE_REQUEST:
-                self.world.clock.later(_LATE_SECONDS, _arrive_unheard, arrive)
+                self.world.clock.later(_LATE_SECONDS, self._arrive_late, arrive)
             raise step.error
 
-
-def _arrive_unheard(arrive):
-    with suppress(ApiError, DashboardError):
-        arrive()
+    def _arrive_late(self, arrive):
+        self.late_arrivals.append(round(time.time(), 3))
+        with suppress(ApiError, DashboardError):
+            arrive()
 
 
 @dataclass(frozen=True)

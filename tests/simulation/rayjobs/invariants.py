@@ -26,6 +26,8 @@ class Invariants:
         self._world, self._broken = world, []
         # The runs that a submitter's own command has repeated, which no operator can rule out.
         self.resubmitted = []
+        # The runs whose request reached Ray after its sender had given up, and its attempt ended.
+        self.belated = []
         # When each Ray job's final status was first in its agent's report.
         self._reported = {}
         world.start_listeners.append(self._on_start)
@@ -41,6 +43,8 @@ class Invariants:
             self._raise_if_broken()
             job.wait()
         world.faults.stop()
+        # A request may still be on its way.
+        world.run(5)
         world.run(_TIDY_SECONDS, lambda: not any(self._leftovers()))
         self._raise_if_broken()
         assert not (left := list(self._leftovers())), f"left behind: {left}"
@@ -68,7 +72,13 @@ class Invariants:
             self.resubmitted.append(run)
             return
         self._require(not is_repeat, "ran twice")
-        self._require(not any(each.is_running for each in job.runs), "attempts overlap: drivers")
+        is_current = run.attempt == (job.status.ray_cluster_name, job.status.job_id)
+        is_late = run.record.start_time in self._world.faults.late_arrivals
+        if is_late and (job.is_deleted or not is_current):
+            self.belated.append(run)
+            return
+        others = (each for each in job.runs if each not in self.belated)
+        self._require(not any(each.is_running for each in others), "attempts overlap: drivers")
 
     def _is_known_limit(self, run):
         """Whether a command has submitted to an empty head before the operator could stop it."""
@@ -137,7 +147,8 @@ class Invariants:
         for job in world.jobs.values():
             drivers = (each for ray in world.rays.values() for each in ray.jobs.values())
             if any(
-                d.job == job.name and _may_run(d) and d not in self.resubmitted for d in drivers
+                d.job == job.name and _may_run(d) and d not in (*self.resubmitted, *self.belated)
+                for d in drivers
             ):
                 yield f"a driver of {job.name}"
             of_job = f"{keys.ORIGIN_NAME_LABEL}={job.name}"

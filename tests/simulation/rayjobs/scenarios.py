@@ -106,7 +106,8 @@ class Scenario:
     def _check_outcome(self, job):
         faults, status = job.world.faults, job.status
         # Nothing takes the place of a submitter that has died too often before it submitted.
-        if faults.has_injected("kill submitter", "evict submitter") and not job.runs:
+        has_died = faults.has_injected("kill submitter", "evict submitter")
+        if not job.runs and (has_died or faults.unheard & {*containers.SUBMITTERS}):
             return
         assert (job.state, status.failed) == self.outcome, f"wrong outcome: {status.message}"
         mode = job.body["spec"].get("submissionMode", K8S_JOB_MODE)

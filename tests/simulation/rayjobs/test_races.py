@@ -7,6 +7,7 @@ from raytide.api.rayjob.spec import HTTP_MODE, K8S_JOB_MODE
 from raytide.meta import kinds
 from raytide_agent.job import decide
 from raytide_operator.controllers.rayjob import apply as writes
+from raytide_operator.controllers.rayjob import observe
 from raytide_operator.controllers.rayjob.plan import (
     agent,
     cleanup,
@@ -17,7 +18,7 @@ from raytide_operator.controllers.rayjob.plan import (
     transitions,
 )
 from tests.simulation.rayjobs import containers, kuberay
-from tests.simulation.rayjobs.faults import AFTER, BEFORE, LOST_ANSWER, Faults
+from tests.simulation.rayjobs.faults import AFTER, BEFORE, LATE_REQUEST, LOST_ANSWER, Faults
 from tests.simulation.rayjobs.invariants import checked_world
 from tests.simulation.rayjobs.scenarios import (
     CLEAN_UP,
@@ -89,6 +90,16 @@ def lose_the_head_of_a_driver_on_a_worker_that_has_to_stop():
 def suspend_while_the_submitter_starts():
     """It submits after its Job has gone, and exits before the agent has looked again."""
     SCENARIOS["shared, early suspend, program"].run(Script((AFTER, "POST job", LOST_ANSWER)))
+
+
+def suspend_before_the_watches_have_shown_the_submitter():
+    world, invariants = checked_world()
+    world.faults.lags = {("operator", kind.path(None)): 1 for kind in (kinds.JOB, kinds.POD)}
+    job = apply(world, (30, "SUCCEEDED"), **ON_SHARED, **PROGRAM)
+    job.wait(lambda: world.running(containers.PROGRAM)).edit(suspend=True)
+    job.wait(lambda: job.state == "Suspended").edit(suspend=False)
+    invariants.check()
+    assert job.state == "Complete", "wrong outcome"
 
 
 def lose_a_head_that_is_never_replaced_as_it_turns_ready():
@@ -201,6 +212,10 @@ RACES = {
         (submission, "_may_yet_submit", _always(False)),
         "attempts overlap: drivers",
     ),
+    suspend_before_the_watches_have_shown_the_submitter: (
+        (observe, "awaits_submitters_end", _always(False)),
+        "attempts overlap: drivers",
+    ),
     lose_a_head_that_is_never_replaced_as_it_turns_ready: (
         (readiness, "stays_without_head", _always(False)),
         "no end",
@@ -301,3 +316,12 @@ def test_no_other_submitter_does_so(spec):
     world.faults.inject("kill submitter")
     invariants.check()
     assert (job.state, len(job.runs)) == ("Failed", 1)
+
+
+def test_a_request_that_reaches_ray_after_the_deletion_of_its_rayjob_is_not_stopped():
+    """Ray cannot be told to refuse an id, and the agent has gone by then."""
+    world, invariants = checked_world(Script(*[(BEFORE, "POST job", LATE_REQUEST)] * 3))
+    job = apply(world, NEVER_ENDS, **ON_SHARED).wait(lambda: world.faults.injected)
+    job.delete()
+    invariants.check()
+    assert invariants.belated == job.runs != []

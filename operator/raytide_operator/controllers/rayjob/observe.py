@@ -4,16 +4,18 @@ from dataclasses import replace
 
 from raytide.api.rayjob.spec import RayJob
 from raytide.api.rayjob.status import Deployment, RayJobStatus, read_job_status
+from raytide.kube.client import MAX_PAGE_BYTES
 from raytide.meta import keys, kinds, names
 from raytide.protocol.agent import read_agent_report
 from raytide.validation.rayjob import parse_job
 from raytide_operator.controllers.raycluster.kueue import read_workload
 from raytide_operator.controllers.raycluster.status.volcano import next_poll_after
-from raytide_operator.controllers.rayjob.plan.records import Cluster
+from raytide_operator.controllers.rayjob.plan.records import Cluster, read_job_pod, read_submitter
 from raytide_operator.controllers.rayjob.plan.snapshot import Snapshot, Timer
+from raytide_operator.controllers.rayjob.plan.submission import awaits_submitters_end
 from raytide_operator.controllers.rayjob.plan.timers import next_timers
 from raytide_operator.controllers.rayjob.state import CachedJob
-from raytide_operator.controllers.rayjob.watches import Watches
+from raytide_operator.controllers.rayjob.watches import OF_A_JOB, Watches
 from raytide_operator.runtime.controller import Context
 from raytide_operator.runtime.object_store import ObjectKey
 
@@ -57,12 +59,29 @@ class Observer:
             failures=state.failures,
             now=self._kube.clock.now(),
         )
+        if awaits_submitters_end(snapshot):
+            snapshot = await self._with_current_submitter(snapshot)
         timers = state.timers if state.attempt == snapshot.attempt else {}
         state.attempt, state.timers = (
             snapshot.attempt,
             next_timers(replace(snapshot, timers=timers)),
         )
         return replace(snapshot, timers=state.timers)
+
+    async def _with_current_submitter(self, snapshot: Snapshot) -> Snapshot:
+        """Reads the Job and then its Pods, since the caches may not have seen either yet."""
+        job = snapshot.job
+        body = await self._kube.get(kinds.JOB, job.namespace, job.name)
+        submitter = read_submitter(body) if body else None
+        labels = f"{OF_A_JOB},{keys.ORIGIN_NAME_LABEL}={job.name}"
+        found = await self._kube.list_all(
+            kinds.POD, job.namespace, labels, most_bytes=MAX_PAGE_BYTES
+        )
+        return replace(
+            snapshot,
+            submitter=submitter if submitter and submitter.owner.uid == job.uid else None,
+            submitter_pods=[pod for pod in map(read_job_pod, found) if not pod.is_agent],
+        )
 
     async def _cluster(self, key: ObjectKey, status: RayJobStatus) -> Cluster | None:
         """Returns the cluster. One that the cache lacks may be new, or another operator's."""

@@ -5,6 +5,7 @@ from enum import Enum, auto
 from raytide.api.rayjob.spec import HTTP_MODE, INTERACTIVE_MODE, SIDECAR_MODE
 from raytide.api.rayjob.status import Deployment, JobStatus
 from raytide.build.rayjob.request import is_submitted_by_its_job, job_request
+from raytide.meta import kinds
 from raytide.meta.base import Json
 from raytide.meta.times import parse_timestamp
 from raytide.protocol.agent import JobOrder, Orders
@@ -77,6 +78,13 @@ def has_taken_stop(snapshot: Snapshot) -> bool:
     # Ray stops a PENDING job once it has placed it.
     not_begun = report.status in ("", JobStatus.PENDING) or report.failure is not None
     return report.status in JobStatus.FINAL or (report.stop_sent and not_begun)
+
+
+def awaits_submitters_end(snapshot: Snapshot) -> bool:
+    """Whether the attempt has to stop, and its Job may yet submit what Ray has not shown."""
+    has_agent = any(owned.kind == kinds.CONFIG_MAP for owned in snapshot.owned_objects)
+    is_unseen = snapshot.may_be_submitted and not snapshot.status.job_status and has_agent
+    return is_unseen and must_stop(snapshot) and submitted_by(snapshot) is SubmittedBy.JOB
 
 
 def _may_yet_submit(snapshot: Snapshot) -> bool:

@@ -7,12 +7,18 @@ from raytide_operator.controllers.rayjob.plan import cleanup, readiness, transit
 from raytide_operator.controllers.rayjob.plan.agent import SILENT_SECONDS
 from raytide_operator.controllers.rayjob.plan.objects import REPLACE_SECONDS
 from raytide_operator.controllers.rayjob.plan.snapshot import Snapshot, Timer
-from raytide_operator.controllers.rayjob.plan.submission import is_stopped, must_stop
+from raytide_operator.controllers.rayjob.plan.submission import (
+    awaits_submitters_end,
+    is_stopped,
+    must_stop,
+)
 
 # How long a new agent may take to report before the status says so.
 FIRST_REPORT_SECONDS = 20
 # How long the deletion of a RayJob waits for its driver to stop. Its own cluster goes anyway.
 _DELETION_SECONDS = {True: 30, False: 5}
+# No watch may tell of the end of a submitter that was read past the caches.
+_SUBMITTER_POLL_SECONDS = 5
 
 
 def next_timers(snapshot: Snapshot) -> Mapping[Timer, float]:
@@ -56,6 +62,8 @@ def _waits(snapshot: Snapshot) -> Iterator[float]:
         ends = [transitions.FINAL_STATUS_DELAY, cleanup.LOG_SECONDS, log, log + cleanup.LOG_SECONDS]
         ends += cleanup.policy_delays(snapshot).values()
         yield from (seconds - snapshot.since_end for seconds in ends)
+    if awaits_submitters_end(snapshot) and transitions.waits_for_stop(snapshot):
+        yield _SUBMITTER_POLL_SECONDS
     if snapshot.submitter and snapshot.submitter.failure:
         yield snapshot.submitter.created + REPLACE_SECONDS - now
     for timer in snapshot.timers.keys() & limits.keys():

@@ -166,7 +166,8 @@ def _initialize(snapshot: Snapshot, status: RayJobStatus) -> RayJobStatus:
     if not status.job_id:
         return _begin(snapshot, status.ray_cluster_name)
     # A Job that submits is made first, so that a missing one is later known to have been deleted.
-    awaits_job = by is SubmittedBy.JOB and snapshot.submitter is None
+    has_job = snapshot.submitter and snapshot.submitter.attempt in ("", snapshot.attempt)
+    awaits_job = by is SubmittedBy.JOB and not has_job
     state, message = (snapshot.state, status.message) if awaits_job else (Deployment.RUNNING, "")
     return _changed(status, state, dashboard_url=address, message=message)
 
