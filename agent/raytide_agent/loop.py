@@ -59,11 +59,12 @@ class _Agent:
         async with self._tasks:
             watching = self._tasks.create_task(informer.run())
             await terminated.wait()
+            was_refused = informer.error is not None
             await self._linger()
             watching.cancel()
             self._pause()
         if self._runner:
-            await self._leave(self._runner)
+            await self._leave(self._runner, was_refused=was_refused)
 
     def _on_orders(self, old: Orders | None, new: Orders | None) -> None:
         if new is None:
@@ -95,9 +96,9 @@ class _Agent:
                 return
             await asyncio.sleep(0.1)
 
-    async def _leave(self, runner: JobRunner) -> None:
+    async def _leave(self, runner: JobRunner, *, was_refused: bool) -> None:
         """Stops the job if its RayJob is going, and writes the last report."""
-        if runner.is_unfinished and await self._is_job_unwanted(runner.order):
+        if runner.is_unfinished and await self._is_job_unwanted(runner.order, was_refused):
             try:
                 await asyncio.wait_for(runner.stop_once(), _LAST_CALL_SECONDS)
             except (DashboardError, TimeoutError) as error:
@@ -105,14 +106,15 @@ class _Agent:
         with suppress(ApiError, TimeoutError):
             await asyncio.wait_for(runner.reporter.write(only_changes=True), _LAST_WRITE_SECONDS)
 
-    async def _is_job_unwanted(self, order: JobOrder) -> bool:
+    async def _is_job_unwanted(self, order: JobOrder, was_refused: bool) -> bool:
+        """Whether the RayJob is going. Rights that were lost before SIGTERM are no sign of that."""
         if order.stop:
             return True
         reading = self._kube.get(kinds.CONFIG_MAP, self._settings.namespace, self._orders_name)
         try:
             config_map = await asyncio.wait_for(reading, _LAST_CALL_SECONDS)
         except ApiError as error:
-            return error.status in _GONE
+            return error.status in _GONE and not was_refused
         except TimeoutError:
             return False
         orders = read_orders(config_map)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from raytide.api.raycronjob.status import read_cron_job_status
 from raytide.api.rayjob.deletion import POLICY_ORDER
 from raytide.api.rayjob.spec import HTTP_MODE, RayJob
-from raytide.api.rayjob.status import Deployment, JobStatus, RayJobStatus, read_job_status
+from raytide.api.rayjob.status import Deployment, RayJobStatus, read_job_status
 from raytide.build.options import BuildOptions
 from raytide.build.rayjob.warnings import job_warnings
 from raytide.meta import names
@@ -32,7 +32,7 @@ def assess_job(
         return _report(body, "it is left to MultiKueue, as now", taken_over=False)
     if status.observed_generation:
         return _report(body, _ALREADY_OURS, taken_over=False)
-    state = _state_before_validation_failed(status)
+    state = status.state_before_validation
     if state in Deployment.FINISHED:
         owned = (c for c in clusters if is_controlled_by(c["metadata"], body["metadata"]))
         cluster = next((c for c in owned if "deletionTimestamp" not in c["metadata"]), None)
@@ -78,16 +78,6 @@ def _report(
         takeover=takeover,
         findings=[MigrationFinding(severity="changes", message=text) for text in changes],
     )
-
-
-def _state_before_validation_failed(status: RayJobStatus) -> str:
-    """Returns the state that Raytide goes on from. KubeRay also fails jobs that have started."""
-    if status.state != Deployment.VALIDATION_FAILED or not status.ray_cluster_name:
-        return status.state
-    if not status.end_time:
-        return Deployment.RUNNING if status.dashboard_url else Deployment.INITIALIZING
-    is_complete = status.job_status in (JobStatus.SUCCEEDED, JobStatus.STOPPED)
-    return Deployment.COMPLETE if is_complete else Deployment.FAILED
 
 
 def _takeover(job: RayJob, state: str, status: RayJobStatus) -> str:

@@ -18,7 +18,9 @@ LIMITS_FOR_LOG = {"cpu": "1", "memory": "1Gi"}
 # Queues such as Kueue's reserve nothing for the agent, so this is as little as starts in time.
 _GUARANTEED = {"cpu": "200m", "memory": "128Mi"}
 _VOLUME = "agent-credential"
-_REACHED_ON_LOOPBACK = ("", "0.0.0.0", "::", "127.0.0.1", "localhost")
+# By the address that the dashboard listens on. Any other is taken to be the Pod's.
+_LOOPBACK = dict.fromkeys(("", "0.0.0.0", "127.0.0.1"), "127.0.0.1")
+_LOOPBACK |= {"localhost": "localhost", "::": "::1", "::1": "::1"}
 
 
 def add_agent(pod: Json, blueprint: Blueprint, agent: str) -> None:
@@ -26,8 +28,8 @@ def add_agent(pod: Json, blueprint: Blueprint, agent: str) -> None:
     spec, cluster = pod["spec"], blueprint.cluster
     prints_log = cluster.metadata.labels.get(keys.SUBMISSION_MODE_LABEL) == "SidecarMode"
     variable = protocol.DASHBOARD_HOST_VARIABLE
-    on_loopback = cluster.head.start_params.get("dashboard-host", "") in _REACHED_ON_LOOPBACK
-    host = plain(variable, "127.0.0.1") if on_loopback else from_field(variable, "status.podIP")
+    loopback = _LOOPBACK.get(cluster.head.start_params.get("dashboard-host", "").strip("\"' "))
+    host = plain(variable, loopback) if loopback else from_field(variable, "status.podIP")
     container = agent_container(
         spec, blueprint.options, agent, host, ports_of(cluster.head).dashboard
     )

@@ -179,7 +179,7 @@ def _cluster_errors(job: RayJob, fields: Json, cluster: RayCluster | None) -> It
     if job.cluster_spec is None and not fields.get("clusterSelector"):
         yield FieldError(f"spec.{_CLUSTER}", "is needed, unless clusterSelector names a cluster")
     if job.spec.cluster_selector and not re.fullmatch(
-        r"[a-z0-9.-]{1,253}", job.selected_cluster or ""
+        r"[a-z0-9][a-z0-9.-]{0,252}", job.selected_cluster or ""
     ):
         cause = f"needs the key {keys.CLUSTER_LABEL}, with the name of a RayCluster"
         yield FieldError("spec.clusterSelector", cause)

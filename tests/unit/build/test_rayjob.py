@@ -88,6 +88,15 @@ def test_the_job_that_only_follows_the_log_keeps_the_templates_pod_and_holds_no_
             True,
         ),
         ({"runtimeEnvYAML": "working_dir: s3://a/b.zip\npip: [torch]"}, False),
+        ({"submitterPodTemplate": template(spec={"initContainers": [{"name": "stage"}]})}, True),
+        (
+            {
+                "submitterPodTemplate": template(
+                    spec={"initContainers": [{"name": "proxy", "restartPolicy": "Always"}]}
+                )
+            },
+            False,
+        ),
         ({"runtimeEnvYAML": "py_modules: [./lib]"}, True),
         ({"runtimeEnvYAML": "pip: requirements.txt", "submissionMode": "SidecarMode"}, True),
     ],
@@ -183,3 +192,33 @@ def test_the_jobs_service_claims_no_address_or_port_that_the_clusters_holds():
     spec = children.head_service(job, cluster, OPTIONS)["spec"]
     assert spec["selector"][keys.CLUSTER_LABEL] == "train-abcde"
     assert "clusterIP" not in spec and "nodePort" not in str(spec)
+
+
+def test_the_jobs_load_balancer_is_as_internal_as_the_clusters():
+    internal = {"networking.gke.io/load-balancer-type": "Internal"}
+    service = {"metadata": {"annotations": internal}, "spec": {"type": "LoadBalancer"}}
+    job = job_of(cluster={"head": {"template": template(), "headService": service}})
+    built = children.head_service(job, cluster_of(job).cluster, OPTIONS)
+    assert built["metadata"]["annotations"] == internal
+
+
+def test_the_id_and_the_address_are_filled_in_wherever_kuberay_does():
+    text = "env_vars: {A: $RAY_JOB_SUBMISSION_ID, B: 'x${RAY_DASHBOARD_ADDRESS}', "
+    text += "C: $RAY_JOB_SUBMISSION_IDS}"
+    request = request_of(job_of(entrypoint="run $(RAY_JOB_SUBMISSION_ID)", runtimeEnvYAML=text))
+    assert request["entrypoint"] == "run id"
+    filled = {"A": "id", "B": "xhead:8265", "C": "$RAY_JOB_SUBMISSION_IDS"}
+    assert request["runtime_env"] == {"env_vars": filled}
+
+
+@pytest.mark.parametrize(("written", "host"), [("0.0.0.0", "127.0.0.1"), ("::", "::1")])
+def test_the_agent_calls_the_dashboard_on_the_loopback_that_it_listens_on(written, host):
+    head = {"template": template(), "rayStartParams": {"dashboard-host": written}}
+    agent = head_of(job_of(cluster={"head": head}))["spec"]["containers"][1]
+    assert env_of(agent)["RAYTIDE_DASHBOARD_HOST"] == host
+
+
+def test_the_agents_pod_has_no_annotation_for_a_container_that_it_lacks():
+    annotations = {"container.apparmor.security.beta.kubernetes.io/ray": "unconfined", "a": "b"}
+    job = job_of(submitterPodTemplate=template(metadata={"annotations": annotations}))
+    assert pods.agent_pod(attempt_of(job), "agent")["metadata"]["annotations"] == {"a": "b"}

@@ -32,6 +32,7 @@ def older(success, failure):
         ({"name": "a.b"}, "metadata.name", "dashes"),
         ({"rayClusterSpec": None}, "spec.rayClusterSpec", "is needed"),
         ({"clusterSelector": {"app": "a"}}, "spec.clusterSelector", "ray.io/cluster"),
+        ({"clusterSelector": {"ray.io/cluster": "."}}, "spec.clusterSelector", "name"),
         ({"submissionMode": "HttpMode"}, "spec.submissionMode", "HTTPMode"),
         ({"backoffLimit": -1}, "spec.backoffLimit", "from 0"),
         ({"backoffLimit": "two"}, "spec.backoffLimit", "integer"),

@@ -108,6 +108,17 @@ class RayJobStatus(ApiModel):
     def state(self) -> str:
         return self.job_deployment_status
 
+    @property
+    def state_before_validation(self) -> str:
+        """The state to go on from. KubeRay also marks started jobs as ValidationFailed."""
+        if self.state != Deployment.VALIDATION_FAILED or not self.ray_cluster_name:
+            return self.state
+        if not self.end_time:
+            has_run = self.dashboard_url and self.job_id
+            return Deployment.RUNNING if has_run else Deployment.INITIALIZING
+        is_complete = self.job_status in (JobStatus.SUCCEEDED, JobStatus.STOPPED)
+        return Deployment.COMPLETE if is_complete else Deployment.FAILED
+
     def condition(self, kind: str) -> Condition | None:
         return next((found for found in self.conditions if found.type == kind), None)
 

@@ -78,11 +78,15 @@ def head_service(job: RayJob, cluster: RayCluster, options: BuildOptions) -> Jso
     blueprint = Blueprint(cluster, options, auth.Auth(auth.UNSET))
     if (name := names.default_head_service(job.name)) == blueprint.head_service:
         return None
-    spec = services.head_service(blueprint)["spec"]
+    service = services.head_service(blueprint)
+    spec, annotations = service["spec"], service["metadata"]["annotations"]
+    # The rest stays, since an annotation is what keeps a load balancer internal.
+    del annotations[keys.AUTH_MODE_ANNOTATION]
     # The cluster's own Service holds these.
     spec.pop("loadBalancerIP", None)
     if spec.get("clusterIP") != "None":
         spec = {key: value for key, value in spec.items() if not key.startswith("clusterIP")}
     spec["ports"] = [{k: v for k, v in port.items() if k != "nodePort"} for port in spec["ports"]]
     labels = {keys.NODE_TYPE_LABEL: "head", keys.IDENTIFIER_LABEL: f"{job.name}-head"}
-    return child(job, kinds.SERVICE, name, metadata={"labels": labels}, spec=spec)
+    metadata = {"labels": labels, "annotations": annotations}
+    return child(job, kinds.SERVICE, name, metadata=metadata, spec=spec)

@@ -31,6 +31,8 @@ _SHARED_WITH_AGENT = (
     *("nodeSelector", "affinity", "tolerations", "priorityClassName", "imagePullSecrets"),
     *("serviceAccountName", "securityContext", "dnsPolicy", "dnsConfig", "hostNetwork"),
 )
+# The first would claim the submitter's quota, and the second names its containers.
+_NOT_FOR_AGENT = ("kueue.x-k8s.io/", "container.apparmor.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -93,9 +95,9 @@ def agent_pod(attempt: Attempt, name: str) -> Json:
     _add_token(spec, attempt.head_pod)
     raytide_image.unset_python_variables(container)
     raytide_image.add_pull_secrets(spec, attempt.options)
-    # The submitter's labels get the agent through the same NetworkPolicies, but not its quota.
+    # The submitter's labels get the agent through the same NetworkPolicies.
     metadata = {
-        part: {k: v for k, v in given.items() if not k.startswith("kueue.x-k8s.io/")}
+        part: {k: v for k, v in given.items() if not k.startswith(_NOT_FOR_AGENT)}
         for part, given in template["metadata"].items()
     }
     metadata["labels"][keys.AGENT_LABEL] = "true"

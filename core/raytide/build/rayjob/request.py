@@ -11,6 +11,9 @@ from raytide.protocol.agent import ATTEMPT_METADATA
 ATTEMPT_VARIABLE = "RAYTIDE_JOB_ATTEMPT"
 ADDRESS_VARIABLE, ID_VARIABLE = "RAY_DASHBOARD_ADDRESS", "RAY_JOB_SUBMISSION_ID"
 _REFERENCE = re.compile(r"\$[{(]?([A-Za-z_][A-Za-z0-9_]*)")
+_GIVEN = f"({ADDRESS_VARIABLE}|{ID_VARIABLE})"
+_KUBELET_REFERENCE = re.compile(rf"\$\({_GIVEN}\)")
+_ANY_REFERENCE = re.compile(rf"\$(?:\({_GIVEN}\)|\{{{_GIVEN}\}}|{_GIVEN}\b)")
 # Every shell has its own. An envFrom is not taken to be where these come from.
 _SHELL_VARIABLES = frozenset(
     {"HOME", "HOSTNAME", "LD_LIBRARY_PATH", "PATH", "PWD", "PYTHONPATH", "RAY_ADDRESS", "USER"}
@@ -21,15 +24,22 @@ def job_request(
     job: RayJob, *, submission_id: str, attempt: str, number: int, address: str
 ) -> Json:
     """Returns the body of POST /api/jobs/. `number` counts the attempts from 1."""
-    spec, runtime_env = job.spec, job.runtime_env
+    spec, given = job.spec, {ID_VARIABLE: submission_id, ADDRESS_VARIABLE: address}
+    # Under KubeRay the kubelet fills in $(NAME), and the submitter's shell the other forms.
+    entrypoint = _KUBELET_REFERENCE.sub(lambda found: given[found[1]], spec.entrypoint)
+    runtime_env = json.loads(
+        _ANY_REFERENCE.sub(
+            lambda found: json.dumps(given[found[found.lastindex or 0]])[1:-1],
+            json.dumps(job.runtime_env),
+        )
+    )
     # A variable makes Ray start new worker processes, so only a job that needs one gets it.
     variables = {ATTEMPT_VARIABLE: str(number)} if spec.backoff_limit else {}
-    given = {ID_VARIABLE: submission_id, ADDRESS_VARIABLE: address}
-    variables |= {name: given[name] for name in given.keys() & _REFERENCE.findall(spec.entrypoint)}
+    variables |= {name: given[name] for name in given.keys() & _REFERENCE.findall(entrypoint)}
     if variables:
         runtime_env = runtime_env | {"env_vars": variables | (runtime_env.get("env_vars") or {})}
     request = {
-        "entrypoint": spec.entrypoint.strip(),
+        "entrypoint": entrypoint.strip(),
         "submission_id": submission_id,
         "runtime_env": runtime_env,
         "metadata": spec.metadata | {ATTEMPT_METADATA: attempt},
@@ -51,10 +61,18 @@ def has_own_command(job: RayJob) -> bool:
 
 
 def is_submitted_by_its_job(job: RayJob) -> bool:
-    """Whether the submission needs the submitter's own command, variables or files."""
+    """Whether the submission needs the submitter's own command, steps, variables or files."""
     if job.mode not in (K8S_JOB_MODE, SIDECAR_MODE):
         return False
-    return has_own_command(job) or bool(submitter_variables(job)) or _names_local_files(job)
+    is_prepared = has_own_command(job) or _has_init_container(job)
+    return is_prepared or bool(submitter_variables(job)) or _names_local_files(job)
+
+
+def _has_init_container(job: RayJob) -> bool:
+    """Whether the template has a step that must end before the job starts, unlike a sidecar."""
+    template = job.spec.submitter_pod_template if job.mode == K8S_JOB_MODE else None
+    steps = template["spec"].get("initContainers", ()) if template else ()
+    return any(step.get("restartPolicy") != "Always" for step in steps)
 
 
 def submitter_variables(job: RayJob) -> list[str]:

@@ -43,12 +43,17 @@ def status():
     answer.raise_for_status()
     return answer.json()["status"]
 
+def is_in_session():
+    if session.startswith("head_"):  # An older Ray is known by the id of its head node.
+        return session[5:] in client._do_request("GET", "/api/v0/nodes?limit=10000").text
+    return client._do_request("GET", "/api/version").json().get("session_name") == session
+
 def submit():
-    if client._do_request("GET", "/api/version").json().get("session_name", "") != session:
+    if not is_in_session():
         sys.exit("Ray's head has restarted, so this attempt is not submitted")
     for field in ("runtime_env", "metadata"):
         request[field] = filled(request.get(field, {}))
-    in_shell = {m[2] or m[3] for m in reference.finditer(entrypoint)} & values.keys()
+    in_shell = values.keys() & re.findall(r"\$\{?[#!]?(\w+)", entrypoint)
     if in_shell:
         own = request["runtime_env"].get("env_vars") or {}
         request["runtime_env"]["env_vars"] = {**{name: values[name] for name in in_shell}, **own}

@@ -196,6 +196,8 @@ class Applier:
             if error.status != HTTPStatus.CONFLICT:
                 raise
         self._record_event(cached, "Deleted", kind, f"{action.name}: {action.why}")
+        if action.warning:
+            self._context.events.warning(cached, action.warning.reason, action.warning.message)
 
     async def _uid_if_owned(self, cached: CachedJob, kind: Kind, name: str) -> str | None:
         found = await self._kube.get(kind, cached.key.namespace, name) or {"metadata": {}}

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from raytide.meta.base import Json
+from raytide.meta.cause import Cause
 from raytide.meta.kinds import Kind
 from raytide.protocol.agent import Orders
 from raytide_operator.runtime.owned.diff import ObjectAction
@@ -39,6 +40,7 @@ class Delete:
     # Empty for an object that no cache holds. It is looked up, and goes if the job owns it.
     uid: str
     why: str
+    warning: Cause | None = None
 
 
 Action = CreateCluster | CreateSubmitter | CreateAgentPod | Patch | Delete

@@ -15,6 +15,7 @@ from raytide_operator.runtime.owned.diff import diff_objects
 
 # An agent that has written nothing for this long is replaced.
 SILENT_SECONDS = 3 * HEARTBEAT_SECONDS
+_SILENT = "it reports nothing"
 
 
 def plan_agent(snapshot: Snapshot) -> Plan:
@@ -69,10 +70,15 @@ def _pod_deletions(snapshot: Snapshot, *, has_work: bool) -> Iterator[Action]:
         reasons = {
             "its attempt has ended": not (has_work and snapshot.may_be_submitted),
             "it has ended": pod.ended is not None,
-            "it reports nothing": is_silent(snapshot) and has_had_time,
+            _SILENT: is_silent(snapshot) and has_had_time,
         }
         if not pod.terminating and (why := next(filter(reasons.get, reasons), None)):
             yield Delete(kinds.POD, pod.name, pod.uid, why)
+            # Its token may be what fails, for example after the signing key was rotated.
+            secrets = (
+                o for o in snapshot.owned_objects if o.kind == kinds.SECRET and why == _SILENT
+            )
+            yield from (Delete(kinds.SECRET, o.name, o.uid, "it is made anew") for o in secrets)
 
 
 def _needs_new_pod(snapshot: Snapshot) -> bool:
@@ -82,7 +88,7 @@ def _needs_new_pod(snapshot: Snapshot) -> bool:
         return False
     if any(not pod.terminating for pod in snapshot.agent_pods):
         return False
-    # Nothing restarts a container of the head in SidecarMode.
+    # In SidecarMode the kubelet does not restart an agent that has exited with 0.
     agent = snapshot.head.agent if snapshot.job.mode == SIDECAR_MODE else None
     has_exited = agent is not None and agent.ever_ran and agent.running_since is None
     return not has_agent_in_head(snapshot) or has_exited or is_silent(snapshot)

@@ -1,46 +1,20 @@
 """Deciding what is deleted after an attempt, and what that has to wait for."""
 
+import math
 from collections.abc import Mapping
 
 from raytide.api.rayjob.deletion import POLICY_ORDER, Policy
-from raytide.api.rayjob.spec import SIDECAR_MODE, RayJob
+from raytide.api.rayjob.spec import SIDECAR_MODE
 from raytide.api.rayjob.status import Deployment, JobStatus
 from raytide.build.rayjob.pods import BY_COMMAND
+from raytide.rayconfig.job_deletion import deletion_delays
+from raytide.rayconfig.resources import asks_for_no_gpu
 from raytide_operator.controllers.rayjob.plan.snapshot import Snapshot
 
 # How long the head stays for its log to be copied, and for the workers to go before it.
 LOG_SECONDS = 30
-# A user's own command may have more to do after the job. KubeRay waits as long.
-COMMAND_SECONDS = 300
-
-
-def deletion_delays(
-    job: RayJob, state: str, job_status: str, *, deletes_job: bool = False
-) -> Mapping[Policy, int]:
-    """Returns the policies for a job that has finished in this way, each with its delay.
-
-    `deletes_job` is the operator's setting that makes shutdownAfterJobFinishes delete the RayJob.
-    """
-    spec, strategy = job.spec, job.spec.deletion_strategy
-    failed = state == Deployment.FAILED
-    if strategy and strategy.deletion_rules:
-        conditions = [(rule.policy, rule.condition) for rule in strategy.deletion_rules]
-        # Without this, a job that fails by a deadline would match nothing, and keep its GPUs.
-        is_covered = any(condition.job_deployment_status for _, condition in conditions)
-        results = {job_status, *([JobStatus.FAILED] if failed and not is_covered else [])}
-        delays: dict[Policy, int] = {}
-        for policy, condition in conditions:
-            if condition.job_status in results or condition.job_deployment_status == state:
-                delays[policy] = min(
-                    condition.ttl_seconds, delays.get(policy, condition.ttl_seconds)
-                )
-        return delays
-    if strategy and (failed or job_status == JobStatus.SUCCEEDED):
-        chosen = strategy.on_success if job_status == JobStatus.SUCCEEDED else strategy.on_failure
-        return {chosen.policy: spec.ttl_seconds_after_finished} if chosen and chosen.policy else {}
-    if spec.shutdown_after_job_finishes:
-        return {"DeleteSelf" if deletes_job else "DeleteCluster": spec.ttl_seconds_after_finished}
-    return {}
+# For a Pod that starts late, or a user's command that has more to do. KubeRay waits as long.
+LONGEST_LOG_SECONDS = 300
 
 
 def policy_delays(snapshot: Snapshot) -> Mapping[Policy, int]:
@@ -67,10 +41,27 @@ def due_policy(snapshot: Snapshot) -> Policy | None:
     return due[-1] if due else None
 
 
-def log_seconds(snapshot: Snapshot) -> int:
+def log_seconds(snapshot: Snapshot) -> float:
+    """Returns for how long after the job's end its log is waited for."""
     submitter = snapshot.submitter
-    has_command = submitter and submitter.attempt and submitter.submits == BY_COMMAND
-    return COMMAND_SECONDS if has_command and not snapshot.is_finished else LOG_SECONDS
+    if snapshot.is_finished or submitter is None:
+        return LOG_SECONDS
+    if submitter.attempt and submitter.submits == BY_COMMAND:
+        return LONGEST_LOG_SECONDS
+    if not _is_wait_free(snapshot):
+        return LOG_SECONDS
+    # A Pod that is slow to start gets its time from then on.
+    pods, end = snapshot.pods_of_submitter, snapshot.now - snapshot.since_end
+    starts = (pod.running_since or (end if pod.ended else math.inf) for pod in pods)
+    return min(LONGEST_LOG_SECONDS, LOG_SECONDS + max(0, max(starts, default=math.inf) - end))
+
+
+def _is_wait_free(snapshot: Snapshot) -> bool:
+    """Whether only a head without GPUs is kept for the log, and no quota is."""
+    cluster, head, report = snapshot.own_cluster, snapshot.head, snapshot.report
+    if snapshot.job.queue or not (cluster and cluster.parsed and head and report):
+        return False
+    return report.driver_ip == head.ip and asks_for_no_gpu(cluster.parsed.head)
 
 
 def has_uncopied_log(snapshot: Snapshot) -> bool:

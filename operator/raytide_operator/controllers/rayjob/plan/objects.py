@@ -7,6 +7,7 @@ from raytide.build.rayjob import children
 from raytide.build.rayjob.pods import BY_COMMAND
 from raytide.build.rayjob.request import has_own_command
 from raytide.meta import keys, kinds
+from raytide.meta.cause import Cause
 from raytide_operator.controllers.rayjob.plan import agent, cleanup, readiness
 from raytide_operator.controllers.rayjob.plan.actions import (
     Action,
@@ -29,6 +30,7 @@ from raytide_operator.runtime.owned.diff import ObjectAction, diff_objects
 
 # The youngest age at which a failed Job is replaced, so that one that cannot run is not hammered.
 REPLACE_SECONDS = 10
+_LOG_NOT_COPIED = Cause("LogNotCopied", "The cluster is deleted before all of the log was copied")
 _ENDING = (Deployment.RETRYING, Deployment.SUSPENDING)
 
 
@@ -79,7 +81,11 @@ def _delete_cluster(snapshot: Snapshot, cluster: Cluster, why: str) -> Iterator[
         keys.JOB_UID_ANNOTATION
     ):
         yield Delete(kinds.VOLCANO_POD_GROUP, f"ray-{snapshot.job.name}-pg", "", why)
-    yield Delete(kinds.RAY_CLUSTER, cluster.name, cluster.uid, why)
+    is_cut_short = (
+        snapshot.state not in _ENDING and snapshot.head and cleanup.has_uncopied_log(snapshot)
+    )
+    warning = _LOG_NOT_COPIED if is_cut_short else None
+    yield Delete(kinds.RAY_CLUSTER, cluster.name, cluster.uid, why, warning)
 
 
 def _submitter_changes(snapshot: Snapshot) -> Iterator[Action]:

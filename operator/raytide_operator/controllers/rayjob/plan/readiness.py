@@ -1,6 +1,5 @@
 """Whether a job's cluster is ready for it, and whether it still has the job's driver."""
 
-from raytide.api.raycluster.spec import RayCluster
 from raytide.api.rayjob.spec import SIDECAR_MODE
 from raytide.api.rayjob.status import JobStatus, RayJobStatus
 from raytide.meta import keys
@@ -8,7 +7,6 @@ from raytide.meta.cause import Cause
 from raytide.meta.times import parse_timestamp
 from raytide.pods.containers import Container
 from raytide.rayconfig.ports import ports_of
-from raytide.rayconfig.resources import GPU, asks_for_no_gpu, ray_resources
 from raytide_operator.controllers.rayjob.plan.snapshot import Snapshot
 
 
@@ -35,6 +33,9 @@ def _has_enough_ready(snapshot: Snapshot) -> bool:
         return snapshot.head.ray.ready
     if status.is_true("Ready") if status.condition("Ready") else status.state == "ready":
         return True
+    # As under KubeRay, a cluster that was whole once takes jobs even while it lacks a worker.
+    if least is None and snapshot.shares_cluster and status.is_true("RayClusterProvisioned"):
+        least = 0
     return (
         least is not None and snapshot.head.ready and (status.ready_worker_replicas or 0) >= least
     )
@@ -90,21 +91,3 @@ def stays_without_head(snapshot: Snapshot) -> bool:
         return False
     parsed = cluster.parsed
     return parsed is not None and parsed.has_true_annotation(keys.NO_HEAD_RESTART_ANNOTATION)
-
-
-def can_add_node_for(resources: dict[str, float], cluster: RayCluster | None) -> bool:
-    """Whether some worker group's nodes may hold these Ray resources, as far as the spec tells."""
-    if cluster is None or not resources:
-        return True
-    for group in cluster.workers:
-        known = ray_resources(group)
-        # Ray detects what `ray start` is not told.
-        detected = {"CPU", "memory"} | (set() if asks_for_no_gpu(group) else {GPU})
-        missing = (
-            name
-            for name, amount in resources.items()
-            if known.totals().get(name, amount if name in detected else 0) < amount
-        )
-        if (group.ceiling if cluster.autoscaled else group.desired_replicas) and not any(missing):
-            return True
-    return False

@@ -23,6 +23,8 @@ class Timer(Enum):
 
     # Since a Pod of the starting cluster first had an error.
     POD_ERROR = auto()
+    # Since that error was last seen.
+    POD_RECOVERY = auto()
     # Since the driver has had to stop.
     STOP = auto()
     # Since Ray's status has been final.

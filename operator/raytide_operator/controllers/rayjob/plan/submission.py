@@ -9,7 +9,7 @@ from raytide.meta import kinds
 from raytide.meta.base import Json
 from raytide.meta.times import parse_timestamp
 from raytide.protocol.agent import JobOrder, Orders
-from raytide_operator.controllers.rayjob.plan.readiness import can_add_node_for
+from raytide.rayconfig.driver import can_add_node_for
 from raytide_operator.controllers.rayjob.plan.snapshot import Snapshot
 
 

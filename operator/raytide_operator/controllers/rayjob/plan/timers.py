@@ -15,6 +15,8 @@ from raytide_operator.controllers.rayjob.plan.submission import (
 
 # How long a new agent may take to report before the status says so.
 FIRST_REPORT_SECONDS = 20
+# An error that has stayed away for this long is over.
+_RECOVERY_SECONDS = 60
 # How long the deletion of a RayJob waits for its driver to stop. Its own cluster goes anyway.
 _DELETION_SECONDS = {True: 30, False: 5}
 # No watch may tell of the end of a submitter that was read past the caches.
@@ -24,12 +26,13 @@ _SUBMITTER_POLL_SECONDS = 5
 def next_timers(snapshot: Snapshot) -> Mapping[Timer, float]:
     """Returns when each timer that runs now was started."""
     is_starting = snapshot.state == Deployment.INITIALIZING
+    has_error = is_starting and readiness.pod_error(snapshot) is not None
     # An error comes and goes as its container restarts.
-    had_error = is_starting and (
-        Timer.POD_ERROR in snapshot.timers or readiness.pod_error(snapshot)
-    )
+    may_return = snapshot.elapsed(Timer.POD_RECOVERY) < _RECOVERY_SECONDS
+    had_error = is_starting and Timer.POD_ERROR in snapshot.timers and may_return
     running = {
-        Timer.POD_ERROR: had_error,
+        Timer.POD_ERROR: has_error or had_error,
+        Timer.POD_RECOVERY: had_error and not has_error,
         Timer.STOP: snapshot.may_be_submitted and must_stop(snapshot),
         Timer.RESULT: snapshot.has_result,
         Timer.SILENCE: snapshot.may_be_submitted and not is_stopped(snapshot),
@@ -54,6 +57,7 @@ def _waits(snapshot: Snapshot) -> Iterator[float]:
     spec, now = snapshot.job.spec, snapshot.now
     limits = {
         Timer.POD_ERROR: [spec.start_error_deadline_seconds or 0],
+        Timer.POD_RECOVERY: [_RECOVERY_SECONDS],
         Timer.STOP: [transitions.DEADLINE_STOP_SECONDS, transitions.PATIENCE_SECONDS],
         Timer.SILENCE: [FIRST_REPORT_SECONDS, SILENT_SECONDS],
     }

@@ -41,8 +41,8 @@ def next_status(snapshot: Snapshot) -> RayJobStatus:
         return _end_attempt(snapshot)
     if state in Deployment.FINISHED:
         return _with_final_job_status(snapshot)
-    if state == Deployment.VALIDATION_FAILED and snapshot.status.ray_cluster_name:
-        return _restore(snapshot.status)
+    if (before := snapshot.status.state_before_validation) != state:
+        return _changed(snapshot.status, before, reason="", message="")
     return _begin(snapshot)
 
 
@@ -82,20 +82,6 @@ def _begin(snapshot: Snapshot, cluster: str | None = None) -> RayJobStatus:
         job_id="" if job.mode == INTERACTIVE_MODE else job_id,
         start_time=timestamp(snapshot.now),
     )
-
-
-def _restore(status: RayJobStatus) -> RayJobStatus:
-    """Returns the state that a started job had before KubeRay marked it as ValidationFailed."""
-    if status.end_time:
-        is_complete = status.job_status in (JobStatus.SUCCEEDED, JobStatus.STOPPED)
-        state = Deployment.COMPLETE if is_complete else Deployment.FAILED
-    else:
-        state = (
-            Deployment.RUNNING
-            if status.dashboard_url and status.job_id
-            else Deployment.INITIALIZING
-        )
-    return _changed(status, state, reason="", message="")
 
 
 def _advance(snapshot: Snapshot) -> RayJobStatus:
