@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import sys
 from types import SimpleNamespace
 
@@ -39,6 +40,7 @@ def run(monkeypatch):
         data = ({"submission_id": "id"}, list(variables), session)
         monkeypatch.setattr(sys, "argv", ["-c", entrypoint, *map(json.dumps, data)])
         monkeypatch.setattr(os, "environ", variables | {"RAY_DASHBOARD_ADDRESS": "head:8265"})
+        monkeypatch.setattr(signal, "signal", lambda number, handler: None)
         exec(PROGRAM, {})
         return client.submitted
 

@@ -7,8 +7,9 @@ In any other session it submits nothing, since an earlier Pod of its Job may hav
 
 # The kubelet rewrites `$$` and `$(`, so the builder escapes this text like any other argument.
 PROGRAM = r"""
-import asyncio, json, os, re, sys, time
+import asyncio, json, os, re, signal, sys, time
 
+signal.signal(signal.SIGTERM, lambda *_: os._exit(143))  # PID 1 would ignore it.
 os.environ.pop("RAY_ADDRESS", None)
 from ray.job_submission import JobSubmissionClient
 
