@@ -2,13 +2,13 @@ import pytest
 
 from raytide.build.children import children_of
 from raytide.build.options import BuildOptions
-from raytide.build.pods import head_pod
+from raytide.build.pods import Slot, head_pod, worker_pod
 from raytide.build.rayjob import children, pods
 from raytide.build.rayjob.request import is_submitted_by_its_job, job_request
 from raytide.meta import keys
 from raytide.validation.raycluster import parse_cluster
 from raytide.validation.rayjob import parse_job
-from tests.factories import blueprint_of, job_manifest, template
+from tests.factories import blueprint_of, group, job_manifest, template
 
 OPTIONS = BuildOptions(sidecar_image="raytide:test")
 PRIVATE = {"template": template(image="private/ray", spec={"imagePullSecrets": [{"name": "pull"}]})}
@@ -222,3 +222,9 @@ def test_the_agents_pod_has_no_annotation_for_a_container_that_it_lacks():
     annotations = {"container.apparmor.security.beta.kubernetes.io/ray": "unconfined", "a": "b"}
     job = job_of(submitterPodTemplate=template(metadata={"annotations": annotations}))
     assert pods.agent_pod(attempt_of(job), "agent")["metadata"]["annotations"] == {"a": "b"}
+
+
+def test_a_jobs_workers_notice_soon_that_they_have_drained():
+    blueprint = cluster_of(job_of(cluster={"workerGroupSpecs": [group()]}))
+    ray = worker_pod(blueprint, blueprint.cluster.workers[0], "w", Slot())["spec"]["containers"][0]
+    assert env_of(ray)["RAY_GRACEFUL_SHUTDOWN_POLL_INTERVAL_S"] == "0.05"

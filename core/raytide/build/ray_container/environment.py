@@ -87,6 +87,9 @@ def raytide_defaults(blueprint: Blueprint, group: GroupSpec) -> list[Json]:
     if grace is not None and not is_head:
         drain = max(0, grace - _SHUTDOWN_SECONDS)
         env.append(plain("RAY_GRACEFUL_SHUTDOWN_DRAIN_TIMEOUT_S", drain))
+    if not is_head and keys.JOB_UID_ANNOTATION in blueprint.cluster.metadata.annotations:
+        # A job's workers are idle when they go, and Ray would notice that only after 0.5 s.
+        env.append(plain("RAY_GRACEFUL_SHUTDOWN_POLL_INTERVAL_S", 0.05))
     return env + _autoscaling_env(blueprint.cluster, group)
 
 

@@ -18,7 +18,7 @@ from raytide_operator.controllers.rayjob.plan.actions import (
     Plan,
 )
 from raytide_operator.controllers.rayjob.plan.records import Cluster, Submitter
-from raytide_operator.controllers.rayjob.plan.snapshot import Snapshot
+from raytide_operator.controllers.rayjob.plan.snapshot import Snapshot, Timer
 from raytide_operator.controllers.rayjob.plan.submission import (
     SubmittedBy,
     must_stop,
@@ -30,6 +30,7 @@ from raytide_operator.runtime.owned.diff import ObjectAction, diff_objects
 
 # The youngest age at which a failed Job is replaced, so that one that cannot run is not hammered.
 REPLACE_SECONDS = 10
+PENDING_SECONDS = 5
 _LOG_NOT_COPIED = Cause("LogNotCopied", "The cluster is deleted before all of the log was copied")
 _ENDING = (Deployment.RETRYING, Deployment.SUSPENDING)
 
@@ -135,7 +136,11 @@ def _needs_log_job(snapshot: Snapshot) -> bool:
         return False
     if snapshot.has_result or snapshot.is_finished:
         return snapshot.state not in _ENDING and cleanup.waits_for_log(snapshot)
-    return snapshot.state == Deployment.RUNNING and snapshot.head is not None
+    # Its Pod would compete with the driver's start, so only a long PENDING gets it sooner.
+    is_due = (
+        snapshot.elapsed(Timer.PENDING) >= PENDING_SECONDS or Timer.PENDING not in snapshot.timers
+    )
+    return is_due and snapshot.state == Deployment.RUNNING and snapshot.head is not None
 
 
 def _creates(snapshot: Snapshot) -> Iterator[Action]:

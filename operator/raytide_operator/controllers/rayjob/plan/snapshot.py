@@ -25,6 +25,8 @@ class Timer(Enum):
     POD_ERROR = auto()
     # Since that error was last seen.
     POD_RECOVERY = auto()
+    # Since Ray's status has been PENDING.
+    PENDING = auto()
     # Since the driver has had to stop.
     STOP = auto()
     # Since Ray's status has been final.

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 
-from raytide.api.rayjob.status import Deployment
+from raytide.api.rayjob.status import Deployment, JobStatus
 from raytide_operator.controllers.rayjob.plan import cleanup, readiness, transitions
 from raytide_operator.controllers.rayjob.plan.agent import SILENT_SECONDS
-from raytide_operator.controllers.rayjob.plan.objects import REPLACE_SECONDS
+from raytide_operator.controllers.rayjob.plan.objects import PENDING_SECONDS, REPLACE_SECONDS
 from raytide_operator.controllers.rayjob.plan.snapshot import Snapshot, Timer
 from raytide_operator.controllers.rayjob.plan.submission import (
     awaits_submitters_end,
@@ -34,6 +34,7 @@ def next_timers(snapshot: Snapshot) -> Mapping[Timer, float]:
         Timer.POD_ERROR: has_error or had_error,
         Timer.POD_RECOVERY: had_error and not has_error,
         Timer.STOP: snapshot.may_be_submitted and must_stop(snapshot),
+        Timer.PENDING: snapshot.status.job_status == JobStatus.PENDING,
         Timer.RESULT: snapshot.has_result,
         Timer.SILENCE: snapshot.may_be_submitted and not is_stopped(snapshot),
     }
@@ -58,6 +59,7 @@ def _waits(snapshot: Snapshot) -> Iterator[float]:
     limits = {
         Timer.POD_ERROR: [spec.start_error_deadline_seconds or 0],
         Timer.POD_RECOVERY: [_RECOVERY_SECONDS],
+        Timer.PENDING: [PENDING_SECONDS],
         Timer.STOP: [transitions.DEADLINE_STOP_SECONDS, transitions.PATIENCE_SECONDS],
         Timer.SILENCE: [FIRST_REPORT_SECONDS, SILENT_SECONDS],
     }
