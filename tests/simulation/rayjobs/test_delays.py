@@ -3,9 +3,8 @@
 from raytide.kube.errors import ApiError
 from raytide.meta import kinds
 from tests.simulation.rayjobs import links
+from tests.simulation.rayjobs.scenarios import CLEAN_UP, INTERACTIVE, apply
 from tests.simulation.rayjobs.world import NEVER_ENDS, ON_SHARED, JobWorld, cluster_spec
-
-CLEAN_UP = {"shutdownAfterJobFinishes": True}
 
 
 def warnings(world):
@@ -70,3 +69,13 @@ def test_a_log_that_is_given_up_leaves_a_warning():
     job = world.add_job(**CLEAN_UP)
     world.run(400)
     assert job.state == "Complete" and warnings(world) == {"LogNotCopied"}
+
+
+def test_a_users_own_client_has_time_to_read_the_end_of_the_log():
+    world = JobWorld()
+    job = apply(world, **INTERACTIVE, **CLEAN_UP).wait_until_running()
+    job.wait(lambda: job.status.job_status == "SUCCEEDED")
+    world.run(8)
+    assert job.state == "Running" and not world.kubelet.gpus_held
+    world.run(3)
+    assert job.state == "Complete" and not warnings(world)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 
 from raytide.api.rayjob.deletion import POLICY_ORDER, Policy
-from raytide.api.rayjob.spec import SIDECAR_MODE
+from raytide.api.rayjob.spec import INTERACTIVE_MODE, SIDECAR_MODE
 from raytide.api.rayjob.status import Deployment, JobStatus
 from raytide.build.rayjob.pods import BY_COMMAND
 from raytide.rayconfig.job_deletion import deletion_delays
@@ -15,6 +15,8 @@ from raytide_operator.controllers.rayjob.plan.snapshot import Snapshot
 LOG_SECONDS = 30
 # For a Pod that starts late, or a user's command that has more to do. KubeRay waits as long.
 LONGEST_LOG_SECONDS = 300
+# For a user's own client, which fails if its stream is cut. Ray takes up to 4 s to close that.
+CLIENT_SECONDS = 10
 
 
 def policy_delays(snapshot: Snapshot) -> Mapping[Policy, int]:
@@ -82,6 +84,8 @@ def waits_for_log(snapshot: Snapshot) -> bool:
     had = snapshot.status.ray_cluster_status
     name = had.head.pod_name if had and had.head else None
     has_log = snapshot.head is not None and name in (None, snapshot.head.name)
+    if snapshot.job.mode == INTERACTIVE_MODE and snapshot.status.job_status:
+        return has_log and snapshot.since_end < CLIENT_SECONDS
     return has_log and snapshot.since_end < log_seconds(snapshot) and has_uncopied_log(snapshot)
 
 

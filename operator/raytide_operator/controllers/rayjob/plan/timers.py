@@ -66,7 +66,7 @@ def _waits(snapshot: Snapshot) -> Iterator[float]:
     if snapshot.is_finished or snapshot.has_result:
         log = cleanup.log_seconds(snapshot)
         ends = [transitions.FINAL_STATUS_DELAY, cleanup.LOG_SECONDS, log, log + cleanup.LOG_SECONDS]
-        ends += cleanup.policy_delays(snapshot).values()
+        ends += (cleanup.CLIENT_SECONDS, *cleanup.policy_delays(snapshot).values())
         yield from (seconds - snapshot.since_end for seconds in ends)
     if awaits_submitters_end(snapshot) and transitions.waits_for_stop(snapshot):
         yield _SUBMITTER_POLL_SECONDS
