@@ -17,6 +17,8 @@ class Container:
     image: str = ""
     is_raytide: bool = False
     ever_ran: bool = False
+    has_exited: bool = False
+    # A running container may lack it, since `startedAt` is optional.
     running_since: float | None = None
     ready: bool = False
     problem: Cause | None = None
@@ -28,6 +30,7 @@ def read_container(spec: Json, status: Json) -> Container:
         image=shortened(spec.get("image", ""), MESSAGE_LENGTH),
         is_raytide=spec.get("command") == [names.SIDECAR_PROGRAM],
         ever_ran="running" in state or _last_termination(status) is not None,
+        has_exited="running" not in state and _last_termination(status) is not None,
         running_since=parse_timestamp(state.get("running", {}).get("startedAt")),
         ready=bool(status.get("ready")),
         problem=_container_problem(status),

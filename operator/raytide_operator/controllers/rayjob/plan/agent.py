@@ -90,5 +90,5 @@ def _needs_new_pod(snapshot: Snapshot) -> bool:
         return False
     # In SidecarMode the kubelet does not restart an agent that has exited with 0.
     agent = snapshot.head.agent if snapshot.job.mode == SIDECAR_MODE else None
-    has_exited = agent is not None and agent.ever_ran and agent.running_since is None
+    has_exited = agent is not None and agent.has_exited
     return not has_agent_in_head(snapshot) or has_exited or is_silent(snapshot)

@@ -79,7 +79,7 @@ def loss_of_head(snapshot: Snapshot) -> str | None:
 def _has_restarted(ray: Container, status: RayJobStatus) -> bool:
     """Whether the head's container is down, or younger than the job. Both times are its node's."""
     if ray.running_since is None:
-        return ray.ever_ran
+        return ray.has_exited
     submitted = parse_timestamp(status.ray_job_info.start_time) if status.ray_job_info else None
     return submitted is not None and ray.running_since > submitted
 
