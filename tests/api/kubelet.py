@@ -36,6 +36,8 @@ class Kubelet:
         self._api.patch(kinds.POD, name, {"status": {"conditions": [condition]}}, "status")
 
     def _write(self, name, phase, states):
+        pod = self._api.get(kinds.POD, name)
+        running = {"running": {"startedAt": pod["metadata"]["creationTimestamp"]}}
         containers = [
             {
                 "name": container["name"],
@@ -43,9 +45,9 @@ class Kubelet:
                 "imageID": "",
                 "restartCount": 0,
                 "ready": container["name"] not in states,
-                "state": states.get(container["name"], {"running": {}}),
+                "state": states.get(container["name"], running),
             }
-            for container in self._api.get(kinds.POD, name)["spec"]["containers"]
+            for container in pod["spec"]["containers"]
         ]
         status = {
             "phase": phase,

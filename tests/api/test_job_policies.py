@@ -8,6 +8,7 @@ import pytest
 from requests import HTTPError
 
 from e2e import control_plane
+from e2e.harness.api import Api
 from e2e.harness.ray_job import RayJob
 from e2e.harness.release import CHART
 from e2e.waiting import until
@@ -195,9 +196,9 @@ def test_the_operator_makes_a_queued_jobs_cluster_and_suspends_its_groups(new_te
 @pytest.mark.skipif(not os.environ.get("KUBERAY_CRDS"), reason="KUBERAY_CRDS is not set")
 def test_the_policies_install_without_the_crds_and_do_kuberays_jobs_no_harm(tier):
     with tier("API"), control_plane.running() as plane:
-        apis = [guarded(plane), guarded(plane, MUTATION)]
-        notes = apis[0].helm("install", "raytide", CHART, "--skip-crds", "--dry-run=server")
+        notes = Api(plane.env).helm("install", "raytide", CHART, "--skip-crds", "--dry-run=server")
         assert "raytide crd rayjob raycronjob | kubectl apply -f -" in notes
+        apis = [guarded(plane), guarded(plane, MUTATION)]
         crd = Path(os.environ["KUBERAY_CRDS"]) / "ray.io_rayjobs.yaml"
         apis[0].kubectl("apply", "--server-side", f"--filename={crd}")
         until("the policies", lambda: "rayStartParams" in str(tried(apis[1], group())))

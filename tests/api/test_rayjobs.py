@@ -11,6 +11,7 @@ from e2e import control_plane, paths
 from e2e.commands import CommandError
 from e2e.harness.api import Api
 from e2e.harness.ray_job import RayJob
+from e2e.kubectl import wait_for_crds
 from e2e.waiting import until
 from raytide.meta import keys, kinds, names
 from raytide.protocol.agent import REPORT_KEY, read_orders
@@ -143,7 +144,7 @@ def test_without_the_new_crds_clusters_are_served_and_jobs_once_they_are_applied
         assert tenant.create(group(replicas=1)).wait_for_workers(1)
         assert "raytide crd rayjob | kubectl apply -f -" in tenant.operator.log()
         Api(plane.env).kubectl("apply", "--filename", crds)
-        tenant.api.kubectl("wait", "--for=condition=Established", "crd/rayjobs.ray.io")
+        wait_for_crds(tenant.api.kubectl)
         cluster = RayJob(tenant.api, job_manifest()).create().cluster()
         assert (
             cluster.head() and keys.JOB_UID_ANNOTATION in cluster.body()["metadata"]["annotations"]
