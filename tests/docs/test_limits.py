@@ -5,6 +5,9 @@ from raytide.api.raycluster import extension_fields, groups
 from raytide.api.raycluster import spec_limits as spec
 from raytide.api.raycluster.groups import MAX_PODS
 from raytide.api.raycluster.spec import MAX_NAME_LENGTH
+from raytide.api.raycronjob import schedule
+from raytide.api.raycronjob import spec as cron_spec
+from raytide.api.raycronjob import status as cron_status
 from raytide.api.rayjob import deletion
 from raytide.api.rayjob import spec as job_spec
 from raytide.build.schedulers import volcano
@@ -14,11 +17,13 @@ from raytide.packing.solver import limits as planner
 from raytide.pods import requests
 from raytide.pods.limit_ranges import MAX_LIMIT_RANGES
 from raytide.protocol import agent, gangs, report, request_limits
-from raytide.validation import rayjob
+from raytide.validation import raycronjob, rayjob
 from raytide_autoscaler.gcs import client, demand, trim
 from raytide_cli.manifests import documents, nodes, reader
 from raytide_cli.planning import demand_file
 from raytide_operator.controllers.raycluster import gauges, namespace_backoff
+from raytide_operator.controllers.raycronjob import gauges as cron_gauges
+from raytide_operator.controllers.rayjob import gauges as job_gauges
 from raytide_operator.runtime import (
     budget,
     fair_reflector,
@@ -73,6 +78,8 @@ ROWS = [
     ),
     cell(size(yaml_text.MAX_BYTES), yaml_text.MAX_VALUES, yaml_text.MAX_ALIASES),
     cell(deletion.MAX_RULES),
+    cell(cron_spec.MAX_NAME_LENGTH, schedule.MAX_LENGTH, size(raycronjob.MAX_JOB_METADATA_BYTES)),
+    cell(cron_status.MAX_ACTIVE),
     cell(size(agent.MAX_REPORT_BYTES), agent.MAX_REPORT_VALUES),
     cell(agent.MAX_MESSAGE_LENGTH),
     cell(requests.MAX_RESOURCES),
@@ -103,6 +110,7 @@ ROWS = [
     cell(transport.CALLS_PER_NAMESPACE),
     cell(MAX_LIMIT_RANGES),
     cell(gauges.MAX_GROUPS_PER_NAMESPACE),
+    cell(job_gauges.MAX_JOBS_PER_NAMESPACE, cron_gauges.MAX_CRON_JOBS_PER_NAMESPACE),
     size(object_store.CACHE_BYTES_PER_NAMESPACE),
 ]
 
