@@ -51,6 +51,20 @@ def test_a_pod_has_ended_once_ray_will_not_run_in_it_again(pod, ended):
     assert pod.ended == ended
 
 
+@pytest.mark.parametrize(
+    ("status", "has_exited"),
+    [
+        ({"state": {"waiting": {}}}, False),
+        ({"state": {"running": {}}}, False),
+        ({"state": {"running": {}}, "lastState": EXITED}, False),
+        ({"state": {"waiting": {}}, "lastState": EXITED}, True),
+        ({"state": EXITED}, True),
+    ],
+)
+def test_a_container_has_exited_only_if_its_state_says_so(status, has_exited):
+    assert read(running(ray=status)).ray.has_exited == has_exited
+
+
 def test_an_ordinary_start_is_no_problem_and_a_failed_pull_is():
     assert (
         read(running(ray={"state": {"waiting": {"reason": "ContainerCreating"}}})).problem is None
