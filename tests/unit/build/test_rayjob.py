@@ -114,6 +114,12 @@ def test_the_kubelet_expands_nothing_in_an_id_or_an_entrypoint():
     compile(container["args"][0].replace("$$", "$"), "submitter", "exec")
 
 
+def test_a_submitter_is_built_even_for_an_empty_entrypoint():
+    job = job_of(entrypoint=" ", runtimeEnvYAML="working_dir: .")
+    pod = pods.submitting_job(attempt_of(job), request_of(job), "s")["spec"]["template"]
+    assert pod["spec"]["containers"][0]["args"][1] == ""
+
+
 def test_only_a_job_that_needs_variables_gets_a_runtime_environment():
     assert "runtime_env" not in request_of(job_of())
     job = job_of(backoffLimit=1, entrypoint="run --id $RAY_JOB_SUBMISSION_ID")

@@ -73,9 +73,10 @@ def submitting_job(attempt: Attempt, request: Json, session: str) -> Json:
     pod, job = _submitter_template(attempt), attempt.job
     container = pod["spec"]["containers"][0]
     if not job_request.has_own_command(job):
-        rest = {key: value for key, value in request.items() if key != "entrypoint"}
+        rest = dict(request)
+        entrypoint = rest.pop("entrypoint", "")
         data = (rest, job_request.submitter_variables(job), session)
-        words = (PROGRAM, request["entrypoint"], *(json.dumps(d, ensure_ascii=False) for d in data))
+        words = (PROGRAM, entrypoint, *(json.dumps(d, ensure_ascii=False) for d in data))
         container |= {"command": ["python", "-c"], "args": list(map(_escaped, words))}
     container.setdefault("terminationMessagePolicy", "FallbackToLogsOnError")
     _connect_submitter(pod["spec"], attempt)
