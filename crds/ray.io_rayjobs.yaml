@@ -7443,8 +7443,10 @@ spec:
                               description: The result that Ray gives.
                               enum: [SUCCEEDED, FAILED]
                               type: string
-                            jobDeploymentStatus: {description: 'Matches every failure, also one from before
-                                Ray had the job.', const: Failed, type: string}
+                            jobDeploymentStatus:
+                              description: Matches every failure, also one from before Ray had the job.
+                              enum: [Failed]
+                              type: string
                             ttlSeconds: {description: 'The delay, from status.endTime.', default: 0, format: int32,
                               minimum: 0, type: integer, maximum: 2147483647}
               managedBy:
@@ -8958,7 +8960,9 @@ spec:
                             jobStatus:
                               enum: [SUCCEEDED, FAILED]
                               type: string
-                            jobDeploymentStatus: {const: Failed, type: string}
+                            jobDeploymentStatus:
+                              enum: [Failed]
+                              type: string
                             ttlSeconds: {default: 0, format: int32, minimum: 0, type: integer, maximum: 2147483647}
               managedBy:
                 enum: [ray.io/kuberay-operator, kueue.x-k8s.io/multikueue]

@@ -7454,7 +7454,9 @@ spec:
                                 jobStatus:
                                   enum: [SUCCEEDED, FAILED]
                                   type: string
-                                jobDeploymentStatus: {const: Failed, type: string}
+                                jobDeploymentStatus:
+                                  enum: [Failed]
+                                  type: string
                                 ttlSeconds: {default: 0, format: int32, minimum: 0, type: integer, maximum: 2147483647}
                   managedBy:
                     enum: [ray.io/kuberay-operator, kueue.x-k8s.io/multikueue]

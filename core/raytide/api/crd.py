@@ -157,6 +157,8 @@ def _to_structural(node: Json, definitions: Json) -> Json:
         (only,) = (option for option in node.pop("anyOf") if option != {"type": "null"})
         return _to_structural(only | node, definitions)
     node.pop("title", None)
+    if "const" in node:
+        node["enum"] = [node.pop("const")]
     if node.get("default") in (None, ""):
         node.pop("default", None)
     elif isinstance(node["default"], dict):
