@@ -151,7 +151,7 @@ field RayJob.spec.deletionStrategy: {level: stable, type: object, rules: [has(se
 field RayJob.spec.deletionStrategy.deletionRules: {level: stable, type: array, minItems: 1, maxItems: 64}
 field RayJob.spec.deletionStrategy.deletionRules[]: {level: stable, type: object}
 field RayJob.spec.deletionStrategy.deletionRules[].condition: {level: stable, type: object, rules: [has(self.jobStatus) != has(self.jobDeploymentStatus)], required: true}
-field RayJob.spec.deletionStrategy.deletionRules[].condition.jobDeploymentStatus: {level: alpha, type: string, enum: [Failed]}
+field RayJob.spec.deletionStrategy.deletionRules[].condition.jobDeploymentStatus: {level: stable, type: string, enum: [Failed]}
 field RayJob.spec.deletionStrategy.deletionRules[].condition.jobStatus: {level: stable, type: string, enum: [SUCCEEDED, FAILED]}
 field RayJob.spec.deletionStrategy.deletionRules[].condition.ttlSeconds: {level: stable, type: integer, default: 0, minimum: 0}
 field RayJob.spec.deletionStrategy.deletionRules[].policy: {level: stable, type: string, enum: [DeleteCluster, DeleteWorkers, DeleteSelf, DeleteNone], required: true}
