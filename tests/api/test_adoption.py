@@ -15,6 +15,7 @@ from tests.factories import group, manifest, template
 
 # Longer than 50 characters, which KubeRay cuts from the front.
 NAME = "abc" + "n" * 50
+CLUSTER_CRD = paths.ROOT / "crds" / "ray.io_rayclusters.yaml"
 
 
 @pytest.fixture
@@ -66,7 +67,7 @@ def test_nothing_restarts_and_the_token_and_the_address_are_kept(tenant):
     (new,) = cluster.wait_for_workers(2).keys() - {"worker"}
     assert f"'name': '{NAME[-50:]}'" in str(cluster.workers()[new]["spec"]["containers"][0]["env"])
 
-    tenant.api.kubectl("replace", "--filename", paths.ROOT / "crds")
+    tenant.api.kubectl("replace", "--filename", CLUSTER_CRD)
 
     until("our CRD to serve", lambda: cluster.status().get("crdRevision"))
     cluster.settle()
@@ -105,7 +106,7 @@ def test_a_crd_that_still_stores_v1alpha1_is_replaced_in_one_step(tier, tmp_path
         cluster = TestedCluster(Api(plane.env).new_namespace("old"), old, plane.audit_log)
         cluster.apply()
 
-        cluster.api.kubectl("replace", "--filename", paths.ROOT / "crds")
+        cluster.api.kubectl("replace", "--filename", CLUSTER_CRD)
 
         until("v1 to be served", lambda: cluster.api.get(kinds.RAY_CLUSTER, "old"))
         Tenant(plane, tmp_path, stack, also_watching=cluster.api.namespace)
