@@ -157,8 +157,10 @@ def _cluster_use_warnings(job: RayJob, cluster: RayCluster) -> Iterator[FieldErr
 
 
 def _token_warnings(job: RayJob, blueprint: Blueprint) -> Iterator[FieldError]:
-    modes = blueprint.options.default_auth_mode, blueprint.auth.mode
-    if modes != (auth.TOKEN, auth.UNSET) or not has_tokenless_client(job):
+    would_have_token = (
+        blueprint.auth.by_default and blueprint.options.default_auth_mode == auth.TOKEN
+    )
+    if not (would_have_token and has_tokenless_client(job)):
         return
     cause = "the cluster gets no default token, since whoever submits could not know it"
     field = "spec.submissionMode" if job.mode == INTERACTIVE_MODE else f"{_SUBMITTER}.command"
