@@ -36,6 +36,7 @@ USERS_KEYS = {
     # These are settings, which the user writes and Raytide follows.
     keys.ORIGIN_KIND_LABEL,
     keys.ORIGIN_NAME_LABEL,
+    keys.SUBMISSION_MODE_LABEL,
     keys.OVERWRITE_COMMAND_ANNOTATION,
     keys.NO_HEAD_RESTART_ANNOTATION,
     keys.SERVE_SERVICE_ANNOTATION,
