@@ -1,8 +1,9 @@
 """The status of a RayCronJob: KubeRay's one field, CronJob's others, and conditions."""
 
-from pydantic import Field, ValidationError
+from pydantic import Field
 
 from raytide.api.conditions import Condition, Timestamp
+from raytide.api.status_fields import read_valid_fields
 from raytide.meta.base import ApiModel, Int32, Json, list_map, optional
 
 # More unfinished RayJobs than this still count, but are not listed.
@@ -50,10 +51,4 @@ class RayCronJobStatus(ApiModel):
 
 def read_cron_job_status(body: Json) -> RayCronJobStatus:
     """Parses a RayCronJob's status. Only an invalid field reads as unset, or a tick would rerun."""
-    status = body.get("status") or {}
-    try:
-        return RayCronJobStatus.model_validate(status)
-    except ValidationError as error:
-        invalid = {detail["loc"][0] for detail in error.errors()}
-        valid = {key: value for key, value in status.items() if key not in invalid}
-        return RayCronJobStatus.model_validate(valid)
+    return read_valid_fields(RayCronJobStatus, body)

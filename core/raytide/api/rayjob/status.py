@@ -1,9 +1,10 @@
 """The status of a RayJob: KubeRay's fields and values, and conditions."""
 
-from pydantic import Field, ValidationError
+from pydantic import Field
 
 from raytide.api.conditions import Condition, Timestamp
 from raytide.api.raycluster.status import RayClusterStatus
+from raytide.api.status_fields import read_valid_fields
 from raytide.meta.base import ApiModel, Int32, Json, list_map, optional
 
 
@@ -125,12 +126,7 @@ class RayJobStatus(ApiModel):
 
 def read_job_status(body: Json) -> RayJobStatus:
     """Parses a RayJob's status. Only an invalid field reads as unset, or the job would rerun."""
-    status = body.get("status") or {}
-    try:
-        return RayJobStatus.model_validate(status)
-    except ValidationError as error:
-        invalid = {detail["loc"][0] for detail in error.errors()}
-        return RayJobStatus.model_validate({k: v for k, v in status.items() if k not in invalid})
+    return read_valid_fields(RayJobStatus, body)
 
 
 def was_started_by_kuberay(body: Json) -> bool:
