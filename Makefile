@@ -3,7 +3,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
-KINDS := rayclusters rayjobs raycronjobs
+KINDS := rayclusters rayjobs raycronjobs rayservices
 
 .DEFAULT_GOAL := help
 .PHONY: help demo test bench chaos fuzz check format generate dist hooks pins up down

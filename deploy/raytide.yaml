@@ -27,20 +27,24 @@ metadata:
 rules:
   - apiGroups: [ray.io]
     resources: [rayclusters]
-    # Patch is also passed on to each sidecar. Create is for the clusters of RayJobs.
+    # Patch is also passed on to each sidecar. Create is for the clusters of jobs and services.
     verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [ray.io]
     resources: [rayjobs]
     # Create is for RayCronJobs.
     verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [ray.io]
+    resources: [rayservices]
+    verbs: [get, list, watch, patch]
+  - apiGroups: [ray.io]
     resources: [raycronjobs]
     verbs: [get, list, watch]
   - apiGroups: [ray.io]
-    resources: [rayclusters/status, rayjobs/status, raycronjobs/status]
+    resources: [rayclusters/status, rayjobs/status, raycronjobs/status, rayservices/status]
     verbs: [patch]
   - apiGroups: [ray.io]
-    resources: [rayclusters/finalizers, rayjobs/finalizers, raycronjobs/finalizers]
+    resources:
+      [rayclusters/finalizers, rayjobs/finalizers, raycronjobs/finalizers, rayservices/finalizers]
     # For owner references that block a foreground deletion.
     verbs: [update]
   - apiGroups: [""]
@@ -64,6 +68,16 @@ rules:
     verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [networking.k8s.io]
     resources: [ingresses, networkpolicies]
+    verbs: [get, list, watch, create, patch, delete]
+  - apiGroups: [discovery.k8s.io]
+    resources: [endpointslices]
+    # They say which Pods of a RayService get requests.
+    verbs: [list, watch]
+  - apiGroups: [gateway.networking.k8s.io]
+    resources: [gateways, httproutes]
+    verbs: [get, list, watch, create, patch, delete]
+  - apiGroups: [policy]
+    resources: [poddisruptionbudgets]
     verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [scheduling.volcano.sh, scheduling.x-k8s.io]
     resources: [podgroups]

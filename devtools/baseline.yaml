@@ -97,6 +97,7 @@ command raytide-operator --listen-port: {level: stable}
 command raytide-operator --log-level: {level: stable, enum: [debug, info, warning, error], default: info}
 command raytide-operator --namespaces: {level: stable}
 command raytide-operator --ray-jobs: {level: alpha, enum: [auto, always, never], default: auto}
+command raytide-operator --ray-services: {level: alpha, enum: [auto, always, never], default: auto}
 command raytide-operator --scrape-annotations: {level: stable}
 command raytide-operator --selector: {level: beta}
 command raytide-operator --set-seccomp-profile: {level: alpha, default: true}
@@ -207,6 +208,194 @@ field RayJob.status.rayJobInfo.startTime: {level: stable, type: string}
 field RayJob.status.reason: {level: stable, type: string}
 field RayJob.status.startTime: {level: stable, type: string}
 field RayJob.status.succeeded: {level: stable, type: integer, default: 0}
+field RayService.metadata: {level: alpha, type: object}
+field RayService.metadata.name: {level: alpha, type: string}
+field RayService.spec: {level: alpha, type: object, required: true}
+field RayService.spec.deploymentUnhealthySecondThreshold: {level: alpha, type: integer}
+field RayService.spec.disruptionBudget: {level: alpha, type: object}
+field RayService.spec.disruptionBudget.maxUnavailable: {level: alpha, type: integer, minimum: 0}
+field RayService.spec.excludeHeadPodFromServeSvc: {level: alpha, type: boolean}
+field RayService.spec.managedBy: {level: alpha, type: string, enum: [ray.io/kuberay-operator, kueue.x-k8s.io/multikueue], rules: [self == oldSelf]}
+field RayService.spec.rayClusterConfig: {level: alpha, type: object, required: true}
+field RayService.spec.rayClusterDeletionDelaySeconds: {level: alpha, type: integer, minimum: 0}
+field RayService.spec.serveConfigV2: {level: alpha, type: string}
+field RayService.spec.serveService: {level: alpha, type: object, open: true}
+field RayService.spec.serviceUnhealthySecondThreshold: {level: alpha, type: integer}
+field RayService.spec.suspend: {level: alpha, type: boolean}
+field RayService.spec.upgradeStrategy: {level: alpha, type: object}
+field RayService.spec.upgradeStrategy.clusterUpgradeOptions: {level: alpha, type: object}
+field RayService.spec.upgradeStrategy.clusterUpgradeOptions.gatewayClassName: {level: alpha, type: string}
+field RayService.spec.upgradeStrategy.clusterUpgradeOptions.intervalSeconds: {level: alpha, type: integer}
+field RayService.spec.upgradeStrategy.clusterUpgradeOptions.maxSurgePercent: {level: alpha, type: integer}
+field RayService.spec.upgradeStrategy.clusterUpgradeOptions.stepSizePercent: {level: alpha, type: integer}
+field RayService.spec.upgradeStrategy.drainTimeoutSeconds: {level: alpha, type: integer, minimum: 0}
+field RayService.spec.upgradeStrategy.maxSurge: {level: alpha}
+field RayService.spec.upgradeStrategy.maxUnavailable: {level: alpha}
+field RayService.spec.upgradeStrategy.minDrainSeconds: {level: alpha, type: integer, minimum: 1}
+field RayService.spec.upgradeStrategy.minReadySeconds: {level: alpha, type: integer, minimum: 0}
+field RayService.spec.upgradeStrategy.progressDeadlineSeconds: {level: alpha, type: integer, minimum: 1}
+field RayService.spec.upgradeStrategy.revertFailedConfig: {level: alpha, type: boolean}
+field RayService.spec.upgradeStrategy.type: {level: alpha, type: string}
+field RayService.status: {level: alpha, type: object, default: {}}
+field RayService.status.activeServiceStatus: {level: alpha, type: object}
+field RayService.status.activeServiceStatus.applicationStatuses: {level: alpha, type: object}
+field RayService.status.activeServiceStatus.applicationStatuses{}: {level: alpha, type: object}
+field RayService.status.activeServiceStatus.applicationStatuses{}.message: {level: alpha, type: string}
+field RayService.status.activeServiceStatus.applicationStatuses{}.serveDeploymentStatuses: {level: alpha, type: object}
+field RayService.status.activeServiceStatus.applicationStatuses{}.serveDeploymentStatuses{}: {level: alpha, type: object}
+field RayService.status.activeServiceStatus.applicationStatuses{}.serveDeploymentStatuses{}.message: {level: alpha, type: string}
+field RayService.status.activeServiceStatus.applicationStatuses{}.serveDeploymentStatuses{}.status: {level: alpha, type: string}
+field RayService.status.activeServiceStatus.applicationStatuses{}.status: {level: alpha, type: string}
+field RayService.status.activeServiceStatus.lastTrafficMigratedTime: {level: alpha, type: string}
+field RayService.status.activeServiceStatus.rayClusterName: {level: alpha, type: string}
+field RayService.status.activeServiceStatus.rayClusterStatus: {level: alpha, type: object}
+field RayService.status.activeServiceStatus.targetCapacity: {level: alpha, type: integer}
+field RayService.status.activeServiceStatus.trafficRoutedPercent: {level: alpha, type: integer}
+field RayService.status.conditions: {level: alpha, type: array}
+field RayService.status.conditions[]: {level: alpha, type: object}
+field RayService.status.conditions[].lastTransitionTime: {level: alpha, type: string, required: true}
+field RayService.status.conditions[].message: {level: alpha, type: string}
+field RayService.status.conditions[].observedGeneration: {level: alpha, type: integer}
+field RayService.status.conditions[].reason: {level: alpha, type: string, required: true}
+field RayService.status.conditions[].status: {level: alpha, type: string, enum: ['True', 'False', Unknown], required: true}
+field RayService.status.conditions[].type: {level: alpha, type: string, required: true}
+field RayService.status.crdRevision: {level: alpha, type: integer, default: 1}
+field RayService.status.failure: {level: alpha, type: object}
+field RayService.status.failure.generation: {level: alpha, type: integer, required: true}
+field RayService.status.failure.message: {level: alpha, type: string}
+field RayService.status.failure.reason: {level: alpha, type: string, required: true}
+field RayService.status.lastUpdateTime: {level: alpha, type: string}
+field RayService.status.numServeEndpoints: {level: alpha, type: integer, default: 0}
+field RayService.status.observedGeneration: {level: alpha, type: integer}
+field RayService.status.pendingServiceStatus: {level: alpha, type: object}
+field RayService.status.pendingServiceStatus.applicationStatuses: {level: alpha, type: object}
+field RayService.status.pendingServiceStatus.applicationStatuses{}: {level: alpha, type: object}
+field RayService.status.pendingServiceStatus.applicationStatuses{}.message: {level: alpha, type: string}
+field RayService.status.pendingServiceStatus.applicationStatuses{}.serveDeploymentStatuses: {level: alpha, type: object}
+field RayService.status.pendingServiceStatus.applicationStatuses{}.serveDeploymentStatuses{}: {level: alpha, type: object}
+field RayService.status.pendingServiceStatus.applicationStatuses{}.serveDeploymentStatuses{}.message: {level: alpha, type: string}
+field RayService.status.pendingServiceStatus.applicationStatuses{}.serveDeploymentStatuses{}.status: {level: alpha, type: string}
+field RayService.status.pendingServiceStatus.applicationStatuses{}.status: {level: alpha, type: string}
+field RayService.status.pendingServiceStatus.lastTrafficMigratedTime: {level: alpha, type: string}
+field RayService.status.pendingServiceStatus.rayClusterName: {level: alpha, type: string}
+field RayService.status.pendingServiceStatus.rayClusterStatus: {level: alpha, type: object}
+field RayService.status.pendingServiceStatus.rayClusterStatus.availableWorkerReplicas: {level: alpha, type: integer}
+field RayService.status.pendingServiceStatus.rayClusterStatus.conditions: {level: alpha, type: array}
+field RayService.status.pendingServiceStatus.rayClusterStatus.conditions[]: {level: alpha, type: object}
+field RayService.status.pendingServiceStatus.rayClusterStatus.conditions[].lastTransitionTime: {level: alpha, type: string, required: true}
+field RayService.status.pendingServiceStatus.rayClusterStatus.conditions[].message: {level: alpha, type: string}
+field RayService.status.pendingServiceStatus.rayClusterStatus.conditions[].observedGeneration: {level: alpha, type: integer}
+field RayService.status.pendingServiceStatus.rayClusterStatus.conditions[].reason: {level: alpha, type: string, required: true}
+field RayService.status.pendingServiceStatus.rayClusterStatus.conditions[].status: {level: alpha, type: string, enum: ['True', 'False', Unknown], required: true}
+field RayService.status.pendingServiceStatus.rayClusterStatus.conditions[].type: {level: alpha, type: string, required: true}
+field RayService.status.pendingServiceStatus.rayClusterStatus.crdRevision: {level: alpha, type: integer}
+field RayService.status.pendingServiceStatus.rayClusterStatus.desiredCPU: {level: alpha}
+field RayService.status.pendingServiceStatus.rayClusterStatus.desiredGPU: {level: alpha}
+field RayService.status.pendingServiceStatus.rayClusterStatus.desiredMemory: {level: alpha}
+field RayService.status.pendingServiceStatus.rayClusterStatus.desiredTPU: {level: alpha}
+field RayService.status.pendingServiceStatus.rayClusterStatus.desiredWorkerReplicas: {level: alpha, type: integer}
+field RayService.status.pendingServiceStatus.rayClusterStatus.endpoints: {level: alpha, type: object}
+field RayService.status.pendingServiceStatus.rayClusterStatus.endpoints{}: {level: alpha, type: string}
+field RayService.status.pendingServiceStatus.rayClusterStatus.gangs: {level: alpha, type: array}
+field RayService.status.pendingServiceStatus.rayClusterStatus.gangs[]: {level: alpha, type: object}
+field RayService.status.pendingServiceStatus.rayClusterStatus.gangs[].bound: {level: alpha, type: integer, required: true}
+field RayService.status.pendingServiceStatus.rayClusterStatus.gangs[].message: {level: alpha, type: string}
+field RayService.status.pendingServiceStatus.rayClusterStatus.gangs[].name: {level: alpha, type: string, required: true}
+field RayService.status.pendingServiceStatus.rayClusterStatus.gangs[].placementGroup: {level: alpha, type: string}
+field RayService.status.pendingServiceStatus.rayClusterStatus.gangs[].podGroup: {level: alpha, type: string}
+field RayService.status.pendingServiceStatus.rayClusterStatus.gangs[].pods: {level: alpha, type: integer, required: true}
+field RayService.status.pendingServiceStatus.rayClusterStatus.gangs[].ready: {level: alpha, type: integer, required: true}
+field RayService.status.pendingServiceStatus.rayClusterStatus.gangs[].reason: {level: alpha, type: string}
+field RayService.status.pendingServiceStatus.rayClusterStatus.gangs[].stage: {level: alpha, type: string, enum: [Creating, WaitingForAdmission, NoPlacement, Binding, Starting, Joined, RolledBack], required: true}
+field RayService.status.pendingServiceStatus.rayClusterStatus.head: {level: alpha, type: object}
+field RayService.status.pendingServiceStatus.rayClusterStatus.head.podIP: {level: alpha, type: string}
+field RayService.status.pendingServiceStatus.rayClusterStatus.head.podName: {level: alpha, type: string}
+field RayService.status.pendingServiceStatus.rayClusterStatus.head.serviceIP: {level: alpha, type: string}
+field RayService.status.pendingServiceStatus.rayClusterStatus.head.serviceName: {level: alpha, type: string}
+field RayService.status.pendingServiceStatus.rayClusterStatus.lastUpdateTime: {level: alpha, type: string}
+field RayService.status.pendingServiceStatus.rayClusterStatus.maxWorkerReplicas: {level: alpha, type: integer}
+field RayService.status.pendingServiceStatus.rayClusterStatus.minWorkerReplicas: {level: alpha, type: integer}
+field RayService.status.pendingServiceStatus.rayClusterStatus.observedGeneration: {level: alpha, type: integer}
+field RayService.status.pendingServiceStatus.rayClusterStatus.readyWorkerReplicas: {level: alpha, type: integer}
+field RayService.status.pendingServiceStatus.rayClusterStatus.reason: {level: alpha, type: string}
+field RayService.status.pendingServiceStatus.rayClusterStatus.state: {level: alpha, type: string}
+field RayService.status.pendingServiceStatus.rayClusterStatus.stateTransitionTimes: {level: alpha, type: object}
+field RayService.status.pendingServiceStatus.rayClusterStatus.stateTransitionTimes{}: {level: alpha, type: string}
+field RayService.status.pendingServiceStatus.rayClusterStatus.workerGroups: {level: alpha, type: array}
+field RayService.status.pendingServiceStatus.rayClusterStatus.workerGroups[]: {level: alpha, type: object}
+field RayService.status.pendingServiceStatus.rayClusterStatus.workerGroups[].current: {level: alpha, type: integer, required: true}
+field RayService.status.pendingServiceStatus.rayClusterStatus.workerGroups[].desired: {level: alpha, type: integer, required: true}
+field RayService.status.pendingServiceStatus.rayClusterStatus.workerGroups[].groupName: {level: alpha, type: string, required: true}
+field RayService.status.pendingServiceStatus.rayClusterStatus.workerGroups[].lastFailure: {level: alpha, type: object}
+field RayService.status.pendingServiceStatus.rayClusterStatus.workerGroups[].lastFailure.message: {level: alpha, type: string, required: true}
+field RayService.status.pendingServiceStatus.rayClusterStatus.workerGroups[].lastFailure.reason: {level: alpha, type: string, required: true}
+field RayService.status.pendingServiceStatus.rayClusterStatus.workerGroups[].message: {level: alpha, type: string}
+field RayService.status.pendingServiceStatus.rayClusterStatus.workerGroups[].outdated: {level: alpha, type: integer, default: 0}
+field RayService.status.pendingServiceStatus.rayClusterStatus.workerGroups[].ready: {level: alpha, type: integer, required: true}
+field RayService.status.pendingServiceStatus.rayClusterStatus.workerGroups[].reason: {level: alpha, type: string}
+field RayService.status.pendingServiceStatus.rayClusterStatus.workerGroups[].refused: {level: alpha, type: boolean}
+field RayService.status.pendingServiceStatus.targetCapacity: {level: alpha, type: integer}
+field RayService.status.pendingServiceStatus.trafficRoutedPercent: {level: alpha, type: integer}
+field RayService.status.serviceStatus: {level: alpha, type: string}
+field RayService.status.upgrade: {level: alpha, type: object}
+field RayService.status.upgrade.budget: {level: alpha, type: object}
+field RayService.status.upgrade.budget.devices: {level: alpha, type: object}
+field RayService.status.upgrade.budget.devices{}: {level: alpha, type: number}
+field RayService.status.upgrade.budget.minAvailable: {level: alpha, type: number, required: true}
+field RayService.status.upgrade.budget.workers: {level: alpha, type: integer, required: true}
+field RayService.status.upgrade.hasServed: {level: alpha, type: boolean, default: false}
+field RayService.status.upgrade.head: {level: alpha, type: string}
+field RayService.status.upgrade.message: {level: alpha, type: string}
+field RayService.status.upgrade.new: {level: alpha, type: object, required: true}
+field RayService.status.upgrade.new.bounds: {level: alpha, type: array}
+field RayService.status.upgrade.new.bounds[]: {level: alpha, type: object}
+field RayService.status.upgrade.new.bounds[].groupName: {level: alpha, type: string, required: true}
+field RayService.status.upgrade.new.bounds[].maxReplicas: {level: alpha, type: integer, required: true}
+field RayService.status.upgrade.new.bounds[].minReplicas: {level: alpha, type: integer, required: true}
+field RayService.status.upgrade.new.bounds[].replicas: {level: alpha, type: integer, required: true}
+field RayService.status.upgrade.new.deployments: {level: alpha, type: array}
+field RayService.status.upgrade.new.deployments[]: {level: alpha, type: object}
+field RayService.status.upgrade.new.deployments[].bundles: {level: alpha, type: array}
+field RayService.status.upgrade.new.deployments[].bundles[]: {level: alpha, type: object}
+field RayService.status.upgrade.new.deployments[].maxReplicas: {level: alpha, type: integer, required: true}
+field RayService.status.upgrade.new.deployments[].minReplicas: {level: alpha, type: integer, required: true}
+field RayService.status.upgrade.new.deployments[].name: {level: alpha, type: string, required: true}
+field RayService.status.upgrade.new.deployments[].replicas: {level: alpha, type: integer, required: true}
+field RayService.status.upgrade.new.inService: {level: alpha, type: boolean, default: false}
+field RayService.status.upgrade.new.rayClusterName: {level: alpha, type: string, required: true}
+field RayService.status.upgrade.new.targetCapacity: {level: alpha, type: number, default: 0}
+field RayService.status.upgrade.new.workers: {level: alpha, type: object}
+field RayService.status.upgrade.new.workers{}: {level: alpha, type: integer}
+field RayService.status.upgrade.old: {level: alpha, type: object, required: true}
+field RayService.status.upgrade.old.bounds: {level: alpha, type: array}
+field RayService.status.upgrade.old.bounds[]: {level: alpha, type: object}
+field RayService.status.upgrade.old.bounds[].groupName: {level: alpha, type: string, required: true}
+field RayService.status.upgrade.old.bounds[].maxReplicas: {level: alpha, type: integer, required: true}
+field RayService.status.upgrade.old.bounds[].minReplicas: {level: alpha, type: integer, required: true}
+field RayService.status.upgrade.old.bounds[].replicas: {level: alpha, type: integer, required: true}
+field RayService.status.upgrade.old.deployments: {level: alpha, type: array}
+field RayService.status.upgrade.old.deployments[]: {level: alpha, type: object}
+field RayService.status.upgrade.old.deployments[].bundles: {level: alpha, type: array}
+field RayService.status.upgrade.old.deployments[].bundles[]: {level: alpha, type: object}
+field RayService.status.upgrade.old.deployments[].maxReplicas: {level: alpha, type: integer, required: true}
+field RayService.status.upgrade.old.deployments[].minReplicas: {level: alpha, type: integer, required: true}
+field RayService.status.upgrade.old.deployments[].name: {level: alpha, type: string, required: true}
+field RayService.status.upgrade.old.deployments[].replicas: {level: alpha, type: integer, required: true}
+field RayService.status.upgrade.old.inService: {level: alpha, type: boolean, default: false}
+field RayService.status.upgrade.old.rayClusterName: {level: alpha, type: string, required: true}
+field RayService.status.upgrade.old.targetCapacity: {level: alpha, type: number, default: 0}
+field RayService.status.upgrade.old.workers: {level: alpha, type: object}
+field RayService.status.upgrade.old.workers{}: {level: alpha, type: integer}
+field RayService.status.upgrade.phase: {level: alpha, type: string, required: true}
+field RayService.status.upgrade.readyTime: {level: alpha, type: string}
+field RayService.status.upgrade.reason: {level: alpha, type: string}
+field RayService.status.upgrade.step: {level: alpha, type: integer, default: 0}
+field RayService.status.upgrade.stepStartTime: {level: alpha, type: string, required: true}
+field RayService.status.upgrade.steps: {level: alpha, type: integer, default: 0}
+field RayService.status.upgrade.trafficRoutedPercent: {level: alpha, type: integer, default: 0}
+field RayService.status.upgrade.type: {level: alpha, type: string, required: true}
+field RayService.status.upgrade.workersToDelete: {level: alpha, type: array}
+field RayService.status.upgrade.workersToDelete[]: {level: alpha, type: string}
 field metadata: {level: stable, type: object}
 field metadata.name: {level: stable, type: string, pattern: '^[a-z]([-a-z0-9]*[a-z0-9])?$', maxLength: 53}
 field spec: {level: stable, type: object, required: true}

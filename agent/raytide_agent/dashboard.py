@@ -14,6 +14,7 @@ from yarl import URL
 from raytide.kube.errors import describe_error
 from raytide.meta.base import Json
 from raytide.meta.limits import measure
+from raytide_agent.redaction import secret_parts
 from raytide_agent.replies import (
     DashboardError,
     JobRecord,
@@ -22,6 +23,7 @@ from raytide_agent.replies import (
     read_job,
     read_name,
     read_nodes,
+    read_rows,
     sends_plain_log_files,
 )
 from raytide_agent.settings import DashboardSettings
@@ -31,6 +33,11 @@ _MOST_NODES = 2_000
 _TIMEOUT = aiohttp.ClientTimeout(total=10, sock_connect=3)
 # The dashboard waits 10 s for the head's job agent, which then connects to Ray.
 _JOB_AGENT_TIMEOUT = aiohttp.ClientTimeout(total=30, sock_connect=3)
+# The first config starts Serve, and the dashboard waits 60 s for its proxy.
+_SERVE_TIMEOUT = aiohttp.ClientTimeout(total=90, sock_connect=3)
+_SERVE_PATH = "/api/serve/applications/"
+# The state API's own limit.
+_MOST_ROWS = 10_000
 _LOG_SECONDS = 600
 _LOG_TIMEOUT = aiohttp.ClientTimeout(total=_LOG_SECONDS, sock_connect=3, sock_read=10)
 
@@ -73,6 +80,20 @@ class Dashboard:
 
     async def node(self, node_id: str) -> Node | None:
         return next(iter(await self._nodes("node_id", node_id)), None)
+
+    async def serve_details(self) -> object:
+        return await self._call("GET", _SERVE_PATH)
+
+    async def deploy(self, config: Json) -> None:
+        """Hands Serve a config. It is accepted, and not yet running, when this returns."""
+        async with self._open("PUT", self._locate(_SERVE_PATH), _SERVE_TIMEOUT, config):
+            pass
+
+    async def rows(self, resource: str, state: str, *, detail: bool = False) -> list[Json]:
+        """Returns the actors, tasks, nodes or placement groups that are in a state."""
+        query = {"filter_keys": "state", "filter_predicates": "=", "filter_values": state}
+        query |= {"limit": str(_MOST_ROWS), "detail": str(detail)}
+        return read_rows(await self._call("GET", f"/api/v0/{resource}", query))
 
     async def tail_log(
         self, submission_id: str, silence: float | None = None
@@ -142,7 +163,7 @@ class Dashboard:
             ) as response:
                 if response.status != HTTPStatus.OK:
                     text = (await _read_body(response)).decode(errors="replace")
-                    cause = read_cause(text, (body or {}).get("runtime_env"))
+                    cause = read_cause(text, secret_parts(body))
                     raise _refusal(response.status, cause, sent_token=bool(headers))
                 yield response
 

@@ -10,10 +10,14 @@ from raytide.kube.client import ApiError, Kube
 from raytide.kube.informer import Informer, Source
 from raytide.meta import kinds, names
 from raytide.protocol.agent import JobOrder, Orders, read_orders
+from raytide.protocol.serve import ServeOrder
 from raytide_agent.dashboard import Dashboard
 from raytide_agent.job.runner import JobRunner
 from raytide_agent.replies import DashboardError
 from raytide_agent.reporter import Reporter
+from raytide_agent.serve.proxies import CheckProxy, check_proxy
+from raytide_agent.serve.reporter import ServeReporter
+from raytide_agent.serve.runner import ServeRunner
 from raytide_agent.settings import AgentSettings
 from raytide_agent.stdout import write_stdout
 
@@ -31,9 +35,10 @@ async def serve(
     settings: AgentSettings,
     terminated: asyncio.Event | None = None,
     write_log: Callable[[bytes], None] = write_stdout,
+    proxies: CheckProxy = check_proxy,
 ) -> None:
     """Runs an agent until `terminated` is set, which stands for SIGTERM."""
-    await _Agent(kube, dashboard, settings, write_log).run(terminated or asyncio.Event())
+    await _Agent(kube, dashboard, settings, write_log, proxies).run(terminated or asyncio.Event())
 
 
 class _Agent:
@@ -43,9 +48,10 @@ class _Agent:
         dashboard: Dashboard,
         settings: AgentSettings,
         write_log: Callable[[bytes], None],
+        proxies: CheckProxy,
     ) -> None:
         self._kube, self._dashboard, self._settings = kube, dashboard, settings
-        self._write_log = write_log
+        self._write_log, self._proxies = write_log, proxies
         self._orders_name = names.agent_orders(settings.name)
         fields = f"metadata.name={self._orders_name}"
         self._source = Source(kinds.CONFIG_MAP, settings.namespace, fields=fields)
@@ -53,6 +59,8 @@ class _Agent:
         # The runner outlives missing orders: they may come back, or SIGTERM may follow.
         self._runner: JobRunner | None = None
         self._running: asyncio.Task[None] | None = None
+        self._serve: ServeRunner | None = None
+        self._serving: asyncio.Task[None] | None = None
 
     async def run(self, terminated: asyncio.Event) -> None:
         informer = Informer(self._kube, self._source, read_orders, self._on_orders)
@@ -62,6 +70,7 @@ class _Agent:
             was_refused = informer.error is not None
             await self._linger()
             watching.cancel()
+            self._on_serve_order(None)
             self._pause()
         if self._runner:
             await self._leave(self._runner, was_refused=was_refused)
@@ -71,6 +80,19 @@ class _Agent:
             self._pause()
         else:
             self._on_job_order(new.job)
+        self._on_serve_order(new.serve if new else None)
+
+    def _on_serve_order(self, order: ServeOrder | None) -> None:
+        if order is None:
+            if self._serving:
+                self._serving.cancel()
+            self._serve = self._serving = None
+        elif self._serve:
+            self._serve.give(order)
+        else:
+            reporter = ServeReporter(self._kube, self._settings)
+            self._serve = ServeRunner(self._dashboard, self._proxies, reporter, order)
+            self._serving = self._tasks.create_task(_keep_running(self._serve))
 
     def _on_job_order(self, order: JobOrder | None) -> None:
         if self._runner and (order is None or order.attempt != self._runner.order.attempt):
@@ -121,7 +143,7 @@ class _Agent:
         return config_map is None or bool(orders and orders.job and orders.job.stop)
 
 
-async def _keep_running(runner: JobRunner) -> None:
+async def _keep_running(runner: JobRunner | ServeRunner) -> None:
     while True:
         try:
             await runner.run()

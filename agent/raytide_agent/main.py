@@ -2,13 +2,17 @@
 
 import asyncio
 import faulthandler
+import logging
+import multiprocessing
 import os
 import signal
 import sys
+import time
 
 from raytide.kube.client import connect
 from raytide.kube.login import LoginError
 from raytide.process import logs
+from raytide.protocol.agent import RESTARTS_ITSELF_VARIABLE
 from raytide_agent.arguments import handle_help
 from raytide_agent.dashboard import connect_dashboard
 from raytide_agent.loop import serve
@@ -19,7 +23,9 @@ from raytide_agent.settings import (
     read_agent_settings,
 )
 
-_STUCK_SECONDS = 180
+log = logging.getLogger(__name__)
+
+_STUCK_SECONDS, _RESTART_SECONDS = 180, 1
 _SIGNALS = (signal.SIGTERM, signal.SIGINT)
 
 
@@ -29,10 +35,29 @@ def main() -> None:
         signal.signal(stop, lambda *_: sys.exit(0))
     handle_help(
         "raytide-agent",
-        "Submits, follows and stops the job of one RayJob. The operator runs it, and sets "
-        "RAYTIDE_AGENT_NAME, RAYTIDE_NAMESPACE and the other variables that it reads.",
+        "Submits, follows and stops the job of one RayJob, or deploys and follows Serve on one "
+        "cluster of a RayService. The operator runs it, and sets RAYTIDE_AGENT_NAME, "
+        "RAYTIDE_NAMESPACE and the other variables that it reads.",
     )
     logs.configure("info")
+    if os.environ.get(RESTARTS_ITSELF_VARIABLE):
+        _keep_restarting()
+    else:
+        _run_once()
+
+
+def _keep_restarting() -> None:
+    """Runs the agent as a child, again and again, so that its end is not the container's."""
+    while True:
+        # As a daemon, it gets SIGTERM and is waited for when this process exits.
+        child = multiprocessing.get_context("fork").Process(target=_run_once, daemon=True)
+        child.start()
+        child.join()
+        log.warning("the agent has ended with code %s, and starts again", child.exitcode)
+        time.sleep(_RESTART_SECONDS)
+
+
+def _run_once() -> None:
     try:
         asyncio.run(_run(*read_agent_settings(os.environ)))
     except (SettingsError, LoginError) as error:

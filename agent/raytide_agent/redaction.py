@@ -10,6 +10,9 @@ _SHORTEST_SECRET = 5
 _MOST_SECRETS = 1_000
 _URL_USER = re.compile(r"(?<=://)[^/\s]{1,2000}(?=@)")
 _URL_QUERY = re.compile(r"(://[^\s?]{1,500}\?)[^\s'\"]+")
+# Pydantic quotes the two ends of a value that it refuses, and so parts of secrets.
+_QUOTED_INPUT = re.compile(r", input_value=.{0,200}?, input_type=\w+")
+_SECRET_KEYS = ("runtime_env", "args", "user_config")
 
 
 def hide_credentials(text: str, runtime_env: object) -> str:
@@ -26,9 +29,26 @@ def hide_all_values(text: str, runtime_env: object) -> str:
     return _hide(text, _strings(runtime_env))
 
 
+def secret_parts(value: object) -> list[object]:
+    """Returns each runtime_env, args and user_config in a request, however deep it is."""
+    if isinstance(value, list):
+        return [part for item in value for part in secret_parts(item)]
+    if not isinstance(value, dict):
+        return []
+    own = [value[key] for key in _SECRET_KEYS if key in value]
+    return own + secret_parts([item for key, item in value.items() if key not in _SECRET_KEYS])
+
+
+def hide_variables(text: str, config: object) -> str:
+    """Hides what `hide_credentials` does, for every runtime environment in a Serve config."""
+    parts = (part.get("env_vars") for part in secret_parts(config) if isinstance(part, dict))
+    return _hide(text, _strings(list(parts))) if text else text
+
+
 def _hide(text: str, secrets: Iterable[str]) -> str:
     if not text:
         return text
+    text = _QUOTED_INPUT.sub("", text)
     longest_first = sorted(set(secrets), key=lambda secret: (-len(secret), secret))
     if len(longest_first) > _MOST_SECRETS:
         return f"Ray's message is hidden: runtime_env has over {_MOST_SECRETS} values to keep out."

@@ -58,10 +58,10 @@ class Node:
 
 def read_job(body: object) -> JobRecord:
     """Parses a job's record. Raises DashboardError if it has no status that is known."""
-    job = _mapping(body)
+    job = as_mapping(body)
     if (status := read_name(job, "status")) not in (PENDING, RUNNING, *FINAL_STATUSES):
         raise DashboardError(0, "the dashboard's record of the job has no known status")
-    message = _text(job.get("message"))[-_LONGEST_TEXT:]
+    message = as_text(job.get("message"))[-_LONGEST_TEXT:]
     return JobRecord(
         status=status,
         message=keep_ends(printable(hide_credentials(message, job.get("runtime_env")))),
@@ -73,11 +73,15 @@ def read_job(body: object) -> JobRecord:
     )
 
 
-def read_nodes(body: object) -> list[Node]:
-    """Parses the state API's list of nodes. Raises DashboardError if it is no list."""
-    rows = _mapping(_mapping(_mapping(body).get("data")).get("result")).get("result")
+def read_rows(body: object) -> list[Json]:
+    """Parses a list of the state API. Raises DashboardError if it is no list."""
+    rows = as_mapping(as_mapping(as_mapping(body).get("data")).get("result")).get("result")
     if not isinstance(rows, list):
-        raise DashboardError(0, "the dashboard's answer holds no list of nodes")
+        raise DashboardError(0, "the dashboard's answer holds no list")
+    return list(map(as_mapping, rows))
+
+
+def read_nodes(body: object) -> list[Node]:
     return [
         Node(
             node_id=read_name(row, "node_id"),
@@ -85,7 +89,7 @@ def read_nodes(body: object) -> list[Node]:
             is_head=row.get("is_head_node") is True,
             totals=read_amounts(row.get("resources_total")),
         )
-        for row in map(_mapping, rows)
+        for row in read_rows(body)
     ]
 
 
@@ -103,14 +107,14 @@ def read_cause(text: str, runtime_env: object = None) -> str:
 
 
 def read_name(body: object, key: str) -> str:
-    return printable(_text(_mapping(body).get(key))[:_LONGEST_NAME])
+    return printable(as_text(as_mapping(body).get(key))[:_LONGEST_NAME])
 
 
 def read_amounts(body: object) -> dict[str, float]:
     """Returns the entries of a mapping that are positive numbers."""
     return {
         name: amount
-        for name, amount in _mapping(body).items()
+        for name, amount in as_mapping(body).items()
         if isinstance(amount, int | float) and 0 < amount <= MAX_NUMBER
     }
 
@@ -134,9 +138,9 @@ def _seconds(milliseconds: object) -> float | None:
     return None
 
 
-def _mapping(value: object) -> Json:
+def as_mapping(value: object) -> Json:
     return value if isinstance(value, dict) else {}
 
 
-def _text(value: object) -> str:
+def as_text(value: object) -> str:
     return value if isinstance(value, str) else ""

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from raytide.api.rayjob.spec import K8S_JOB_MODE, RayJob
+from raytide.build import origin
 from raytide.build.blueprint import Blueprint
 from raytide.build.options import BuildOptions
 from raytide.build.rayjob import children, pods, request
@@ -27,7 +28,7 @@ def job_objects(job: RayJob, blueprint: Blueprint | None, options: BuildOptions)
     if blueprint:
         yield children.ray_cluster(job, blueprint.cluster.name)
         yield from objects_of(blueprint)
-        if service := children.head_service(job, blueprint.cluster, options):
+        if service := origin.head_service(job, blueprint.cluster, options):
             yield service
     attempt = _first_attempt(job, blueprint, options)
     if not children.has_agent_in_head(job):

@@ -3,13 +3,16 @@
 import contextlib
 
 import pytest
+import requests
 
 from e2e import environment
 from e2e.harness.api import NAMESPACE, Api
 from e2e.harness.driver import Driver
 from e2e.harness.history import History
+from e2e.harness.load import start_client
 from e2e.harness.ray_cluster import RayCluster
 from e2e.harness.release import Release
+from e2e.scenarios import extra_images
 from e2e.scenarios.manifests import ray_cluster
 from e2e.waiting import until
 from raytide.meta import keys, kinds
@@ -119,26 +122,53 @@ def with_groups(cluster, driver, ray_image):
     )
 
 
+@contextlib.contextmanager
+def namespace_for(kind, kubernetes):
+    """Yields a namespace of its own for RayJobs or RayServices, and empties it afterwards."""
+    api = Api(kubernetes.env).new_namespace(kind.plural.removeprefix("ray"))
+    yield api
+    print_owner_events(api, kind)
+    api.kubectl("delete", f"{kind.plural},rayclusters,jobs", "--all", "--wait=false")
+    for owner in api.list(kind):
+        with contextlib.suppress(requests.HTTPError):  # the operator may be quicker
+            api.patch(kind, owner["metadata"]["name"], {"metadata": {"finalizers": None}})
+    api.within(None).delete(NAMESPACE, api.namespace)
+
+    def is_empty():
+        for pod in (pods := api.list(kinds.POD)):
+            api.delete(kinds.POD, pod["metadata"]["name"], grace=1)
+        return not pods
+
+    until("its Pods to be gone", is_empty, interval=0.5)
+
+
 @pytest.fixture
 def jobs_api(kubernetes, release):
-    """A namespace of its own for RayJobs, which is emptied afterwards."""
-    api = Api(kubernetes.env).new_namespace("jobs")
-    yield api
-    print_job_events(api)
-    for job in api.list(kinds.RAY_JOB):
-        api.patch(kinds.RAY_JOB, job["metadata"]["name"], {"metadata": {"finalizers": None}})
-    api.kubectl("delete", "rayjobs,rayclusters,jobs", "--all", "--wait=false")
-    for pod in api.list(kinds.POD):
-        api.delete(kinds.POD, pod["metadata"]["name"], grace=1)
-    api.within(None).delete(NAMESPACE, api.namespace)
-    until("its Pods to be gone", lambda: not api.list(kinds.POD))
+    with namespace_for(kinds.RAY_JOB, kubernetes) as api:
+        yield api
 
 
-def print_job_events(api):
+@pytest.fixture(scope="session")
+def serve_image(kubernetes):
+    image = extra_images.ray_libraries(kubernetes.images.ray)
+    kubernetes.cluster.load_image(image)
+    return image.name
+
+
+@pytest.fixture
+def services_api(kubernetes, release, serve_image):
+    """A namespace for RayServices, with a Pod to send requests from."""
+    with namespace_for(kinds.RAY_SERVICE, kubernetes) as api:
+        start_client(api, serve_image)
+        yield api
+
+
+def print_owner_events(api, kind):
     """Prints the Events and the agents' reports, which pytest shows after a failure."""
-    for event in sorted(api.list(kinds.CORE_EVENT), key=last_seen)[-80:]:
+    for event in sorted(api.list(kinds.CORE_EVENT), key=last_seen)[-400:]:
         about = event["involvedObject"]
-        if event.get("type") == "Warning" or about["kind"] == "RayJob":
+        is_probe = event["reason"] == "Unhealthy" and about["kind"] == "Pod"
+        if (event.get("type") == "Warning" and not is_probe) or about["kind"] == kind.name:
             print(timestamp(last_seen(event)), about["name"], event.get("message", "")[:300])
     for config_map in api.list(kinds.CONFIG_MAP, keys.ORIGIN_KIND_LABEL):
-        print(config_map["metadata"]["name"], str(config_map.get("data"))[:1000])
+        print(config_map["metadata"]["name"], str(config_map.get("data"))[:1500])

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from e2e.harness.ray_job import RayJob
-from e2e.scenarios.conftest import print_job_events
+from e2e.scenarios.conftest import print_owner_events
 from e2e.scenarios.manifests import pod_template, ray_cluster, ray_job
 from e2e.waiting import until
 from raytide.meta import keys, kinds
@@ -26,7 +26,7 @@ def run(cluster):
         return RayJob(cluster.api, ray_job(name, entrypoint, cluster.name, **spec)).create()
 
     yield create
-    print_job_events(cluster.api)
+    print_owner_events(cluster.api, kinds.RAY_JOB)
     cluster.api.kubectl("delete", "rayjobs", "--all")
 
 

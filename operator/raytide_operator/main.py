@@ -23,6 +23,7 @@ from raytide_operator.controllers.raycronjob.controller import RayCronJobControl
 from raytide_operator.controllers.raycronjob.gauges import CronJobCollector
 from raytide_operator.controllers.rayjob.controller import RayJobController
 from raytide_operator.controllers.rayjob.gauges import JobCollector
+from raytide_operator.controllers.rayservice.controller import RayServiceController
 from raytide_operator.runtime.lease import lease_from
 from raytide_operator.runtime.manager import Manager
 from raytide_operator.runtime.metrics import OperatorMetrics
@@ -59,6 +60,7 @@ async def run(settings: OperatorSettings) -> None:
         manager.add(RayClusterController(manager.context))
         manager.add(RayJobController(manager.context))
         manager.add(RayCronJobController(manager.context))
+        manager.add(RayServiceController(manager.context))
         await manager.require_crds()
         for collector in _collectors(manager):
             metrics.registry.register(collector)

@@ -25,6 +25,7 @@ class OperatorSettings(options.BuildOptions):
     listen_port: int | None = None
     log_level: str = "info"
     ray_jobs: str = "auto"
+    ray_services: str = "auto"
     delete_finished_jobs: bool = False
     job_status_timeout: int = 300
 
@@ -66,6 +67,8 @@ def make_parser(env: Mapping[str, str]) -> argparse.ArgumentParser:
     flag("set-seccomp-profile", seccomp_help, type=_boolean)
     jobs_help = "whether to run RayJobs and RayCronJobs; auto leaves KubeRay's to it"
     flag("ray-jobs", jobs_help, choices=("auto", "always", "never"))
+    services_help = "whether to run RayServices; auto leaves KubeRay's to it"
+    flag("ray-services", services_help, choices=("auto", "always", "never"))
     deletion_help = "true makes shutdownAfterJobFinishes delete the RayJob too"
     flag("delete-finished-jobs", deletion_help, type=_boolean)
     flag("job-status-timeout", "seconds for which a job's Ray may not answer", type=_positive)

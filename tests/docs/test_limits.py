@@ -76,7 +76,7 @@ ROWS = [
             ),
         )
     ),
-    cell(size(yaml_text.MAX_BYTES), yaml_text.MAX_VALUES, yaml_text.MAX_ALIASES),
+    cell(size(yaml_text.MAX_BYTES), yaml_text.MAX_VALUES),
     cell(deletion.MAX_RULES),
     cell(cron_spec.MAX_NAME_LENGTH, schedule.MAX_LENGTH, size(raycronjob.MAX_JOB_METADATA_BYTES)),
     cell(cron_status.MAX_ACTIVE),

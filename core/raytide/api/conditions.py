@@ -1,6 +1,6 @@
 """The conditions that every kind's status has."""
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
 
@@ -16,3 +16,18 @@ class Condition(ApiModel):
     message: str = Field(default="", description="The cause, for people.")
     last_transition_time: Timestamp = Field(description="When status last changed.")
     observed_generation: int | None = optional("The generation of the spec that it was judged on.")
+
+
+class HasConditions(ApiModel):
+    """The base of a status that has a field `conditions`."""
+
+    if TYPE_CHECKING:
+        conditions: list[Condition] = []
+
+    def condition(self, kind: str) -> Condition | None:
+        return next((found for found in self.conditions if found.type == kind), None)
+
+    def is_true(self, kind: str) -> bool:
+        """Whether the condition of this type is True."""
+        found = self.condition(kind)
+        return found is not None and found.status == "True"

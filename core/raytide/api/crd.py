@@ -9,7 +9,14 @@ from pydantic import BaseModel
 from raytide.api import kubernetes_types
 from raytide.api.custom_resource import CustomResource
 from raytide.api.raycluster.resource import RAY_CLUSTER
-from raytide.meta.base import COMMON_FIELDS_ONLY, KUBERNETES_TYPE, QUANTITY_TYPE, Json
+from raytide.meta.base import (
+    COMMON_FIELDS_ONLY,
+    KEEP_UNKNOWN,
+    KUBERNETES_TYPE,
+    QUANTITY_TYPE,
+    Json,
+    pick,
+)
 
 
 def definition(resource: CustomResource = RAY_CLUSTER) -> Json:
@@ -17,7 +24,9 @@ def definition(resource: CustomResource = RAY_CLUSTER) -> Json:
     kind, schema = resource.kind, declared_schema(resource)
     group, _, version = kind.api_version.partition("/")
     for path in resource.undescribed:
-        schema = _without_descriptions_below(schema, path.split("."))
+        schema = _changed_at(schema, path.split("."), _without_inner_descriptions)
+    for path in resource.unchecked:
+        schema = _changed_at(schema, path.split("."), _as_open_object)
     versions = [_version_entry(resource, version, with_kubernetes_types(schema), storage=True)]
     for old in resource.deprecated_versions:
         # `kubectl apply` keeps the CRD in an annotation, with room for Kubernetes' types only once.
@@ -113,10 +122,18 @@ def _without_descriptions(node: Json) -> Json:
     return _map_subschemas(rest, _without_descriptions)
 
 
-def _without_descriptions_below(node: Json, path: list[str]) -> Json:
+def _without_inner_descriptions(node: Json) -> Json:
+    return _map_subschemas(node, _without_descriptions)
+
+
+def _as_open_object(node: Json) -> Json:
+    return pick(node, "description", "type") | KEEP_UNKNOWN
+
+
+def _changed_at(node: Json, path: list[str], change: Callable[[Json], Json]) -> Json:
     if not path:
-        return _map_subschemas(node, _without_descriptions)
-    changed = _without_descriptions_below(node["properties"][path[0]], path[1:])
+        return change(node)
+    changed = _changed_at(node["properties"][path[0]], path[1:], change)
     return node | {"properties": node["properties"] | {path[0]: changed}}
 
 

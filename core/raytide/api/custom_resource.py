@@ -27,3 +27,5 @@ class CustomResource:
     deprecated_versions: tuple[str, ...] = ()
     # Fields that repeat another kind's. The CRD has no room for the descriptions inside them.
     undescribed: tuple[str, ...] = ()
+    # Objects that only the operator writes. The CRD has no room for their fields, and keeps any.
+    unchecked: tuple[str, ...] = ()

@@ -3,5 +3,6 @@
 from raytide.api.raycluster.resource import RAY_CLUSTER
 from raytide.api.raycronjob.resource import RAY_CRON_JOB
 from raytide.api.rayjob.resource import RAY_JOB
+from raytide.api.rayservice.resource import RAY_SERVICE
 
-RESOURCES = (RAY_CLUSTER, RAY_JOB, RAY_CRON_JOB)
+RESOURCES = (RAY_CLUSTER, RAY_JOB, RAY_CRON_JOB, RAY_SERVICE)

@@ -8,6 +8,8 @@ from raytide.build.sidecar.raytide import is_guaranteed
 from raytide.meta import keys, kinds, names
 from raytide.meta.base import Json
 from raytide.meta.kinds import Kind
+from raytide.pods.limit_ranges import LimitRange, fit_to_limit_ranges
+from raytide.pods.summary import ray_container
 from raytide.protocol import agent as protocol
 from raytide.rayconfig.ports import ports_of
 
@@ -30,9 +32,7 @@ def add_agent(pod: Json, blueprint: Blueprint, agent: str) -> None:
     variable = protocol.DASHBOARD_HOST_VARIABLE
     loopback = _LOOPBACK.get(cluster.head.start_params.get("dashboard-host", "").strip("\"' "))
     host = plain(variable, loopback) if loopback else from_field(variable, "status.podIP")
-    container = agent_container(
-        spec, blueprint.options, agent, host, ports_of(cluster.head).dashboard
-    )
+    container = _container(spec, blueprint.options, agent, host, ports_of(cluster.head).dashboard)
     if prints_log:
         container["name"] = names.SUBMITTER_CONTAINER
         container["resources"] = blueprint.resources(LIMITS_FOR_LOG, REQUESTS)
@@ -40,16 +40,51 @@ def add_agent(pod: Json, blueprint: Blueprint, agent: str) -> None:
         container["resources"] = blueprint.resources(_GUARANTEED)
     else:
         container["resources"] = blueprint.resources(LIMITS, REQUESTS)
+    if keys.SERVICE_UID_ANNOTATION in cluster.metadata.annotations:
+        container["env"].append(plain(protocol.RESTARTS_ITSELF_VARIABLE, "true"))
     auth.share_token(spec["containers"][0], container)
     raytide_image.unset_python_variables(container)
     spec["containers"].append(container)
-    spec.setdefault("volumes", []).append(credential_volume(agent))
+    spec.setdefault("volumes", []).append(_credential_volume(agent))
     raytide_image.add_pull_secrets(spec, blueprint.options)
 
 
-def agent_container(
-    pod_spec: Json, options: BuildOptions, agent: str, host: Json, port: int
-) -> Json:
+def complete_pod(
+    spec: Json,
+    agent: str,
+    address: str,
+    head_pod: Json,
+    options: BuildOptions,
+    limit_ranges: tuple[LimitRange, ...],
+) -> None:
+    """Makes a Pod's spec that of an agent outside the head. `address` is the dashboard's."""
+    host, _, port = address.rpartition(":")
+    variable = plain(protocol.DASHBOARD_HOST_VARIABLE, host)
+    container = _container(spec, options, agent, variable, int(port))
+    resources = {"requests": REQUESTS, "limits": LIMITS}
+    container["resources"] = fit_to_limit_ranges(resources, limit_ranges)
+    spec |= {"containers": [container], "volumes": [_credential_volume(agent)]}
+    spec["automountServiceAccountToken"] = False
+    add_token(spec, head_pod)
+    raytide_image.unset_python_variables(container)
+    raytide_image.add_pull_secrets(spec, options)
+
+
+def add_token(spec: Json, head_pod: Json) -> None:
+    """Gives the first container the head's token, and the Pod the volumes that hold it."""
+    container, ray = spec["containers"][0], ray_container(head_pod)
+    own = len(container.setdefault("volumeMounts", []))
+    auth.share_token(ray, container)
+    mounted = {mount["name"] for mount in container["volumeMounts"][own:]}
+    needed = mounted - {volume["name"] for volume in spec.get("volumes", ())}
+    if volumes := [v for v in head_pod["spec"].get("volumes", ()) if v["name"] in needed]:
+        spec["volumes"] = [*spec.get("volumes", ()), *volumes]
+    # Ray then checks the token of the Pod's ServiceAccount, and knows the head's.
+    if any(entry["name"] == names.KUBERNETES_AUTH_VARIABLE for entry in ray.get("env", ())):
+        spec.setdefault("serviceAccountName", head_pod["spec"].get("serviceAccountName", "default"))
+
+
+def _container(pod_spec: Json, options: BuildOptions, agent: str, host: Json, port: int) -> Json:
     """Returns the container, still without resources or Ray's token. `host` is an `env` entry."""
     return {
         "name": names.AGENT_CONTAINER,
@@ -68,7 +103,7 @@ def agent_container(
     }
 
 
-def credential_volume(agent: str) -> Json:
+def _credential_volume(agent: str) -> Json:
     """Returns the volume with the agent's token. A Secret leaves the Pod its own ServiceAccount.
 
     With the keys named, the kubelet waits until Kubernetes has filled the Secret in.

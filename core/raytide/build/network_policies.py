@@ -5,6 +5,7 @@ from raytide.build.blueprint import Blueprint
 from raytide.meta import keys, kinds, names
 from raytide.meta.base import Json, copy_without_nulls, pick
 from raytide.rayconfig.ports import ports_of
+from raytide.rayconfig.serve_config import Proxy
 
 
 def network_policies(blueprint: Blueprint, policy: NetworkPolicy) -> list[Json]:
@@ -19,6 +20,9 @@ def network_policies(blueprint: Blueprint, policy: NetworkPolicy) -> list[Json]:
     head_spec = _rules(blueprint, policy, policy.head)
     if "ingress" in head_spec:
         head_spec["ingress"] += _rules_for_job(blueprint)
+    for rules in (head_spec, shared, *by_group.values()):
+        if "ingress" in rules:
+            rules["ingress"] += _rules_for_serve_agent(blueprint)
     policies = [_policy(blueprint, f"{cluster.name}-head", names.HEAD_GROUP, head, head_spec)]
     taken = set[str]()
     for group in cluster.workers:
@@ -39,6 +43,16 @@ def _rules_for_job(blueprint: Blueprint) -> list[Json]:
     pods = {"matchLabels": pick(labels, keys.ORIGIN_KIND_LABEL, keys.ORIGIN_NAME_LABEL)}
     port = {"protocol": "TCP", "port": ports_of(blueprint.cluster.head).dashboard}
     return [{"from": [{"podSelector": pods}], "ports": [port]}]
+
+
+def _rules_for_serve_agent(blueprint: Blueprint) -> list[Json]:
+    """Returns the rule that lets a RayService's agent reach the dashboard and the proxies."""
+    cluster = blueprint.cluster
+    if (proxy := cluster.metadata.annotations.get(keys.PROXY_ANNOTATION)) is None:
+        return []
+    numbers = (ports_of(cluster.head).dashboard, Proxy.parse(proxy).port)
+    pods = {"podSelector": {"matchLabels": {keys.AGENT_LABEL: cluster.name}}}
+    return [{"from": [pods], "ports": [{"protocol": "TCP", "port": port} for port in numbers]}]
 
 
 def _policy(blueprint: Blueprint, name: str, group: str, selector: Json, rules: Json) -> Json:

@@ -6,7 +6,7 @@ from raytide.api.raycluster.groups import HeadGroupSpec
 from raytide.build.blueprint import Blueprint
 from raytide.build.metadata import pod_labels, without_reserved
 from raytide.meta import keys, kinds, names
-from raytide.meta.base import Json, copy_without_nulls
+from raytide.meta.base import Json, copy_without_nulls, pick
 from raytide.rayconfig import ports
 
 
@@ -49,17 +49,28 @@ def workers_service(blueprint: Blueprint) -> Json:
 
 def serve_service(blueprint: Blueprint) -> Json:
     """Returns the Service that spreads requests over the Serve proxies of all nodes."""
-    name, head = blueprint.cluster.name, blueprint.cluster.head
-    declared = [port for port in head_ports(head) if port["name"].partition("-")[0] == "serve"]
-    served = declared or [_service_port("serve", ports.SERVE)]
+    cluster, name = blueprint.cluster, blueprint.cluster.name
+    of_service = keys.SERVICE_UID_ANNOTATION in cluster.metadata.annotations
     spec = {
-        "type": head.service_type or "ClusterIP",
-        "selector": {keys.CLUSTER_LABEL: name},
-        "ports": [{"name": port["name"], "port": port["port"]} for port in served],
+        "type": cluster.head.service_type or "ClusterIP",
+        "selector": {keys.CLUSTER_LABEL: name} | ({keys.SERVE_LABEL: "true"} if of_service else {}),
+        "ports": serve_ports(cluster.head),
     }
-    origin = {keys.ORIGIN_KIND_LABEL: names.KIND, keys.ORIGIN_NAME_LABEL: name}
-    labels = blueprint.labels | origin | {"ray.io/serve": f"{name}-serve"}
-    return _extra_service(blueprint, f"{name}-serve-svc", labels, spec)
+    # Its EndpointSlices get these labels, by which a RayService's are watched.
+    kind = kinds.RAY_SERVICE.name if of_service else names.KIND
+    origin = {keys.ORIGIN_KIND_LABEL: kind, keys.ORIGIN_NAME_LABEL: name}
+    labels = blueprint.labels | origin | {keys.SERVE_LABEL: f"{name}-serve"}
+    return _extra_service(blueprint, names.serve_service(name), labels, spec)
+
+
+def serve_ports(head: HeadGroupSpec) -> list[Json]:
+    return declared_serve_ports(head) or [{"name": "serve", "port": ports.SERVE}]
+
+
+def declared_serve_ports(head: HeadGroupSpec) -> list[Json]:
+    """Returns the head Service's ports that are named serve, or serve- and more."""
+    served = (port for port in head_ports(head) if port["name"].partition("-")[0] == "serve")
+    return [pick(port, "name", "port") for port in served]
 
 
 def head_ports(head: HeadGroupSpec) -> list[Json]:

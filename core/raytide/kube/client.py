@@ -54,11 +54,20 @@ class Kube:
         return await self._call(Request("PATCH", path, namespace, headers=headers, body=patch))
 
     async def delete(
-        self, kind: Kind, namespace: str, name: str, *, uid: str, version: str | None = None
+        self,
+        kind: Kind,
+        namespace: str,
+        name: str,
+        *,
+        uid: str,
+        version: str | None = None,
+        grace: int | None = None,
     ) -> None:
         """Deletes the object with this UID, if it exists; with `version`, only if unchanged."""
         preconditions = {"uid": uid} | ({"resourceVersion": version} if version else {})
-        options = {"preconditions": preconditions, "propagationPolicy": "Background"}
+        options: Json = {"preconditions": preconditions, "propagationPolicy": "Background"}
+        if grace:
+            options["gracePeriodSeconds"] = grace
         # The answer is the deleted object, which nobody reads and which may be large.
         headers = {"Accept": f"{_METADATA_ONLY.format('PartialObjectMetadata')},{JSON}"}
         request = Request("DELETE", kind.path(namespace, name), namespace, {}, headers, options)

@@ -1,7 +1,7 @@
 """The base class and field types of the API models, and helpers for plain JSON objects."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, WithJsonSchema, model_validator
 from pydantic.alias_generators import to_camel
@@ -146,3 +146,7 @@ class ApiModel(BaseModel):
 
     def to_json(self) -> Json:
         return self.model_dump(mode="json", exclude_none=True)
+
+    def but(self, **fields: Any) -> Self:
+        """Returns a copy in which these fields have other values."""
+        return self.model_copy(update=fields)

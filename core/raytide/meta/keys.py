@@ -14,6 +14,8 @@ TPU_SLICE_LABEL = "replicaIndex"
 ORIGIN_KIND_LABEL = "ray.io/originated-from-crd"
 ORIGIN_NAME_LABEL = "ray.io/originated-from-cr-name"
 SUBMISSION_MODE_LABEL = "ray.io/job-submission-mode"
+# On a Pod of a RayService: "true" while its serve Service may select it.
+SERVE_LABEL = "ray.io/serve"
 APP_NAME_LABEL = "app.kubernetes.io/name"
 CREATED_BY_LABEL = "app.kubernetes.io/created-by"
 
@@ -22,6 +24,8 @@ GANG_LABEL = "raytide.io/gang"
 PLACEMENT_GROUP_LABEL = "raytide.io/placement-group"
 # On the Pod of an agent that runs outside the head.
 AGENT_LABEL = "raytide.io/agent"
+# On a Pod: the RayService whose Service selects it in a rolling upgrade, whatever its cluster.
+SERVING_LABEL = "raytide.io/serving"
 # On a Ray node: the MiB of each of its GPUs, if those are slices.
 GPU_MEMORY_LABEL = "raytide.io/gpu-memory"
 ACCELERATOR_TYPE_LABEL = "ray.io/accelerator-type"
@@ -48,7 +52,12 @@ CLEANUP_TIMEOUT_ANNOTATION = "ray.io/gcs-ft-deletion-timeout"
 RESIZE_ANNOTATION = "ray.io/ippr"
 KUBERAY_VERSION_ANNOTATION = "ray.io/kuberay-version"
 RECREATE_HASH_ANNOTATION = "ray.io/upgrade-strategy-recreate-hash"
+INITIALIZING_TIMEOUT_ANNOTATION = "ray.io/initializing-timeout"
+# On a RayService's cluster: what KubeRay compares with the service's spec.
+KUBERAY_HASH_ANNOTATION = "ray.io/hash-without-replicas-and-workers-to-delete"
+KUBERAY_GROUPS_ANNOTATION = "ray.io/num-worker-groups"
 
+SERVICE_FINALIZER = "ray.io/rayservice-finalizer"
 JOB_FINALIZER = "ray.io/rayjob-finalizer"
 REDIS_FINALIZER = "ray.io/gcs-ft-redis-cleanup-finalizer"
 # Ray's own autoscaler adds this one before it deletes an idle cluster.
@@ -77,6 +86,20 @@ ADOPTED_ATTEMPT_ANNOTATION = "raytide.io/adopted-attempt"
 # On a RayJob's Job: the attempt that it is for, and whether it submits or only follows the log.
 ATTEMPT_ANNOTATION = "raytide.io/attempt"
 SUBMITS_ANNOTATION = "raytide.io/submits"
+# On a RayService: the fields of its status that KubeRay's CRD drops, as JSON.
+STATUS_ANNOTATION = "raytide.io/status"
+# On a RayService's cluster: the UID of that RayService, once Raytide runs it.
+SERVICE_UID_ANNOTATION = "raytide.io/service-uid"
+# On a RayService's cluster: hashes of what only a new cluster can change, and of all it copied.
+REVISION_ANNOTATION = "raytide.io/revision"
+CONFIG_HASH_ANNOTATION = "raytide.io/config-hash"
+# On a RayService's cluster: the scheme, port and location of Serve's proxies.
+PROXY_ANNOTATION = "raytide.io/proxy"
+# On a RayService's cluster: it gets no more requests, and its deletion delay ends at this time.
+DELETE_AFTER_ANNOTATION = "raytide.io/delete-after"
+# On a RayService's Pod: a module for its proxy, and whether that is to close connections.
+MIDDLEWARE_ANNOTATION = "raytide.io/serve-middleware"
+CONNECTIONS_ANNOTATION = "raytide.io/connections"
 # On a Pod: hashes of its group's template and of the whole spec, as they were when it was made.
 TEMPLATE_HASH_ANNOTATION = "raytide.io/template-hash"
 SPEC_HASH_ANNOTATION = "raytide.io/spec-hash"
@@ -153,5 +176,16 @@ RESERVED_KEYS = frozenset(
         NO_DEFAULT_TOKEN_ANNOTATION,
         ATTEMPT_ANNOTATION,
         SUBMITS_ANNOTATION,
+        SERVING_LABEL,
+        KUBERAY_HASH_ANNOTATION,
+        KUBERAY_GROUPS_ANNOTATION,
+        STATUS_ANNOTATION,
+        SERVICE_UID_ANNOTATION,
+        REVISION_ANNOTATION,
+        CONFIG_HASH_ANNOTATION,
+        PROXY_ANNOTATION,
+        DELETE_AFTER_ANNOTATION,
+        MIDDLEWARE_ANNOTATION,
+        CONNECTIONS_ANNOTATION,
     }
 )

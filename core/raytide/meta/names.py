@@ -27,6 +27,8 @@ CERTIFICATE_PROGRAM = "raytide-certificate"
 COLLECTOR_CONTAINER = "ray-history-collector"
 KUBERNETES_AUTH_VARIABLE = "RAY_ENABLE_K8S_TOKEN_AUTH"
 KUBERNETES_AUTH_FOLDER = "/var/run/secrets/ray.io/serviceaccount"
+# KubeRay and Raytide set it in the Pods of a RayService.
+SERVE_VARIABLE = "RAY_SERVE_KV_TIMEOUT_S"
 WAIT_CONTAINER = "wait-gcs-ready"
 # The last line of a worker's log starts with this while the worker cannot reach the head.
 WAITING_FOR_HEAD = "Waiting for the Ray head at"
@@ -37,6 +39,7 @@ RAYLET_HEALTH_PATH = "/api/local_raylet_healthz"
 # The value of the coscheduling label on a Pod that has it only to make HAMi retry its node lock.
 NO_POD_GROUP = "raytide-lock-retry"
 
+_MARKS_OF_OURS = {"RayJob": keys.JOB_UID_ANNOTATION, "RayService": keys.SERVICE_UID_ANNOTATION}
 _POD_PREFIX_LENGTH = 50
 _DNS_LABEL_LENGTH = 63
 # In hexadecimal digits. Among a few thousand names, two are likely to share a short digest.
@@ -53,6 +56,10 @@ def worker_pod_prefix(cluster: str, group: str) -> str:
 
 def default_head_service(cluster: str) -> str:
     return f"{cluster}-head-svc"
+
+
+def serve_service(owner: str) -> str:
+    return f"{owner}-serve-svc"
 
 
 def ca_secret(cluster: str) -> str:
@@ -77,6 +84,11 @@ def report_config_map(cluster: str) -> str:
 def job_agent(job: str) -> str:
     """Names the ServiceAccount, Secret and Role of a RayJob's agent. No RayJob's name has a dot."""
     return f"{job}.job-agent"
+
+
+def serve_agent(cluster: str) -> str:
+    """Names the ServiceAccount, Secret and Role of the agent of a RayService's cluster."""
+    return f"{cluster}.serve-agent"
 
 
 def agent_orders(agent: str) -> str:
@@ -121,9 +133,8 @@ def kuberay_truncated_name(name: str) -> str:
 def kuberay_origin(labels: Mapping[str, str], annotations: Mapping[str, str]) -> str | None:
     """Returns RayJob or RayService if one that KubeRay runs has made the RayCluster, else None."""
     origin = labels.get(keys.ORIGIN_KIND_LABEL)
-    if origin == "RayJob" and keys.JOB_UID_ANNOTATION in annotations:
-        return None
-    return origin if origin in ("RayJob", "RayService") else None
+    mark = _MARKS_OF_OURS.get(origin or "")
+    return origin if mark and mark not in annotations else None
 
 
 def _pod_prefix(text: str) -> str:

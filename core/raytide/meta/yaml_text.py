@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from typing import Any
 
 import yaml
@@ -11,11 +12,13 @@ from raytide.meta.base import Json
 from raytide.meta.errors import SpecError
 from raytide.meta.yaml_scalars import parse_unquoted
 
+# The keys and indices that lead to a value.
+Path = tuple[str | int, ...]
+
 MAX_BYTES = 128 * 1024
 MAX_VALUES = 10_000
-# Each alias can double what a merge key expands to.
-MAX_ALIASES = 12
 _UNQUOTED = "!unquoted"
+_TOO_LARGE = "is too large once its aliases are expanded"
 
 
 class _Loader(yaml.CSafeLoader):
@@ -44,24 +47,57 @@ def read_mapping(field: str, text: str) -> Json:
     if excess := limits.value_limit_error(field, value, most=MAX_VALUES):
         raise SpecError.at(field, excess.cause)
     if len(as_json := json.dumps(value or {}, ensure_ascii=False)) > 2 * MAX_BYTES:
-        raise SpecError.at(field, "is too large once its aliases are expanded")
+        raise SpecError.at(field, _TOO_LARGE)
     mapping: Json = json.loads(as_json)
     return mapping
 
 
+def lines_of(text: str, paths: Sequence[Path]) -> list[int]:
+    """Returns the line of each path in a text that was read, or of as much of it as exists."""
+    root = yaml.compose(text.encode(errors="replace"), _Loader)
+    return [_line_of(root, path) if root else 1 for path in paths]
+
+
+def _line_of(node: yaml.Node, path: Path) -> int:
+    line: int = node.start_mark.line
+    for step in path:
+        if isinstance(node, yaml.SequenceNode) and isinstance(step, int):
+            marked = node = node.value[step]
+        elif isinstance(node, yaml.MappingNode) and (
+            entries := [pair for pair in node.value if pair[0].value == step]
+        ):
+            marked, node = entries[-1]
+        else:
+            break
+        line = marked.start_mark.line
+    return line + 1
+
+
 def _check_events(field: str, text: bytes) -> None:
     """Raises SpecError for what would be slow to load, or could not be written as JSON."""
-    depth = aliases = 0
-    for values, event in enumerate(yaml.parse(text, _Loader)):
-        depth += isinstance(event, yaml.CollectionStartEvent)
-        depth -= isinstance(event, yaml.CollectionEndEvent)
-        aliases += isinstance(event, yaml.AliasEvent)
+    # An alias counts as all that it stands for.
+    values = characters = 0
+    unfinished, anchors = list[tuple[str | None, int, int]](), dict[str | None, tuple[int, int]]()
+    for event in yaml.parse(text, _Loader):
+        if isinstance(event, yaml.AliasEvent):
+            is_endless = any(event.anchor == anchor for anchor, _, _ in unfinished)
+            size = (MAX_BYTES, 0) if is_endless else anchors.get(event.anchor, (0, 0))
+            more_values, more_characters = size
+            values, characters = values + more_values, characters + more_characters
+        elif isinstance(event, yaml.NodeEvent):
+            unfinished.append((event.anchor, values, characters))
+            values, characters = values + 1, characters + len(getattr(event, "value", ""))
+        if isinstance(event, yaml.ScalarEvent | yaml.CollectionEndEvent):
+            anchor, values_before, characters_before = unfinished.pop()
+            anchors[anchor] = values - values_before, characters - characters_before
         problems = {
-            limits.TOO_DEEP: depth > limits.MAX_DEPTH,
-            f"holds more than {MAX_VALUES} values": values > 3 * MAX_VALUES,
-            f"has more than {MAX_ALIASES} aliases": aliases > MAX_ALIASES,
+            limits.TOO_DEEP: len(unfinished) > limits.MAX_DEPTH,
+            f"holds more than {MAX_VALUES} values, with its aliases expanded": values
+            > 2 * MAX_VALUES,
+            _TOO_LARGE: characters > 2 * MAX_BYTES,
             "has a YAML tag other than !!str": getattr(event, "tag", None)
             not in (None, "tag:yaml.org,2002:str"),
         }
         if cause := next((cause for cause, holds in problems.items() if holds), None):
-            raise SpecError.at(field, cause)
+            line = event.start_mark.line + 1 if event.start_mark else 1
+            raise SpecError.at(field, f"{cause} (line {line})")

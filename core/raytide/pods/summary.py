@@ -14,6 +14,7 @@ from raytide.meta.times import parse_timestamp
 from raytide.pods.containers import Container, init_problem, read_container, termination_cause
 from raytide.pods.requests import MAX_RESOURCES, count_resources
 from raytide.pods.scheduling import PodScheduling, read_scheduling, scheduling_problem
+from raytide.pods.serving import PodServing, read_serving
 
 _UNSCHEDULED, _UNSTARTED = PodScheduling(), Container()
 _RAYS_VARIABLE = "KUBERAY_GEN_RAY_START_CMD"
@@ -44,6 +45,7 @@ class Pod:
     scheduled: bool = False
     scheduling: PodScheduling = _UNSCHEDULED
     running: bool = False
+    # A worker whose readiness probe asks Serve's proxy counts as ready without one.
     ready: bool = False
     # The ContainersReady condition. Always False for a Pod with readiness gates.
     containers_ready: bool = False
@@ -70,6 +72,8 @@ class Pod:
     protected: bool | None = None
     superseded: bool = False
     retire_by: float | None = None
+    # Only for a Pod of a RayService.
+    serving: PodServing | None = None
     # Why a part of its spec was left unread. It still counts as a Pod of its group.
     unreadable: str | None = None
 
@@ -167,6 +171,10 @@ def _summarize(body: Json) -> Pod:
     agent = next((c for c in spec["containers"] if c.get("command") == [names.AGENT_PROGRAM]), None)
     node_type, ray_status = labels.get(keys.NODE_TYPE_LABEL), statuses.get(main["name"], {})
     ray = read_container(main, ray_status)
+    ready = conditions.get("Ready") == "True"
+    serving = read_serving(body, main, ready=ready)
+    if serving and serving.probes_proxy and ray_status.get("started"):
+        ready, ray = True, replace(ray, ready=True)
     never_restarts = spec.get("restartPolicy") == "Never"
     runs_once = never_restarts or keys.REPLACE_ON_EXIT_ANNOTATION in annotations
     unknown_fields = annotations.get(keys.UNKNOWN_FIELDS_ANNOTATION, "")
@@ -191,7 +199,7 @@ def _summarize(body: Json) -> Pod:
         scheduled=bool(spec.get("nodeName")),
         scheduling=read_scheduling(body),
         running=status.get("phase") == "Running",
-        ready=conditions.get("Ready") == "True",
+        ready=ready,
         containers_ready=conditions.get("ContainersReady") == "True"
         and not spec.get("readinessGates"),
         deletion_timestamp=parse_timestamp(metadata.get("deletionTimestamp")),
@@ -210,6 +218,7 @@ def _summarize(body: Json) -> Pod:
         protected={"true": True, "false": False}.get(annotations.get(keys.PROTECTED_ANNOTATION)),
         superseded=keys.SUPERSEDED_ANNOTATION in annotations,
         retire_by=parse_timestamp(annotations.get(keys.RETIRE_BY_ANNOTATION)),
+        serving=serving,
     )
 
 

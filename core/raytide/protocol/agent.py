@@ -11,6 +11,7 @@ from pydantic import AfterValidator, Field, ValidationError
 from raytide.meta.base import ApiModel, Json, Sentence
 from raytide.meta.limits import is_within
 from raytide.meta.times import LATEST
+from raytide.protocol.serve import ServeOrder, ServeReport
 
 _Message = TypeVar("_Message", bound=ApiModel)
 
@@ -20,6 +21,8 @@ AGENT_NAME_VARIABLE = "RAYTIDE_AGENT_NAME"
 NAMESPACE_VARIABLE = "RAYTIDE_NAMESPACE"
 DASHBOARD_HOST_VARIABLE = "RAYTIDE_DASHBOARD_HOST"
 DASHBOARD_PORT_VARIABLE = "RAYTIDE_DASHBOARD_PORT"
+# A container that has exited makes its Pod unready, which would take a head out of its Service.
+RESTARTS_ITSELF_VARIABLE = "RAYTIDE_AGENT_RESTARTS_ITSELF"
 # The folder with `token` and `ca.crt` for the API server, as in any Pod.
 CREDENTIAL_FOLDER = "/var/run/secrets/kubernetes.io/serviceaccount"
 # The key in the metadata of a Ray job that says which attempt submitted it.
@@ -28,6 +31,7 @@ ATTEMPT_METADATA = "raytide.io/attempt"
 HEARTBEAT_SECONDS = 60
 MAX_ORDERS_BYTES = 2**20
 MAX_REPORT_BYTES, MAX_REPORT_VALUES = 128 * 1024, 1_000
+MAX_SERVE_REPORT_BYTES, MAX_SERVE_REPORT_VALUES = 768 * 1024, 40_000
 MAX_MESSAGE_LENGTH = 8_000
 
 # Ray had the job, or may have had it, and has lost it or its driver.
@@ -67,6 +71,7 @@ class JobOrder(ApiModel):
 
 class Orders(ApiModel):
     job: JobOrder | None = None
+    serve: ServeOrder | None = None
 
 
 class JobFailure(ApiModel):
@@ -102,6 +107,8 @@ class AgentReport(ApiModel):
     problem: Sentence | None = None
     problem_seconds: _Seconds = 0
     job: JobReport | None = None
+    # None until the dashboard has answered this agent once.
+    serve: ServeReport | None = None
 
 
 def read_orders(config_map: Json | None) -> Orders | None:
@@ -114,6 +121,12 @@ def read_agent_report(config_map: Json | None) -> AgentReport | None:
     return _read(
         AgentReport, config_map, REPORT_KEY, size=MAX_REPORT_BYTES, values=MAX_REPORT_VALUES
     )
+
+
+def read_serve_report(config_map: Json | None) -> AgentReport | None:
+    """Parses the report of a RayService's agent, which may be larger than one on a job."""
+    most = {"size": MAX_SERVE_REPORT_BYTES, "values": MAX_SERVE_REPORT_VALUES}
+    return _read(AgentReport, config_map, REPORT_KEY, **most)
 
 
 def _read(model: type[_Message], config_map: Json | None, key: str, **most: int) -> _Message | None:

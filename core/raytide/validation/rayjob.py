@@ -8,15 +8,15 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 
 from pydantic import ValidationError
 
-from raytide.api.raycluster.spec import NAME_PATTERN, RayCluster
+from raytide.api.raycluster.spec import RayCluster
 from raytide.api.rayjob.extension_fields import split_annotation
 from raytide.api.rayjob.spec import (
     INTERACTIVE_MODE,
-    MAX_NAME_LENGTH,
     SIDECAR_MODE,
     SUBMISSION_MODES,
     RayJob,
@@ -29,7 +29,7 @@ from raytide.meta.limits import quoted
 from raytide.rayconfig.operator_defaults import OperatorDefaults
 from raytide.validation import pod_template
 from raytide.validation.deletion_checks import deletion_errors
-from raytide.validation.raycluster import parse_cluster
+from raytide.validation.owners import in_owner, name_errors, parse_owned_cluster
 
 _T = TypeVar("_T")
 
@@ -87,7 +87,8 @@ def parse_job(body: Json, defaults: OperatorDefaults | None = None) -> RayJob:
         entrypoint_resources=attempt(lambda: _resources(typed.entrypoint_resources), {}),
     )
     makes_cluster = job.cluster_spec is not None and not fields.get("clusterSelector")
-    cluster = attempt(lambda: parse_job_cluster(job, defaults), None) if makes_cluster else None
+    parse_cluster = partial(parse_owned_cluster, job, _CLUSTER, job.cluster_spec, defaults)
+    cluster = attempt(parse_cluster, None) if makes_cluster else None
     if fields or not errors:
         errors += (*_cluster_errors(job, fields, cluster), *_value_errors(job))
         errors += (*_mode_errors(job, cluster), *deletion_errors(job))
@@ -96,20 +97,9 @@ def parse_job(body: Json, defaults: OperatorDefaults | None = None) -> RayJob:
     return replace(job, spec=_typed_spec(fields, errors), errors=SpecError(errors).errors)
 
 
-def parse_job_cluster(job: RayJob, defaults: OperatorDefaults | None = None) -> RayCluster:
-    """Parses the job's rayClusterSpec. Raises SpecError, with the RayJob's field paths."""
-    name = job.name if _is_valid_name(job.name) else "job"
-    metadata: Json = {"name": name, "namespace": job.namespace}
-    metadata |= {"labels": job.labels, "annotations": job.annotations}
-    try:
-        return parse_cluster({"metadata": metadata, "spec": job.cluster_spec}, defaults)
-    except SpecError as error:
-        raise SpecError(map(in_job, error.errors)) from None
-
-
 def in_job(error: FieldError) -> FieldError:
     """Returns an error or a warning of a job's cluster, with the path that it has in the RayJob."""
-    return FieldError(re.sub(r"^spec\b", f"spec.{_CLUSTER}", error.field), error.cause)
+    return in_owner(_CLUSTER, error)
 
 
 def _without_faulty(fields: Json, errors: list[FieldError]) -> Json:
@@ -168,14 +158,8 @@ def _resources(text: str) -> dict[str, float]:
     return amounts
 
 
-def _is_valid_name(name: str) -> bool:
-    return len(name) <= MAX_NAME_LENGTH and bool(re.fullmatch(NAME_PATTERN, name))
-
-
 def _cluster_errors(job: RayJob, fields: Json, cluster: RayCluster | None) -> Iterator[FieldError]:
-    if not _is_valid_name(job.name):
-        form = "lower-case letters, digits and dashes, and start with a letter"
-        yield FieldError("metadata.name", f"must have at most {MAX_NAME_LENGTH} {form}")
+    yield from name_errors(job.name)
     if job.cluster_spec is None and not fields.get("clusterSelector"):
         yield FieldError(f"spec.{_CLUSTER}", "is needed, unless clusterSelector names a cluster")
     if job.spec.cluster_selector and not re.fullmatch(

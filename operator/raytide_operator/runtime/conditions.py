@@ -3,12 +3,18 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import Literal
 
 from raytide.api.conditions import Condition
 from raytide.meta.cause import Cause
 from raytide.meta.times import timestamp
 
 _MESSAGE_LENGTH = 2000
+_STATUSES: dict[bool | None, Literal["True", "False", "Unknown"]] = {
+    True: "True",
+    False: "False",
+    None: "Unknown",
+}
 
 
 @dataclass(frozen=True)
@@ -16,7 +22,8 @@ class ConditionUpdate:
     """The present value of one condition."""
 
     type: str
-    status: bool
+    # None stands for Unknown.
+    status: bool | None
     cause: Cause
     # Whether someone has to act, which makes it worth a Warning Event.
     warn: bool = False
@@ -32,15 +39,16 @@ def as_conditions(
     updates: Iterable[ConditionUpdate], before: Iterable[Condition], generation: int, now: float
 ) -> Iterator[Condition]:
     """Yields a condition for each update. One whose status is unchanged keeps its time."""
-    times = {(old.type, old.status == "True"): old.last_transition_time for old in before}
+    times = {(old.type, old.status): old.last_transition_time for old in before}
     for update in updates:
         reason, message = update.reason_and_message
+        status = _STATUSES[update.status]
         yield Condition(
             type=update.type,
-            status="True" if update.status else "False",
+            status=status,
             reason=reason,
             message=message,
-            last_transition_time=times.get((update.type, update.status)) or timestamp(now),
+            last_transition_time=times.get((update.type, status)) or timestamp(now),
             observed_generation=generation,
         )
 

@@ -19,6 +19,9 @@ USERS_KEYS = {
     keys.IS_RAY_NODE_LABEL,
     keys.APP_NAME_LABEL,
     keys.CREATED_BY_LABEL,
+    # Raytide sets the first only on a RayService's Pods, and reads the second only on a service.
+    keys.SERVE_LABEL,
+    keys.INITIALIZING_TIMEOUT_ANNOTATION,
     # These describe Ray nodes.
     keys.GPU_MEMORY_LABEL,
     keys.ACCELERATOR_TYPE_LABEL,

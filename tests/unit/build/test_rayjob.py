@@ -1,5 +1,6 @@
 import pytest
 
+from raytide.build import origin
 from raytide.build.children import children_of
 from raytide.build.options import BuildOptions
 from raytide.build.pods import Slot, head_pod, worker_pod
@@ -195,7 +196,7 @@ def test_the_jobs_service_claims_no_address_or_port_that_the_clusters_holds():
     service = {"spec": {"type": "NodePort", "clusterIP": "10.0.0.9", "ports": ports}}
     job = job_of(cluster={"head": {"template": template(), "headService": service}})
     cluster = cluster_of(job).cluster
-    spec = children.head_service(job, cluster, OPTIONS)["spec"]
+    spec = origin.head_service(job, cluster, OPTIONS)["spec"]
     assert spec["selector"][keys.CLUSTER_LABEL] == "train-abcde"
     assert "clusterIP" not in spec and "nodePort" not in str(spec)
 
@@ -204,7 +205,7 @@ def test_the_jobs_load_balancer_is_as_internal_as_the_clusters():
     internal = {"networking.gke.io/load-balancer-type": "Internal"}
     service = {"metadata": {"annotations": internal}, "spec": {"type": "LoadBalancer"}}
     job = job_of(cluster={"head": {"template": template(), "headService": service}})
-    built = children.head_service(job, cluster_of(job).cluster, OPTIONS)
+    built = origin.head_service(job, cluster_of(job).cluster, OPTIONS)
     assert built["metadata"]["annotations"] == internal
 
 

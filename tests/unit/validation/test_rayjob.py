@@ -53,7 +53,7 @@ def older(success, failure):
         ({"runtimeEnvYAML": "env_vars: {DEBUG: 1}"}, ENV, "'DEBUG' needs its value in quotes"),
         ({"runtimeEnvYAML": "a: " + "[" * 50_000}, ENV, "nest"),
         ({"runtimeEnvYAML": "a: &a [*a]"}, ENV, "nested"),
-        ({"runtimeEnvYAML": "a: &a x\nb: [" + "*a," * 13 + "]"}, ENV, "aliases"),
+        ({"runtimeEnvYAML": f"a: &a [{'x,' * 200}]\nb: [{'*a,' * 200}]"}, ENV, "aliases"),
         ({"runtimeEnvYAML": "a: !!python/name:os.system x"}, ENV, "tag"),
         ({"ttlSecondsAfterFinished": 5}, "spec.ttlSecondsAfterFinished", "shutdownAfter"),
         (rules(("DeleteSelf", 0)) | {"shutdownAfterJobFinishes": True}, RULES, "combined"),

@@ -19,14 +19,14 @@ def _check_count_or_percentage(value: int | str) -> int | str:
     return value
 
 
-_IntOrPercent = Annotated[Quantity, AfterValidator(_check_count_or_percentage)]
+IntOrPercent = Annotated[Quantity, AfterValidator(_check_count_or_percentage)]
 
 
 class RollingUpdate(ApiModel):
-    max_surge: _IntOrPercent = Field(
+    max_surge: IntOrPercent = Field(
         default=1, description="Replicas that may exist beyond the wanted ones: a count or a %."
     )
-    max_unavailable: _IntOrPercent = Field(
+    max_unavailable: IntOrPercent = Field(
         default=0, description="Wanted replicas that may be missing: a count or a %."
     )
     drain_timeout_seconds: Int32 = Field(
@@ -42,16 +42,16 @@ class RollingUpdate(ApiModel):
 
     def limits(self, replicas: int) -> tuple[int, int]:
         """Returns maxSurge and maxUnavailable in replicas. As in a Deployment, not both are 0."""
-        surge = math.ceil(_as_replicas(self.max_surge, replicas))
-        unavailable = math.floor(_as_replicas(self.max_unavailable, replicas))
+        surge = math.ceil(as_replicas(self.max_surge, replicas))
+        unavailable = math.floor(as_replicas(self.max_unavailable, replicas))
         return surge, unavailable if surge or unavailable else 1
 
     @property
     def can_progress(self) -> bool:
         """Whether maxSurge or maxUnavailable is above 0."""
-        return bool(_as_replicas(self.max_surge, 100) or _as_replicas(self.max_unavailable, 100))
+        return bool(as_replicas(self.max_surge, 100) or as_replicas(self.max_unavailable, 100))
 
 
-def _as_replicas(amount: int | str, replicas: int) -> float:
+def as_replicas(amount: int | str, replicas: int) -> float:
     text = str(amount)
     return int(text[:-1]) * replicas / 100 if text.endswith("%") else int(text)

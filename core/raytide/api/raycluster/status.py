@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field, ValidationError
 
-from raytide.api.conditions import Condition, Timestamp
+from raytide.api.conditions import Condition, HasConditions, Timestamp
 from raytide.meta.base import ApiModel, Int32, Json, Quantity, list_map, optional
 
 
@@ -53,7 +53,7 @@ class GangStatus(ApiModel):
     message: str | None = optional("The same, in the scheduler's words.")
 
 
-class RayClusterStatus(ApiModel):
+class RayClusterStatus(HasConditions):
     state: str | None = optional("ready or suspended, else unset. Prefer the conditions.")
     reason: str | None = optional("Why the cluster is not ready.")
     state_transition_times: dict[str, Timestamp] | None = optional(
@@ -90,14 +90,6 @@ class RayClusterStatus(ApiModel):
         description="The cluster's conditions. Ready sums them up.",
         json_schema_extra=list_map("type"),
     )
-
-    def condition(self, kind: str) -> Condition | None:
-        return next((found for found in self.conditions if found.type == kind), None)
-
-    def is_true(self, kind: str) -> bool:
-        """Whether the condition of this type is True."""
-        found = self.condition(kind)
-        return found is not None and found.status == "True"
 
 
 def read_status(body: Json) -> RayClusterStatus:

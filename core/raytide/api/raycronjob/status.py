@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from raytide.api.conditions import Condition, Timestamp
+from raytide.api.conditions import Condition, HasConditions, Timestamp
 from raytide.api.status_fields import read_valid_fields
 from raytide.meta.base import ApiModel, Int32, Json, list_map, optional
 
@@ -27,7 +27,7 @@ class JobReference(ApiModel):
     uid: str = Field(default="", description="Its UID.")
 
 
-class RayCronJobStatus(ApiModel):
+class RayCronJobStatus(HasConditions):
     last_schedule_time: Timestamp | None = optional("The latest tick that got a RayJob.")
     last_successful_time: Timestamp | None = optional("When a RayJob last ended with success.")
     active: list[JobReference] = Field(
@@ -44,9 +44,6 @@ class RayCronJobStatus(ApiModel):
         description="SpecValid, and OnSchedule, which says why a due run has not started.",
         json_schema_extra=list_map("type"),
     )
-
-    def condition(self, kind: str) -> Condition | None:
-        return next((found for found in self.conditions if found.type == kind), None)
 
 
 def read_cron_job_status(body: Json) -> RayCronJobStatus:

@@ -1,13 +1,13 @@
 """The RayJob resource."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import ClassVar, Literal
 
 from pydantic import Field
 
 from raytide.api.raycluster.spec import RayClusterSpec
 from raytide.api.rayjob.deletion import DeletionStrategy
-from raytide.meta import keys
+from raytide.meta import keys, kinds
 from raytide.meta.base import (
     ApiModel,
     Int32,
@@ -98,6 +98,7 @@ class RayJob:
     A field that has an error reads as unset, so that a bad edit cannot end a running job.
     """
 
+    kind: ClassVar[kinds.Kind] = kinds.RAY_JOB
     name: str
     namespace: str = "default"
     uid: str = ""

@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from raytide.api.conditions import Condition, Timestamp
+from raytide.api.conditions import Condition, HasConditions, Timestamp
 from raytide.api.raycluster.status import RayClusterStatus
 from raytide.api.status_fields import read_valid_fields
 from raytide.meta.base import ApiModel, Int32, Json, list_map, optional
@@ -74,7 +74,7 @@ class RayJobInfo(ApiModel):
     end_time: Timestamp | None = optional("When it ended.")
 
 
-class RayJobStatus(ApiModel):
+class RayJobStatus(HasConditions):
     job_deployment_status: str = Field(default="", description="Where the RayJob stands.")
     reason: str = Field(default="", description="Why it failed, as one word.")
     job_status: str = Field(default="", description="Ray's own status of the job.")
@@ -119,9 +119,6 @@ class RayJobStatus(ApiModel):
             return Deployment.RUNNING if has_run else Deployment.INITIALIZING
         is_complete = self.job_status in (JobStatus.SUCCEEDED, JobStatus.STOPPED)
         return Deployment.COMPLETE if is_complete else Deployment.FAILED
-
-    def condition(self, kind: str) -> Condition | None:
-        return next((found for found in self.conditions if found.type == kind), None)
 
 
 def read_job_status(body: Json) -> RayJobStatus:

@@ -52,7 +52,7 @@ def resources_outside_flags(blueprint: Blueprint, group: GroupSpec) -> dict[str,
     return dict(ray_resources(group).custom) if needs_variable else {}
 
 
-def start_script(blueprint: Blueprint, group: GroupSpec) -> str:
+def start_script(blueprint: Blueprint, group: GroupSpec, last_step: str = "") -> str:
     """Returns the shell script that waits for the head, runs the user's command, and execs Ray.
 
     The user's command may call the head, as it can under KubeRay. The exec lets SIGTERM reach Ray.
@@ -61,7 +61,8 @@ def start_script(blueprint: Blueprint, group: GroupSpec) -> str:
     own = " ".join(group.template_command).strip()
     prepare = f"{{ :; {own}\n}} && {_RAISE_FILE_LIMIT}" if own else _RAISE_FILE_LIMIT
     start = f"exec {ray_start_command(blueprint, group)}"
-    return "; ".join(filter(None, (wait_for_head_script(blueprint, group), prepare, start)))
+    steps = (wait_for_head_script(blueprint, group), prepare, last_step, start)
+    return "; ".join(filter(None, steps))
 
 
 def wait_for_head_script(blueprint: Blueprint, group: GroupSpec) -> str | None:

@@ -8,17 +8,16 @@ import json
 from dataclasses import dataclass
 
 from raytide.api.rayjob.spec import K8S_JOB_MODE, RayJob
-from raytide.build import agent, auth, raytide_image
+from raytide.build import agent, raytide_image
 from raytide.build.container.variables import enforce, plain
 from raytide.build.options import BuildOptions
+from raytide.build.origin import child, origin_labels
 from raytide.build.rayjob import request as job_request
-from raytide.build.rayjob.children import child, origin_labels
 from raytide.build.rayjob.submit_program import PROGRAM
 from raytide.meta import keys, kinds, names
 from raytide.meta.base import Json, copy_without_nulls, pick
 from raytide.pods.limit_ranges import LimitRange, fit_to_limit_ranges
 from raytide.pods.summary import ray_container
-from raytide.protocol.agent import DASHBOARD_HOST_VARIABLE
 
 # The values of SUBMITS_ANNOTATION. Only Raytide's program knows not to submit to a new head.
 BY_COMMAND, BY_PROGRAM = "command", "program"
@@ -87,15 +86,10 @@ def submitting_job(attempt: Attempt, request: Json, session: str) -> Json:
 def agent_pod(attempt: Attempt, name: str) -> Json:
     """Returns the Pod of an agent whose cluster's head has none."""
     job, template = attempt.job, _submitter_template(attempt)
-    spec = pick(template["spec"], *_SHARED_WITH_AGENT) | {"automountServiceAccountToken": False}
-    host, _, port = attempt.address.rpartition(":")
-    own_name, variable = names.job_agent(job.name), plain(DASHBOARD_HOST_VARIABLE, host)
-    container = agent.agent_container(spec, attempt.options, own_name, variable, int(port))
-    container["resources"] = attempt.resources(agent.LIMITS, agent.REQUESTS)
-    spec |= {"containers": [container], "volumes": [agent.credential_volume(own_name)]}
-    _add_token(spec, attempt.head_pod)
-    raytide_image.unset_python_variables(container)
-    raytide_image.add_pull_secrets(spec, attempt.options)
+    spec, own_name = pick(template["spec"], *_SHARED_WITH_AGENT), names.job_agent(job.name)
+    agent.complete_pod(
+        spec, own_name, attempt.address, attempt.head_pod, attempt.options, attempt.limit_ranges
+    )
     # The submitter's labels get the agent through the same NetworkPolicies.
     metadata = {
         part: {k: v for k, v in given.items() if not k.startswith(_NOT_FOR_AGENT)}
@@ -134,21 +128,7 @@ def _connect_submitter(spec: Json, attempt: Attempt) -> None:
         job_request.ID_VARIABLE: _escaped(attempt.submission_id),
     }
     enforce(spec["containers"][0], (plain(name, value) for name, value in variables.items()))
-    _add_token(spec, attempt.head_pod)
-
-
-def _add_token(spec: Json, head_pod: Json) -> None:
-    """Gives the first container the head's token, and the Pod the volumes that hold it."""
-    container, ray = spec["containers"][0], ray_container(head_pod)
-    own = len(container.setdefault("volumeMounts", []))
-    auth.share_token(ray, container)
-    mounted = {mount["name"] for mount in container["volumeMounts"][own:]}
-    needed = mounted - {volume["name"] for volume in spec.get("volumes", ())}
-    if volumes := [v for v in head_pod["spec"].get("volumes", ()) if v["name"] in needed]:
-        spec["volumes"] = [*spec.get("volumes", ()), *volumes]
-    # Ray then checks the token of the Pod's ServiceAccount, and knows the head's.
-    if any(entry["name"] == names.KUBERNETES_AUTH_VARIABLE for entry in ray.get("env", ())):
-        spec.setdefault("serviceAccountName", head_pod["spec"].get("serviceAccountName", "default"))
+    agent.add_token(spec, attempt.head_pod)
 
 
 def _job(attempt: Attempt, pod: Json, annotations: dict[str, str]) -> Json:

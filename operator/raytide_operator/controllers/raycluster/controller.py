@@ -70,8 +70,9 @@ class RayClusterController(Controller[ClusterState]):
     def postpone(self, cached: CachedCluster) -> Result | None:
         if (origin := kuberay_origin(cached)) and not cached.state.warned_of_origin:
             note = f"Raytide does not run the cluster of a {origin}: keep its namespace on KubeRay"
-            # A RayJob has an Event of its own, and its cluster may be about to be taken over.
-            if origin != kinds.RAY_JOB.name or not self._context.caches.serves(kinds.RAY_JOB):
+            # Its owner has an Event of its own, and may be about to be taken over.
+            owner = kinds.RAY_JOB if origin == kinds.RAY_JOB.name else kinds.RAY_SERVICE
+            if not self._context.caches.serves(owner):
                 self._context.events.warning(cached, "LeftToKubeRay", note)
             cached.state.warned_of_origin = True
         if not self._runs(cached):
@@ -87,8 +88,11 @@ class RayClusterController(Controller[ClusterState]):
     def stub(self, body: Json) -> Json:
         stub = stub_of(body)
         stub["metadata"]["labels"] = pick(body["metadata"].get("labels"), keys.ORIGIN_KIND_LABEL)
+        stub["metadata"] |= pick(body["metadata"], "ownerReferences")
         annotations = body["metadata"].get("annotations")
-        stub["metadata"]["annotations"] = pick(annotations, keys.JOB_UID_ANNOTATION)
+        stub["metadata"]["annotations"] = pick(
+            annotations, keys.JOB_UID_ANNOTATION, keys.SERVICE_UID_ANNOTATION
+        )
         stub["status"] |= pick(body.get("status"), "gangs")
         return stub | {"spec": pick(body.get("spec"), "managedBy")}
 
@@ -96,9 +100,14 @@ class RayClusterController(Controller[ClusterState]):
         self._observer.pods.forget_cluster(owner)
 
     def _runs(self, cached: CachedCluster) -> bool:
-        """Whether this operator runs the cluster. One that runs no RayJob leaves theirs too."""
-        of_job = keys.JOB_UID_ANNOTATION in cached.body["metadata"].get("annotations", {})
-        return is_ours(cached) and not (of_job and self._context.settings.ray_jobs == "never")
+        """Whether this operator runs the cluster. It leaves those of kinds that it never runs."""
+        settings, marks = self._context.settings, cached.body["metadata"].get("annotations", {})
+        owners = {
+            keys.JOB_UID_ANNOTATION: settings.ray_jobs,
+            keys.SERVICE_UID_ANNOTATION: settings.ray_services,
+        }
+        is_left = any(mark in marks and run == "never" for mark, run in owners.items())
+        return is_ours(cached) and not is_left
 
     async def _dispatch(self, cached: CachedCluster) -> Result:
         """Finalizes, refuses, deletes or reconciles the cluster, whichever it calls for."""

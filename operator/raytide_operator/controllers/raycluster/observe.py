@@ -127,11 +127,7 @@ class Observer:
         if kueue_due is None:
             state.workload = None
         elif kueue_due <= snapshot.now:
-            # The Workload of a RayJob's cluster is the job's.
-            job = cluster.metadata.annotations.get(keys.JOB_UID_ANNOTATION)
-            queued = Owner(cluster.namespace, job or cluster.metadata.uid)
-            kind = kinds.RAY_JOB if job else kinds.RAY_CLUSTER
-            state.workload = await read_workload(self._kube, queued, kind)
+            state.workload = await read_workload(self._kube, *_queued_object(cluster))
         # The last Pod may have gone during a read, and Kueue must hear of that in the right order.
         before = snapshot.volcano_queue, snapshot.workload, snapshot.rollback_backoffs
         unchanged = before == (state.volcano_queue, state.workload, state.rollback_backoffs)
@@ -178,3 +174,12 @@ def has_same_spec(cached: CachedCluster, planned: RayCluster) -> bool:
     annotated = now.get("annotations", {}).get(keys.SPEC_ANNOTATION)
     same_annotation = annotated == then.annotations.get(keys.SPEC_ANNOTATION)
     return bool(now["generation"] == then.generation and same_annotation)
+
+
+def _queued_object(cluster: RayCluster) -> tuple[Owner, kinds.Kind]:
+    """Returns what Kueue has made the cluster's Workload for: its job, its service or itself."""
+    marks = {keys.JOB_UID_ANNOTATION: kinds.RAY_JOB, keys.SERVICE_UID_ANNOTATION: kinds.RAY_SERVICE}
+    for mark, kind in marks.items():
+        if uid := cluster.metadata.annotations.get(mark):
+            return Owner(cluster.namespace, uid), kind
+    return Owner(cluster.namespace, cluster.metadata.uid), kinds.RAY_CLUSTER

@@ -20,6 +20,8 @@ from raytide_operator.runtime.events import list_pods
 Change = DeletePod | AnnotatePod
 
 _LOSSES = ("Failed", "DrainTimedOut", "RolledBack")
+# Ray would hold a drained worker's GPUs for the 30 s in which Serve keeps an idle proxy.
+_DRAINED_SECONDS = 2
 
 
 class PodWriter:
@@ -85,8 +87,9 @@ class PodWriter:
             else:
                 version = pod.resource_version if action.only_if_unchanged else None
                 self._store.expect_delete(pod, self._kube.clock.now())
+                grace = _DRAINED_SECONDS if pod.serving and pod.serving.needs_no_grace else None
                 await self._kube.delete(
-                    kinds.POD, pod.namespace, pod.name, uid=pod.uid, version=version
+                    kinds.POD, pod.namespace, pod.name, uid=pod.uid, version=version, grace=grace
                 )
         except ApiError as error:
             self._store.forget_delete(pod)

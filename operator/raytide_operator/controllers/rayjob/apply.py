@@ -1,39 +1,31 @@
 """The writes of a reconcile, apart from those of the status."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
-from http import HTTPStatus
 
 from raytide.build.rayjob import children, pods
-from raytide.kube.client import ApiError
 from raytide.meta import keys, kinds, names
 from raytide.meta.base import Json
 from raytide.meta.cause import Cause
-from raytide.meta.kinds import Kind
-from raytide.meta.owners import controller_uid
 from raytide.protocol.agent import ORDERS_KEY, Orders, read_orders
 from raytide_operator.controllers.rayjob.plan.actions import (
     Action,
     CreateAgentPod,
     CreateCluster,
     CreateSubmitter,
-    Delete,
-    Patch,
     Plan,
 )
 from raytide_operator.controllers.rayjob.plan.snapshot import Snapshot
 from raytide_operator.controllers.rayjob.plan.submission import request_of
 from raytide_operator.controllers.rayjob.state import CachedJob
 from raytide_operator.controllers.rayjob.watches import Watches
+from raytide_operator.controllers.shared.actions import Delete, Patch
+from raytide_operator.controllers.shared.writer import AgentObjectWriter, ChildWriter
 from raytide_operator.runtime.budget import WriteBudget
 from raytide_operator.runtime.controller import Context
-from raytide_operator.runtime.object_store import ObjectKey
 from raytide_operator.runtime.owned.record import OwnedObject
-from raytide_operator.runtime.owned.unknown_fields import create_dropping_unknown
 from raytide_operator.runtime.owned_writer import OwnedWriter
 
-# What KubeRay's Events call these.
-_EVENT_NAMES = {kinds.JOB: "RayJobSubmitter", kinds.POD: "AgentPod"}
 _CREATED_KINDS = {
     CreateCluster: kinds.RAY_CLUSTER,
     CreateSubmitter: kinds.JOB,
@@ -41,18 +33,12 @@ _CREATED_KINDS = {
 }
 
 
-class _AgentObjectWriter(OwnedWriter):
-    """Records no Event for a write that succeeds. Six of them for each job would hide the rest."""
-
-    def record_event(self, *_: object) -> None:
-        pass
-
-
 class Applier:
     def __init__(self, context: Context, watches: Watches) -> None:
         self._context, self._kube, self._watches = context, context.kube, watches
         self._services = OwnedWriter(context, keys.ORIGIN_NAME_LABEL)
-        self._agent_objects = _AgentObjectWriter(context, keys.ORIGIN_NAME_LABEL)
+        self._agent_objects = AgentObjectWriter(context, keys.ORIGIN_NAME_LABEL)
+        self._writer = ChildWriter(context)
 
     def has_work(self, cached: CachedJob, plan: Plan) -> bool:
         writes = plan.cleanup or plan.agent_objects or plan.creates or plan.service
@@ -66,7 +52,7 @@ class Applier:
         stale_orders = None
         if plan.orders and (config_map := self._outdated_orders(cached, plan.orders)):
             write = partial(self._write_orders, cached, config_map, plan.orders)
-            stale_orders = await self._guarded(cached, "Update", config_map.kind, write)
+            stale_orders = await self._writer.guarded(cached, "Update", config_map.kind, write)
             failures += filter(None, [stale_orders])
         # A new agent would carry out the orders of an earlier attempt.
         if not (outcome.failed_creates or stale_orders):
@@ -102,50 +88,12 @@ class Applier:
     ) -> list[Cause]:
         failures = []
         for action in actions:
-            match action:
-                case Patch():
-                    verb, kind, write = "Update", action.kind, partial(self._patch, cached, action)
-                case Delete():
-                    verb, kind, write = "Delete", action.kind, partial(self._delete, cached, action)
-                case _:
-                    verb, kind = "Create", _CREATED_KINDS[type(action)]
-                    write = partial(self._create, cached, snapshot, kind, action)
-            failures.append(await self._guarded(cached, verb, kind, write))
+            if isinstance(action, Patch | Delete):
+                failures.append(await self._writer.change(cached, action))
+            else:
+                kind, build = _CREATED_KINDS[type(action)], partial(self._build, snapshot, action)
+                failures.append(await self._writer.create(cached, kind, build))
         return list(filter(None, failures))
-
-    async def _guarded(
-        self, cached: CachedJob, verb: str, kind: Kind, write: Callable[[], Awaitable[None]]
-    ) -> Cause | None:
-        """Makes a write, unless such writes are backing off. Returns why it failed, if it did."""
-        what = verb + _EVENT_NAMES.get(kind, kind.name)
-        if cause := cached.write_backoffs.active(what):
-            return cause
-        try:
-            await write()
-        except ApiError as error:
-            cause = Cause(f"FailedTo{what}", str(error))
-            self._context.events.warning(cached, cause.reason, cause.message)
-        cached.write_backoffs.record(what, cause)
-        return cause
-
-    async def _create(
-        self, cached: CachedJob, snapshot: Snapshot, kind: Kind, action: Action
-    ) -> None:
-        if (body := await self._build(snapshot, action)) is None:
-            return
-        name = body["metadata"]["name"]
-        try:
-            await create_dropping_unknown(self._kube, kind, body)
-        except ApiError as error:
-            is_taken = error.status == HTTPStatus.CONFLICT
-            found = await self._kube.get(kind, cached.key.namespace, name) if is_taken else None
-            if found is None:
-                raise
-            if controller_uid(found["metadata"]) != cached.uid:
-                message = f"{kind.name} {name} exists and does not belong to this RayJob"
-                raise ApiError(error.status, message) from None
-        else:
-            self._record_event(cached, "Created", kind, name)
 
     async def _build(self, snapshot: Snapshot, action: Action) -> Json | None:
         """Returns the object to create, or None if the head that it depends on has just gone."""
@@ -162,7 +110,7 @@ class Applier:
             submission_id=status.job_id,
             address=status.dashboard_url,
             head_pod=head_pod,
-            limit_ranges=self._watches.limit_ranges(job.namespace),
+            limit_ranges=self._watches.limit_ranges.of(job.namespace),
         )
         if isinstance(action, CreateAgentPod):
             return pods.agent_pod(attempt, action.name)
@@ -170,40 +118,3 @@ class Applier:
             return pods.log_job(attempt)
         session = snapshot.report.session if snapshot.report else ""
         return pods.submitting_job(attempt, request_of(snapshot), session)
-
-    async def _patch(self, cached: CachedJob, action: Patch) -> None:
-        try:
-            stored = await self._kube.patch(
-                action.kind, cached.key.namespace, action.name, action.patch
-            )
-        except ApiError as error:
-            if error.status != HTTPStatus.NOT_FOUND:
-                raise
-            return
-        if store := self._context.caches.stores.get(action.kind):
-            store.update(stored)
-            self._context.caches.queues[action.kind].add(ObjectKey.of(stored), urgent=True)
-        self._record_event(cached, "Updated", action.kind, f"{action.name}: {action.why}")
-
-    async def _delete(self, cached: CachedJob, action: Delete) -> None:
-        kind, namespace = action.kind, cached.key.namespace
-        if not (uid := action.uid or await self._uid_if_owned(cached, kind, action.name)):
-            return
-        try:
-            await self._kube.delete(kind, namespace, action.name, uid=uid)
-        except ApiError as error:
-            # Another object has taken the name, so this one is gone.
-            if error.status != HTTPStatus.CONFLICT:
-                raise
-        self._record_event(cached, "Deleted", kind, f"{action.name}: {action.why}")
-        if action.warning:
-            self._context.events.warning(cached, action.warning.reason, action.warning.message)
-
-    async def _uid_if_owned(self, cached: CachedJob, kind: Kind, name: str) -> str | None:
-        found = await self._kube.get(kind, cached.key.namespace, name) or {"metadata": {}}
-        owners = (owner["uid"] for owner in found["metadata"].get("ownerReferences", ()))
-        return str(found["metadata"]["uid"]) if cached.uid in owners else None
-
-    def _record_event(self, cached: CachedJob, verb: str, kind: Kind, what: str) -> None:
-        reason = verb + _EVENT_NAMES.get(kind, kind.name)
-        self._context.events.normal(cached, reason, f"{verb} {kind.name} {what}")

@@ -9,11 +9,10 @@ from raytide_operator.controllers.rayjob.observe import Observer
 from raytide_operator.controllers.rayjob.reconcile import Reconciler
 from raytide_operator.controllers.rayjob.state import CachedJob, JobState
 from raytide_operator.controllers.rayjob.watches import OF_A_JOB, Watches
+from raytide_operator.controllers.shared.kuberay import BesideKubeRay, is_multikueues
 from raytide_operator.runtime.controller import Context, Controller, Result
 from raytide_operator.runtime.object_store import stub_of
 
-# What keeps a job with KubeRay can end without any change to that job.
-_LEFT_ALONE = Result(60.0)
 _STUB_STATUS = ("jobDeploymentStatus", "jobStatus", "rayClusterName", "startTime", "endTime")
 
 
@@ -29,31 +28,18 @@ class RayJobController(Controller[JobState]):
         self._context, self._watches = context, Watches(context)
         observer, applier = Observer(context, self._watches), Applier(context, self._watches)
         self._reconciler = Reconciler(context, observer, applier)
-        # The namespaces in which a job has been Raytide's, so that KubeRay does not watch them.
-        self._without_kuberay = set[str]()
+        self._kuberay = BesideKubeRay(context, context.settings.ray_jobs)
 
     def new_state(self) -> JobState:
         return JobState()
 
     def postpone(self, cached: CachedJob) -> Result | None:
         context, body = self._context, cached.body
-        if ownership.is_multikueues(body):
+        if is_multikueues(body):
             return Result()
         run, jobs = context.settings.ray_jobs, context.caches.stores[self.kind]
         why = ownership.why_left_alone(body, run, jobs)
-        if why and why != cached.state.left_alone and run != "never":
-            context.events.warning(cached, "LeftToKubeRay", f"Raytide does not run this job: {why}")
-        cached.state.left_alone = why
-        if why:
-            self._without_kuberay.discard(cached.key.namespace)
-            return Result() if run == "never" else _LEFT_ALONE
-        if run == "always" or cached.key.namespace in self._without_kuberay:
-            return None
-        wait = cached.first_seen + ownership.KUBERAY_REACTION_SECONDS - context.kube.clock.now()
-        if wait > 0 and not ownership.has_our_status(body):
-            return Result(wait)
-        self._without_kuberay.add(cached.key.namespace)
-        return None
+        return self._kuberay.postpone(cached, why, is_ours=ownership.has_our_status(body))
 
     async def reconcile(self, cached: CachedJob) -> Result:
         return await self._reconciler.reconcile(cached)

@@ -14,6 +14,7 @@ from raytide.meta.times import parse_timestamp
 from raytide_operator.controllers.raycluster.state import CachedCluster
 from raytide_operator.controllers.rayjob import ownership
 from raytide_operator.controllers.rayjob.state import CachedJob
+from raytide_operator.controllers.shared.kuberay import is_multikueues
 from raytide_operator.runtime.object_store import ObjectKey
 
 # Each has up to five series, and a scrape is rendered on the event loop.
@@ -37,7 +38,7 @@ class JobCollector(Collector):
     def collect(self) -> Iterator[Metric]:
         meaning = "1 while the operator can list RayJobs."
         yield GaugeMetricFamily("raytide_job_crd_served", meaning, self._is_served())
-        jobs = [job for job in self._jobs() if not ownership.is_multikueues(job.body)]
+        jobs = [job for job in self._jobs() if not is_multikueues(job.body)]
         ours = [j for j in jobs if ownership.has_our_status(j.body) and not j.state.left_alone]
         yield from _totals(ours, (job for job in jobs if job.state.left_alone))
         shown = [(job, _status(job)) for job in _within_limit(ours)]

@@ -10,12 +10,13 @@ from raytide.protocol.agent import read_agent_report
 from raytide.validation.rayjob import parse_job
 from raytide_operator.controllers.raycluster.kueue import read_workload
 from raytide_operator.controllers.raycluster.status.volcano import next_poll_after
-from raytide_operator.controllers.rayjob.plan.records import Cluster, read_job_pod, read_submitter
+from raytide_operator.controllers.rayjob.plan.records import read_job_pod, read_submitter
 from raytide_operator.controllers.rayjob.plan.snapshot import Snapshot, Timer
 from raytide_operator.controllers.rayjob.plan.submission import awaits_submitters_end
 from raytide_operator.controllers.rayjob.plan.timers import next_timers
 from raytide_operator.controllers.rayjob.state import CachedJob
 from raytide_operator.controllers.rayjob.watches import OF_A_JOB, Watches
+from raytide_operator.controllers.shared.cluster import Cluster
 from raytide_operator.runtime.controller import Context
 from raytide_operator.runtime.object_store import ObjectKey
 

@@ -4,17 +4,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from raytide.api.rayjob.status import was_started_by_kuberay
-from raytide.meta import names
 from raytide.meta.base import Json
+from raytide_operator.controllers.shared.kuberay import is_multikueues
 from raytide_operator.runtime.object_store import CachedObject
 
-# KubeRay starts a new job within this time, if it watches the namespace.
-KUBERAY_REACTION_SECONDS = 2.0
 TAKE_OVER = "stop KubeRay, and set the chart's rayJobs.run to always"
-
-
-def is_multikueues(body: Json) -> bool:
-    return (body.get("spec") or {}).get("managedBy") == names.MULTIKUEUE
 
 
 def has_our_status(body: Json) -> bool:

@@ -1,20 +1,19 @@
 """The caches of what RayJobs run on and run with. A change queues the jobs that it concerns."""
 
-import itertools
 from typing import Any
 
 from raytide.kube.reflector import Source
 from raytide.meta import keys, kinds
 from raytide.meta.owners import Owner, controller_uid
-from raytide.pods.limit_ranges import MAX_LIMIT_RANGES, LimitRange, read_limit_range
 from raytide.pods.summary import Pod, read_pod
 from raytide_operator.controllers.rayjob.plan.records import (
-    Cluster,
     JobPod,
     Submitter,
     read_job_pod,
     read_submitter,
 )
+from raytide_operator.controllers.shared.cluster import Cluster
+from raytide_operator.controllers.shared.limit_ranges import LimitRanges
 from raytide_operator.runtime.controller import Context
 from raytide_operator.runtime.index import Index
 from raytide_operator.runtime.object_store import CachedObject, ObjectKey
@@ -37,14 +36,12 @@ class Watches:
         # The RayJobs that use each cluster, and the cluster that each RayJob uses.
         self._users, self._uses = Index[ObjectKey, ObjectKey](), dict[Owner, ObjectKey]()
         self._clusters: dict[ObjectKey, Cluster] = {}
-        self._limit_ranges = Index[str, LimitRange]()
+        self.limit_ranges = LimitRanges(caches)
         caches.stores[kinds.RAY_CLUSTER].listeners.append(self._on_cluster)
         caches.watch(Source(kinds.POD, labels=keys.CLUSTER_LABEL), read_pod, self._on_cluster_pod)
         jobs = Source(kinds.JOB, labels=OF_A_JOB, optional=True)
         caches.watch(jobs, read_submitter, self._on_submitter)
         caches.watch(Source(kinds.POD, labels=OF_A_JOB), read_job_pod, self._on_job_pod)
-        ranges = Source(kinds.LIMIT_RANGE, optional=True)
-        caches.watch(ranges, read_limit_range, self._on_limit_range)
 
     def follow(self, job: CachedObject[Any], cluster: ObjectKey) -> None:
         """Has the job queued whenever this cluster changes, instead of any earlier one."""
@@ -66,9 +63,6 @@ class Watches:
         if key not in self._clusters:
             self._clusters[key] = Cluster(cached.body, self._profile)
         return self._clusters[key]
-
-    def limit_ranges(self, namespace: str) -> tuple[LimitRange, ...]:
-        return tuple(itertools.islice(self._limit_ranges[namespace].values(), MAX_LIMIT_RANGES))
 
     def _on_cluster(self, cached: CachedObject[Any]) -> None:
         key, metadata = cached.key, cached.body["metadata"]
@@ -107,12 +101,6 @@ class Watches:
             self.job_pods.put(ObjectKey(new.namespace, new.job), new.uid, new)
         for pod in filter(None, (old, new)):
             self._caches.queues[kinds.RAY_JOB].add(ObjectKey(pod.namespace, pod.job))
-
-    def _on_limit_range(self, old: LimitRange | None, new: LimitRange | None) -> None:
-        if new:
-            self._limit_ranges.put(new.namespace, new.uid, new)
-        elif old:
-            self._limit_ranges.discard(old.namespace, old.uid)
 
     def _queue_owner(self, owner: Owner) -> None:
         if job := self._caches.stores[kinds.RAY_JOB].find(owner):

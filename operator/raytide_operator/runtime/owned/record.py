@@ -12,6 +12,7 @@ from raytide.meta.base import Json
 from raytide.meta.kinds import Kind
 from raytide.meta.owners import Owner, controller_uid
 from raytide.meta.times import parse_timestamp
+from raytide_operator.runtime.owned.gateways import gateway_problem
 
 _COMPARED = ("spec", "rules", "subjects", "metadata")
 # One more key in these changes their meaning. Elsewhere, others may add what they like.
@@ -50,6 +51,10 @@ class OwnedObject:
     unknown_fields: str = ""
     # Of a PodGroup.
     phase: str = ""
+    # Of a Service: the cluster that its selector names.
+    selected_cluster: str = ""
+    # Of a Gateway or an HTTPRoute: why it does not carry requests as its spec says, if it does not.
+    problem: str = ""
 
     @property
     def owner(self) -> Owner:
@@ -80,6 +85,8 @@ def read_owned(kind: Kind, owner_label: str, body: Json) -> OwnedObject:
         unknown_fields=limits.shortened(annotations.get(keys.UNKNOWN_FIELDS_ANNOTATION, "")),
         expires=parse_timestamp(annotations.get(keys.EXPIRES_ANNOTATION)),
         phase=limits.shortened(body.get("status", {}).get("phase", "")),
+        selected_cluster=(spec.get("selector") or {}).get(keys.CLUSTER_LABEL, ""),
+        problem=gateway_problem(body) if kind in (kinds.GATEWAY, kinds.HTTP_ROUTE) else "",
         cluster_ip=spec.get("clusterIP", ""),
         endpoints={
             port.get("name", ""): str(port.get("nodePort") or port.get("targetPort"))

@@ -2,10 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from raytide.meta.base import Json
-from raytide.meta.cause import Cause
-from raytide.meta.kinds import Kind
 from raytide.protocol.agent import Orders
+from raytide_operator.controllers.shared.actions import Delete, Patch
 from raytide_operator.runtime.owned.diff import ObjectAction
 
 
@@ -23,24 +21,6 @@ class CreateSubmitter:
 @dataclass(frozen=True)
 class CreateAgentPod:
     name: str
-
-
-@dataclass(frozen=True)
-class Patch:
-    kind: Kind
-    name: str
-    patch: Json | list[Json]
-    why: str
-
-
-@dataclass(frozen=True)
-class Delete:
-    kind: Kind
-    name: str
-    # Empty for an object that no cache holds. It is looked up, and goes if the job owns it.
-    uid: str
-    why: str
-    warning: Cause | None = None
 
 
 Action = CreateCluster | CreateSubmitter | CreateAgentPod | Patch | Delete

@@ -7,10 +7,11 @@ from raytide.api.rayjob.status import Deployment, JobStatus
 from raytide.build.rayjob import children
 from raytide.meta import keys, kinds, names
 from raytide.protocol.agent import HEARTBEAT_SECONDS, Orders
-from raytide_operator.controllers.rayjob.plan.actions import Action, CreateAgentPod, Delete, Plan
+from raytide_operator.controllers.rayjob.plan.actions import Action, CreateAgentPod, Plan
 from raytide_operator.controllers.rayjob.plan.snapshot import Snapshot, Timer
 from raytide_operator.controllers.rayjob.plan.submission import is_stopped, plan_orders
 from raytide_operator.controllers.rayjob.plan.transitions import PATIENCE_SECONDS, waits_for_stop
+from raytide_operator.controllers.shared.actions import Delete
 from raytide_operator.runtime.owned.diff import diff_objects
 
 # An agent that has written nothing for this long is replaced.

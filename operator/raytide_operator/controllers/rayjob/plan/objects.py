@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from raytide.api.rayjob.status import Deployment, Reason
-from raytide.build.rayjob import children
+from raytide.build import origin
 from raytide.build.rayjob.pods import BY_COMMAND
 from raytide.build.rayjob.request import has_own_command
 from raytide.meta import keys, kinds
@@ -13,11 +13,9 @@ from raytide_operator.controllers.rayjob.plan.actions import (
     Action,
     CreateCluster,
     CreateSubmitter,
-    Delete,
-    Patch,
     Plan,
 )
-from raytide_operator.controllers.rayjob.plan.records import Cluster, Submitter
+from raytide_operator.controllers.rayjob.plan.records import Submitter
 from raytide_operator.controllers.rayjob.plan.snapshot import Snapshot, Timer
 from raytide_operator.controllers.rayjob.plan.submission import (
     SubmittedBy,
@@ -26,6 +24,8 @@ from raytide_operator.controllers.rayjob.plan.submission import (
 )
 from raytide_operator.controllers.rayjob.plan.transitions import is_evicted, reuses_cluster
 from raytide_operator.controllers.rayjob.plan.workers import release_workers
+from raytide_operator.controllers.shared.actions import Delete, Patch
+from raytide_operator.controllers.shared.cluster import Cluster
 from raytide_operator.runtime.owned.diff import ObjectAction, diff_objects
 
 # The youngest age at which a failed Job is replaced, so that one that cannot run is not hammered.
@@ -171,5 +171,5 @@ def _service(snapshot: Snapshot) -> list[ObjectAction]:
     is_running = snapshot.state in Deployment.ACTIVE and snapshot.status.dashboard_url
     if not (is_running and cluster.parsed) or snapshot.has_result:
         return []
-    body = children.head_service(snapshot.job, cluster.parsed, snapshot.settings)
+    body = origin.head_service(snapshot.job, cluster.parsed, snapshot.settings)
     return diff_objects([(kinds.SERVICE, body)] if body else [], existing, lambda owned: False)

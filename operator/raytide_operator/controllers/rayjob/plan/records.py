@@ -1,61 +1,16 @@
-"""What the operator keeps of a RayJob's cluster, its submitter and its other Pods."""
+"""What the operator keeps of a RayJob's submitter and its other Pods."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
-from raytide.api.raycluster.gpu_profiles import GpuProfile
-from raytide.api.raycluster.spec import RayCluster
-from raytide.api.raycluster.status import RayClusterStatus, read_status
 from raytide.build.rayjob.pods import BY_COMMAND
 from raytide.meta import keys
 from raytide.meta.base import Json
 from raytide.meta.cause import Cause
-from raytide.meta.errors import SpecError
 from raytide.meta.limits import shortened
 from raytide.meta.owners import Owner, controller_uid
 from raytide.meta.times import parse_timestamp
 from raytide.pods.scheduling import MESSAGE_LENGTH
 from raytide.pods.summary import read_pod
-from raytide.validation.raycluster import parse_for_planning
-
-
-@dataclass(frozen=True)
-class Cluster:
-    """One version of the RayCluster that a job runs on. Its parts are parsed when first used."""
-
-    body: Json
-    profile: GpuProfile
-
-    @property
-    def name(self) -> str:
-        return str(self.body["metadata"]["name"])
-
-    @property
-    def uid(self) -> str:
-        return str(self.body["metadata"]["uid"])
-
-    @property
-    def owner_uid(self) -> str:
-        return controller_uid(self.body["metadata"])
-
-    @property
-    def terminating(self) -> bool:
-        return "deletionTimestamp" in self.body["metadata"]
-
-    def has_annotation(self, key: str) -> bool:
-        return key in self.body["metadata"].get("annotations", {})
-
-    @cached_property
-    def status(self) -> RayClusterStatus:
-        return read_status(self.body)
-
-    @cached_property
-    def parsed(self) -> RayCluster | None:
-        """The spec, or None if it is invalid. The cluster's status then says why."""
-        try:
-            return parse_for_planning(self.body, self.profile)
-        except SpecError:
-            return None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

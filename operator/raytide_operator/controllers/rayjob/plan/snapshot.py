@@ -13,7 +13,8 @@ from raytide.meta.times import parse_timestamp
 from raytide.pods.summary import Pod
 from raytide.protocol.agent import AgentReport, JobReport
 from raytide_operator.controllers.raycluster.plan.snapshot import KueueWorkload
-from raytide_operator.controllers.rayjob.plan.records import Cluster, JobPod, Submitter
+from raytide_operator.controllers.rayjob.plan.records import JobPod, Submitter
+from raytide_operator.controllers.shared.cluster import Cluster
 from raytide_operator.runtime.owned.record import OwnedObject
 from raytide_operator.settings import OperatorSettings
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from raytide.meta.base import Json
 from raytide.pods.summary import Pod
-from raytide_operator.controllers.rayjob.plan.records import Cluster
+from raytide_operator.controllers.shared.cluster import Cluster
 
 
 def release_workers(cluster: Cluster, pods: Sequence[Pod], keep_ip: str) -> list[Json]:

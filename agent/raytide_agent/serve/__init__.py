@@ -1,0 +1,1 @@
+"""Deploying Serve on one cluster of a RayService, and following it."""

@@ -1,0 +1,1 @@
+"""The rolling upgrade: two clusters behind one Service, within a budget of GPU workers."""

@@ -1,0 +1,1 @@
+"""What a RayService's status says."""
