@@ -134,7 +134,14 @@ metadata:
 rules:
   - apiGroups: [ray.io]
     resources:
-      [rayclusters, rayclusters/status, rayjobs, rayjobs/status, raycronjobs, raycronjobs/status]
+      - rayclusters
+      - rayclusters/status
+      - rayjobs
+      - rayjobs/status
+      - raycronjobs
+      - raycronjobs/status
+      - rayservices
+      - rayservices/status
     verbs: [get, list, watch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -150,7 +157,7 @@ metadata:
 rules:
   - apiGroups: [ray.io]
     # Only the operator writes the status.
-    resources: [rayclusters, rayjobs, raycronjobs]
+    resources: [rayclusters, rayjobs, raycronjobs, rayservices]
     verbs: [create, update, patch, delete, deletecollection]
 ---
 apiVersion: rbac.authorization.k8s.io/v1

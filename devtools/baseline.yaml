@@ -1255,6 +1255,8 @@ value rayJobs: {level: alpha, type: object, closed: true}
 value rayJobs.deleteAfterFinish: {level: alpha, type: boolean, default: false}
 value rayJobs.run: {level: alpha, enum: [auto, always, never], default: auto}
 value rayJobs.statusCheckTimeoutSeconds: {level: alpha, type: integer, minimum: 1, maximum: 2147483647, default: 300}
+value rayServices: {level: alpha, type: object, closed: true}
+value rayServices.run: {level: alpha, enum: [auto, always, never], default: auto}
 value rbac: {level: stable, type: object, closed: true}
 value rbac.create: {level: stable, type: boolean, default: true}
 value rbac.tenantRoles: {level: alpha, type: boolean}

@@ -48,6 +48,10 @@ rayJobs:
   deleteAfterFinish: false
   # A job fails if its status cannot be read from Ray for this long.
   statusCheckTimeoutSeconds: 300
+rayServices:
+  # Whether to run RayServices: auto, always or never. auto leaves them to KubeRay while their CRD
+  # is KubeRay's, and in a namespace that has a RayService which KubeRay started.
+  run: auto
 
 # Operator Pods. One leads, and the others stand by.
 replicas: 1

@@ -40,6 +40,11 @@ app.kubernetes.io/managed-by: {{ .Release.Service }}
 {{ merge (dict) (.Values.rayJobs | default dict) $defaults | toYaml }}
 {{- end -}}
 
+{{- /* Gives rayServices.run, which `helm upgrade --reuse-values` may leave unset. */}}
+{{- define "raytide.runServices" -}}
+{{ (.Values.rayServices | default dict).run | default "auto" }}
+{{- end -}}
+
 {{- define "raytide.rules" -}}
 - apiGroups: [ray.io]
   resources: [rayclusters]

@@ -1,6 +1,7 @@
 {{- /* After `helm upgrade --reuse-values` from a release without the value, it is unset. */ -}}
 {{- $seccomp := ne (toString .Values.setSeccompProfile) "false" -}}
 {{- $jobs := include "raytide.rayJobs" . | fromYaml -}}
+{{- $runServices := include "raytide.runServices" . -}}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -77,6 +78,9 @@ spec:
             {{- end }}
             {{- if ne (int $jobs.statusCheckTimeoutSeconds) 300 }}
             - "--job-status-timeout={{ int $jobs.statusCheckTimeoutSeconds }}"
+            {{- end }}
+            {{- if ne $runServices "auto" }}
+            - "--ray-services={{ $runServices }}"
             {{- end }}
           env:
             - name: POD_NAME

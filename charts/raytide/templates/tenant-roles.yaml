@@ -13,7 +13,10 @@ metadata:
 rules:
   - apiGroups: [ray.io]
     resources:
-      [rayclusters, rayclusters/status, rayjobs, rayjobs/status, raycronjobs, raycronjobs/status]
+      {{- range list "rayclusters" "rayjobs" "raycronjobs" "rayservices" }}
+      - {{ . }}
+      - {{ . }}/status
+      {{- end }}
     verbs: [get, list, watch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -26,6 +29,6 @@ metadata:
 rules:
   - apiGroups: [ray.io]
     # Only the operator writes the status.
-    resources: [rayclusters, rayjobs, raycronjobs]
+    resources: [rayclusters, rayjobs, raycronjobs, rayservices]
     verbs: [create, update, patch, delete, deletecollection]
 {{- end }}
