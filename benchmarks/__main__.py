@@ -10,7 +10,7 @@ from pathlib import Path
 from benchmarks import plot
 from benchmarks.kuberay import KubeRay
 from benchmarks.run import Run
-from benchmarks.with_ray import agent, gcs, jobs, reaction, startup, testbed, trace
+from benchmarks.with_ray import agent, gcs, jobs, reaction, services, startup, testbed, trace
 from benchmarks.without_ray import clusters, growth, job_neighbour, neighbour, restart
 from e2e import progress, tools
 from e2e.peers import supplied
@@ -23,6 +23,7 @@ _WITH_RAY = {
     gcs.measure: ("gcs",),
     jobs.measure: ("jobs", "job-steps"),
     agent.measure: ("agent",),
+    services.measure: ("service", "service-zero", "upgrade"),
 }
 _WITHOUT_RAY = {
     clusters.measure: ("clusters",),

@@ -21,9 +21,11 @@ class Tuning:
     sidecar_env: Mapping[str, str] = field(default_factory=dict)
     head_env: Mapping[str, str] = field(default_factory=dict)
     poll_seconds: float
-    # Of the Ray containers of a RayJob.
+    # Of the Ray containers of a RayJob, and of a RayService's head.
     readiness_probe: Json | None = None
     light_submitter: bool = False
+    # Of a RayService's old cluster.
+    deletion_delay_seconds: int | None = None
     # These override `flags` where the operator follows many RayJobs.
     flags_for_many_jobs: Mapping[str, object] = field(default_factory=dict)
 
@@ -47,6 +49,8 @@ TUNINGS = {
             "failureThreshold": 50,
         },
         light_submitter=True,
+        # As long as Raytide lets an idle Pod drain.
+        deletion_delay_seconds=5,
         # Each head that does not answer holds one worker of the controller.
         flags_for_many_jobs={"reconcile-concurrency": 100},
     ),

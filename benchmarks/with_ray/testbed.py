@@ -4,12 +4,13 @@ import contextlib
 import random
 import time
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from benchmarks.kuberay import TUNINGS
 from benchmarks.results import RAYTIDE
 from benchmarks.run import Run
-from e2e import daemons, environment, paths
+from e2e import daemons, environment, images, paths, providers
+from e2e.environment import Environment
 from e2e.harness.api import NAMESPACE, Api
 from e2e.harness.ray_cluster import RayCluster
 from e2e.harness.release import CHART, Release
@@ -29,6 +30,14 @@ class Testbed:
 
     image: str
     apis: Mapping[str, Api]
+    environment: Environment
+
+    def with_serve(self) -> "Testbed":
+        """Returns this testbed with an image that has Ray's libraries."""
+        recipe = recipes.ray_libraries(self.environment.images.ray)
+        (image,) = images.ensure(providers.choose().builder, recipe)
+        self.environment.cluster.load_image(image)
+        return replace(self, image=image.name)
 
     def template(self, limits: Mapping[str, object] = {}, **spec: object) -> Json:
         """Returns a Pod template for a small Ray node."""
@@ -140,7 +149,7 @@ def running(run: Run) -> Iterator[Testbed]:
                 # It runs outside the cluster, where the name of a head's Service means nothing.
                 flags = {"watch-namespace": namespace, "use-kubernetes-proxy": "true"}
                 group.start(namespace, *kuberay.command(column, ready.kubeconfig, flags))
-        yield Testbed(ready.images.ray.name, apis)
+        yield Testbed(ready.images.ray.name, apis, ready)
 
 
 def _ray_container(group: Json) -> Json:

@@ -55,6 +55,10 @@ class Api:
         body = {"apiVersion": kind.api_version, "kind": kind.name} | body
         return self._send("POST", kind.path(self.namespace), json=body, params=params).json()
 
+    def create_part(self, kind: Kind, name: str, part: str, body: Json) -> None:
+        """Posts to a subresource, such as a Pod's eviction."""
+        self._send("POST", f"{kind.path(self.namespace, name)}/{part}", json=body)
+
     def replace(self, kind: Kind, body: Json) -> Any:
         return self._send(
             "PUT", kind.path(self.namespace, body["metadata"]["name"]), json=body

@@ -49,6 +49,7 @@ class Load:
     def __init__(
         self, api: Api, host: str, clients: Sequence[str] = ALL_CLIENTS, port: int = 8000
     ) -> None:
+        self.clients = clients
         self.results: list[Result] = []
         in_pod = (*commands.DIE_WITH_PARENT, *api.kubectl_command(), "exec", "--stdin", _POD, "--")
         self._process = subprocess.Popen(

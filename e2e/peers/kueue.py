@@ -1,4 +1,4 @@
-"""Kueue's manager, with its webhooks and its integration for RayClusters."""
+"""Kueue's manager, with its webhooks and its integrations for Ray's kinds."""
 
 import base64
 import contextlib
@@ -29,6 +29,7 @@ _WEBHOOK_PORT = 9443
 _MUTATED = {
     ("ray.io", "v1", "raycluster"): ["CREATE"],
     ("ray.io", "v1", "rayjob"): ["CREATE"],
+    ("ray.io", "v1", "rayservice"): ["CREATE"],
     (GROUP, "v1beta2", "clusterqueue"): ["CREATE"],
     (GROUP, "v1beta2", "workload"): ["CREATE"],
 }
@@ -78,7 +79,7 @@ class Kueue:
 def running(environment: Environment) -> Iterator[Kueue]:
     """Runs Kueue, and yields once its webhooks answer. Raises `Missing` without it.
 
-    The CRDs of RayCluster and RayJob must be installed.
+    The CRDs of RayCluster, RayJob and RayService must be installed.
     """
     program = supplied.program("KUEUE_BIN", "Kueue's manager")
     crds = supplied.files("KUEUE_CRDS", "Kueue's CRDs", _CRDS)
@@ -111,7 +112,7 @@ def _configuration(host: Host) -> Json:
         "leaderElection": {"leaderElect": False},
         "internalCertManagement": {"enable": False},
         "featureGates": {"VisibilityOnDemand": False},
-        "integrations": {"frameworks": ["ray.io/raycluster", "ray.io/rayjob"]},
+        "integrations": {"frameworks": ["ray.io/raycluster", "ray.io/rayjob", "ray.io/rayservice"]},
     }
 
 

@@ -6,6 +6,7 @@ KUBERAY_BIN names KubeRay's operator program, and KUBERAY_CRDS the folder of its
 import contextlib
 import os
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -13,10 +14,19 @@ import pytest
 from e2e import commands, paths
 from e2e.harness.driver import Driver
 from e2e.harness.ray_job import RayJob
+from e2e.harness.ray_service import RayService
 from e2e.images import recipes
-from e2e.scenarios.manifests import group, job_cluster, pod_template, ray_cluster, ray_job
+from e2e.scenarios import services
+from e2e.scenarios.manifests import (
+    group,
+    job_cluster,
+    pod_template,
+    ray_cluster,
+    ray_job,
+    ray_service,
+)
 from e2e.waiting import until
-from raytide.meta import kinds
+from raytide.meta import keys, kinds
 
 PROGRAM, CRDS = os.environ.get("KUBERAY_BIN"), Path(os.environ.get("KUBERAY_CRDS", ""))
 pytestmark = pytest.mark.skipif(
@@ -28,7 +38,7 @@ NO_FORK_SUPPORT = {"name": "GRPC_ENABLE_FORK_SUPPORT", "value": "0"}
 
 
 def install_crd(api, folder):
-    for kind in ("rayclusters", "rayjobs", "raycronjobs"):
+    for kind in ("rayclusters", "rayjobs", "raycronjobs", "rayservices"):
         api.kubectl("replace", "--filename", folder / f"ray.io_{kind}.yaml")
 
 
@@ -41,8 +51,6 @@ def kuberay(release, tmp_path):
         release.api.helm("uninstall", "raytide", "--wait")
         until("our operator to be gone", lambda: not release.api.list(kinds.POD))
         install_crd(release.api, CRDS)
-        services = CRDS / "ray.io_rayservices.yaml"
-        release.api.kubectl("apply", "--server-side", "--filename", services)
         options = ("--metrics-addr=0", "--health-probe-bind-address=0", "--use-kubernetes-proxy")
         command = (*commands.DIE_WITH_PARENT, PROGRAM, "--enable-leader-election=false", *options)
         env = {**release.api.env, "ENABLE_INIT_CONTAINER_INJECTION": "false"}
@@ -187,3 +195,53 @@ def test_running_jobs_are_taken_over_only_when_asked_and_none_runs_twice(
         job.wait_for("Complete", jobStatus="SUCCEEDED", succeeded=1)
         assert head.body() is None
     assert jobs[0].log().splitlines().count("ran") == 1
+
+
+@pytest.mark.timeout(900)
+def test_s9_a_service_is_taken_over_under_load_and_no_replica_restarts(
+    services_api, kuberay, release, serve_image
+):
+    # Go sends 1.0 as 1. Any other form would give the code another version, and new replicas.
+    numbers = "  runtime_env:\n    config: {setup_timeout_seconds: 600.0}\n"
+    first = services.config("v1", 2).replace("  runtime_env:\n", numbers)
+    workers = group(replicas=2, template=pod_template({"hami.io/gpu": 1, "memory": "2Gi"}))
+    cluster = {"autoscaled": False, "template": pod_template({"memory": "3Gi"})}
+    cluster |= {"rayVersion": recipes.ray_version(), "authOptions": {"mode": "token"}}
+    service = RayService(services_api, ray_service(serve_image, first, workers, cluster=cluster))
+
+    def replicas(since):
+        answers = {r.answer for r in load.results if r.start >= since and r.answer}
+        return answers if len(answers) >= 2 else None
+
+    with contextlib.ExitStack() as stack:
+        with kuberay():
+            service.create().wait(
+                "three endpoints", lambda: service.status().get("numServeEndpoints") == 3
+            )
+            load = stack.enter_context(service.load())
+            before = until("both replicas", lambda: replicas(0))
+        cluster, address = service.cluster(), services_api.get(kinds.SERVICE, "model-serve-svc")
+        pods = pod_uids(cluster)
+
+        release.install(keep_crd=True, rayServices={"run": "always"})
+        service.wait_for("ApplicationsRunning")
+        install_crd(release.api, paths.ROOT / "crds")
+        release.api.delete(kinds.POD, release.pod())
+        release.wait_until_ready()
+        service.wait_until_settled()
+        moved = time.time()
+        assert until("both replicas", lambda: replicas(moved)) == replicas(0) == before
+        assert service.clusters() == [cluster.name] and pod_uids(cluster) == pods
+        now = services_api.get(kinds.SERVICE, "model-serve-svc")
+        assert now["spec"] == address["spec"]
+        (agent,) = services_api.list(kinds.POD, keys.AGENT_LABEL)
+        assert "sending" not in services_api.kubectl("logs", agent["metadata"]["name"])
+    services.assert_no_request_failed(load)
+
+    # KubeRay's Pods cannot ask a client to reconnect, so only fresh connections are safe here.
+    with service.load(["fresh"]) as load:
+        service.edit(upgradeStrategy=services.ROLLING, rayClusterDeletionDelaySeconds=10)
+        services.release(service, services.config("v2", 2), "v2")
+        load.wait_for("v2", since=time.time())
+    services.assert_no_request_failed(load)
+    until("the agent's Pod to go", lambda: not services_api.list(kinds.POD, keys.AGENT_LABEL))

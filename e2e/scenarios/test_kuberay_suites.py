@@ -24,6 +24,7 @@ PROGRAMS = {
     "e2eautoscaler": "KUBERAY_E2EAUTOSCALER_BIN",
     "e2erayjob": "KUBERAY_E2ERAYJOB_BIN",
     "e2eraycronjob": "KUBERAY_E2ERAYCRONJOB_BIN",
+    "e2erayservice": "KUBERAY_E2ERAYSERVICE_BIN",
 }
 # The timeouts are those of KubeRay's CI.
 SETTINGS = {
@@ -55,6 +56,11 @@ NOT_RUN = (
     # It needs KubeRay's own Deployment, and Docker.
     "should_restart_submitter_container",
 )
+# The other tests of RayServices, and the third case of this one, download their code from GitHub.
+OFFLINE_SERVICE_TESTS = {
+    "TestRayServiceValidation": "",
+    "TestRayServiceManagedBy": "managed_by_(Kueue|external)",
+}
 
 
 @dataclass(frozen=True)
@@ -76,6 +82,9 @@ def parts():
             program = supplied.program(variable, f"KubeRay's test/{suite}, compiled")
         except supplied.Missing as reason:
             yield pytest.param(None, id=suite, marks=pytest.mark.skip(reason=str(reason)))
+            continue
+        if suite == "e2erayservice":
+            yield from (Part(suite, *chosen) for chosen in OFFLINE_SERVICE_TESTS.items())
             continue
         for test in go_tests.top_level(program):
             twice = suite == "e2eautoscaler" and "V2" not in test

@@ -10,7 +10,7 @@ from e2e.harness.history import History
 from e2e.harness.ray_cluster import use_image
 from e2e.harness.ray_job import RayJob
 from e2e.scenarios.manifests import group, job_cluster, pod_template, ray_job
-from e2e.scenarios.test_redis import start_redis
+from e2e.scenarios.redis import start_redis
 from e2e.waiting import until
 from raytide.meta import keys, kinds
 

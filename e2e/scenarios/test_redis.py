@@ -2,37 +2,17 @@
 
 from e2e.harness.driver import Driver
 from e2e.scenarios.manifests import group, pod_template, ray_cluster
+from e2e.scenarios.redis import PASSWORD, REDIS, start_redis
 from e2e.waiting import until
 from raytide.meta import kinds
 
-PASSWORD = "two words; $HOME"
-
-
-def start_redis(api, image):
-    container = {
-        "name": "redis",
-        "image": image,
-        "command": ["redis-server", "--requirepass", PASSWORD],
-    }
-    container["readinessProbe"] = {"tcpSocket": {"port": 6379}, "periodSeconds": 1}
-    labels = {"app": "redis"}
-    api.create(
-        kinds.POD,
-        {"metadata": {"name": "redis", "labels": labels}, "spec": {"containers": [container]}},
-    )
-    service = {"selector": labels, "ports": [{"port": 6379}]}
-    api.create(kinds.SERVICE, {"metadata": {"name": "redis"}, "spec": service})
-    api.create(kinds.SECRET, {"metadata": {"name": "redis"}, "stringData": {"password": PASSWORD}})
-    api.kubectl("wait", "--for=condition=Ready", "pod/redis")
-
 
 def test_a_detached_actor_survives_the_head_and_deletion_empties_redis(deployed, ray_image):
-    password = {"valueFrom": {"secretKeyRef": {"name": "redis", "key": "password"}}}
     manifest = ray_cluster(
         ray_image,
         group(),
         template=pod_template(spec={"terminationGracePeriodSeconds": 2}),
-        gcsFaultToleranceOptions={"redisAddress": "redis:6379", "redisPassword": password},
+        **REDIS,
     )
     with deployed(manifest, before=lambda api: start_redis(api, ray_image)) as cluster:
 

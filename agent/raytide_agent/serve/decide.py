@@ -6,7 +6,7 @@ from raytide.meta.base import Json
 from raytide.protocol.serve import DEPLOY_FAILED, RUNNING, ServeOrder, ServeReport
 from raytide.rayconfig import serve_config
 
-_BUSY_PAUSE, _PAUSE_AT_REST = 0.3, 2.0
+_BUSY_PAUSE, _PAUSE_AT_REST = 0.5, 2.0
 
 
 @dataclass(frozen=True)

@@ -17,8 +17,9 @@ from raytide_agent.serve.reporter import ServeReporter
 
 log = logging.getLogger(__name__)
 
-# Calls to Ray fail for this long before the report says so.
-_PROBLEM_SECONDS = 5
+# Calls to Ray fail for this long before the report says so. A new head is ready before its
+# dashboard listens, so the first call gets longer.
+_PROBLEM_SECONDS, _START_SECONDS = 5, 25
 _CHECKS_AT_ONCE = 32
 _NO_SERVE = "the head's image lacks Serve: install ray[serve] in it"
 
@@ -97,8 +98,7 @@ class ServeRunner:
 
     async def _list_work(self, order: ServeOrder, details: Details) -> None:
         """Lists the nodes' other work: at each look while Pods leave, else with new replicas."""
-        running = (replica for replica in details.replicas if replica.get("state") == "RUNNING")
-        replicas = {read_name(replica, "actor_name") for replica in running}
+        replicas = {read_name(r, "actor_name") + read_name(r, "state") for r in details.replicas}
         if not order.lists_work:
             self._work, self._listed_for = Work(), set()
         elif order.leaving or replicas != self._listed_for:
@@ -117,7 +117,8 @@ class ServeRunner:
         if self._failing_since is None:
             self._failing_since = time.monotonic()
         is_news = self._problem is None or self._problem.status != error.status
-        if is_news and time.monotonic() - self._failing_since >= _PROBLEM_SECONDS:
+        patience = _PROBLEM_SECONDS if self._serve or error.status else _START_SECONDS
+        if is_news and time.monotonic() - self._failing_since >= patience:
             log.warning("calls to Ray fail: %s", error)
             self._problem = error
 

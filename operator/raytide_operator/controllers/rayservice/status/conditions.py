@@ -61,6 +61,9 @@ def _running(snapshot: Snapshot, waits: Cause | None) -> Iterator[ConditionUpdat
     progress, upgrade, view = snapshot.progress, snapshot.upgrade_under_way, snapshot.serving
     name = progress.active or progress.pending
     held_up = waiting.why_not_running(snapshot, name) if name else _why_no_cluster(snapshot)
+    # A step of an upgrade makes Serve say DEPLOYING, even while it only stops replicas.
+    is_step = upgrade and view and view.deployments and held_up and held_up.reason == "Deploying"
+    held_up = None if is_step and upgrade and upgrade.phase in Phase.IN_STEPS else held_up
     yield (ready := _ready(snapshot, held_up))
     yield _upgrade_in_progress(snapshot, ready.cause)
     if upgrade and upgrade.is_rollback:

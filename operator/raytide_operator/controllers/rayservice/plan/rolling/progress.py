@@ -15,6 +15,8 @@ from raytide_operator.controllers.rayservice.plan.snapshot import Snapshot
 from raytide_operator.controllers.rayservice.plan.view import ClusterView
 
 _Replica = tuple[Pod, ...]
+# A replica's actor and placement group outlast it by a moment, and it may take 20 s to stop.
+_EXIT_SECONDS = 40
 
 
 def advance(snapshot: Snapshot, upgrade: Upgrade) -> Upgrade | Cause:
@@ -158,6 +160,8 @@ class _Step:
     def _pinned(self) -> Cause | None:
         """Names a worker that should be empty by now, and is not."""
         keep, replicas = self.steps.workers_to_keep(self.upgrade.source), self._replicas()
+        if self.snapshot.since(self.upgrade.step_start_time) < _EXIT_SECONDS:
+            return Cause("ReplicasStopping", f"replicas stop on {self.source.name}")
         for group, count in keep.items():
             if len(replicas[group]) > count:
                 return Cause(
