@@ -12,8 +12,8 @@ import time
 
 # Whether it keeps its connection, the half seconds that an answer lasts, and its pause.
 CLIENTS = {
-    "fresh": (False, 0, 0.2),
-    "pooled": (True, 0, 0.2),
+    "fresh": (False, 0, 0.3),
+    "pooled": (True, 0, 0.3),
     "streaming": (True, 6, 0.0),
     "long": (False, 240, 3600.0),
 }

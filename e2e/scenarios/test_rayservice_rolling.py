@@ -19,13 +19,22 @@ from raytide.pods.serving import DRAINED
 pytestmark = pytest.mark.timeout(900)
 
 
-def assert_peak(api, pods, gpus):
-    """The quota must not be what has kept the peak down."""
+@pytest.fixture
+def clusters(services_api):
+    return History(services_api, kinds.RAY_CLUSTER)
+
+
+def assert_peak(clusters, pods, gpus):
+    """Checks the Pods, and what the clusters asked for, since a quota would hold only the first."""
     assert max(count for _, count in gpus_over_time(pods)) == gpus
-    assert not [e for e in api.list(kinds.CORE_EVENT) if "exceeded quota" in e.get("message", "")]
+    asked = {}
+    for change in clusters.changes:
+        (workers,) = change.body["spec"]["workerGroupSpecs"]
+        asked[change.name] = 0 if change.type == "DELETED" else workers["replicas"]
+        assert sum(asked.values()) <= gpus, asked
 
 
-def test_the_example_gets_a_new_greeting_with_one_spare_gpu(services_api, serve_image):
+def test_the_example_gets_a_new_greeting_with_one_spare_gpu(services_api, serve_image, clusters):
     example = (paths.ROOT / "deploy" / "examples" / "rayservice.yaml").read_text()
     code, manifest = yaml.safe_load_all(example)
     use_image({"spec": manifest["spec"]["rayClusterConfig"]}, serve_image)
@@ -45,14 +54,14 @@ def test_the_example_gets_a_new_greeting_with_one_spare_gpu(services_api, serve_
         load.wait_for("Welcome", since=time.time())
 
     assert_no_request_failed(load)
-    assert_peak(services_api, pods, 3)
+    assert_peak(clusters, pods, 3)
     assert service.cluster().group()["maxReplicas"] == 4
 
 
 @pytest.mark.slow
 @pytest.mark.timeout(3600)
 def test_three_replicas_roll_and_roll_back_under_a_quota_of_four(
-    services_api, serve_image, repeats
+    services_api, serve_image, clusters, repeats
 ):
     set_quota(services_api, 4)
     service, pods = start(services_api, serve_image, config("v1", 3), upgradeStrategy=ROLLING)
@@ -72,12 +81,14 @@ def test_three_replicas_roll_and_roll_back_under_a_quota_of_four(
         assert {result.version for result in load.results} == {version}
         assert service.cluster().workers().keys() == workers and len(workers) == 3
         assert "cannot load the model" in service.condition("UpToDate")["message"]
-    assert_peak(services_api, pods, 4)
+    assert_peak(clusters, pods, 4)
     services.assert_secret_is_kept(service)
 
 
 @pytest.mark.slow
-def test_s1_with_no_spare_gpu_it_says_why_and_then_rolls_one_short(services_api, serve_image):
+def test_s1_with_no_spare_gpu_it_says_why_and_then_rolls_one_short(
+    services_api, serve_image, clusters
+):
     set_quota(services_api, 2)
     fixed, options = group(replicas=2), {"cluster": {"autoscaled": False}}
     service, pods = start(
@@ -92,11 +103,13 @@ def test_s1_with_no_spare_gpu_it_says_why_and_then_rolls_one_short(services_api,
         service.wait_until_settled()
         load.wait_for("v2", since=time.time())
     assert_no_request_failed(load)
-    assert_peak(services_api, pods, 2)
+    assert_peak(clusters, pods, 2)
 
 
 @pytest.mark.slow
-def test_s6_a_replica_on_two_pods_is_one_endpoint_and_rolls_whole(services_api, serve_image):
+def test_s6_a_replica_on_two_pods_is_one_endpoint_and_rolls_whole(
+    services_api, serve_image, clusters
+):
     def on_two_pods(version):
         return serve_config(version, placement_group_bundles=[{"GPU": 1}] * 2, num_replicas=1)
 
@@ -113,7 +126,7 @@ def test_s6_a_replica_on_two_pods_is_one_endpoint_and_rolls_whole(services_api, 
         service.wait_until_settled()
         load.wait_for("v2", since=time.time())
     assert_no_request_failed(load)
-    assert_peak(services_api, pods, 4)
+    assert_peak(clusters, pods, 4)
 
 
 def kill_agents(api):
@@ -129,7 +142,7 @@ def kill_agents(api):
 @pytest.mark.slow
 @pytest.mark.timeout(1500)
 def test_both_programs_are_killed_at_each_step_of_an_upgrade_and_of_a_rollback(
-    services_api, serve_image, release
+    services_api, serve_image, clusters, release
 ):
     def step():
         upgrade = service.status().get("upgrade")
@@ -161,5 +174,5 @@ def test_both_programs_are_killed_at_each_step_of_an_upgrade_and_of_a_rollback(
         until("two workers", lambda: len(service.cluster().workers()) == 2)
         load.wait_for("v2", since=time.time())
     assert_no_request_failed(load)
-    assert_peak(services_api, pods, 3)
+    assert_peak(clusters, pods, 3)
     assert service.clusters() == second
