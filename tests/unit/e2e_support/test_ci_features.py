@@ -32,6 +32,9 @@ FEATURES = {
     "RayJob": (
         "test_rayjobs.py::test_the_example_runs_gpu_work_from_zero_workers_and_leaves_no_gpu_held"
     ),
+    "RayService": (
+        "test_rayservice_rolling.py::test_the_example_gets_a_new_greeting_with_one_spare_gpu"
+    ),
     "raytide why": "test_why.py::test_what_lies_inside_ray",
     "several teams": "test_teams.py::test_a_team_works_alone",
     "monitoring": "test_chain.py::test_the_charts_monitors_find_the_operator_the_sidecar_and_ray",
