@@ -48,7 +48,7 @@ _VERSION_FLAG = typer.Option(
 
 @app.callback()
 def _root(_: Annotated[bool, _VERSION_FLAG] = False) -> None:
-    """Inspect Ray's clusters and jobs, and their manifests."""
+    """Inspect Ray's clusters, jobs and services, and their manifests."""
 
 
 def main() -> None:

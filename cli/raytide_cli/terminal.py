@@ -1,7 +1,7 @@
 """Prints lines and tables for people. Colour is dropped in a pipe and under NO_COLOR."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 
 import typer
@@ -33,6 +33,14 @@ def print_table(titles: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     widths[-1] = 0
     for number, line in enumerate(lines):
         print_line("   ".join(map(str.ljust, line, widths)).rstrip(), bold=number == 0)
+
+
+def print_tables(tables: Mapping[tuple[str, ...], Sequence[Sequence[str]]]) -> None:
+    """Prints each table that has rows, after an empty line. Its key is its titles."""
+    for titles, rows in tables.items():
+        if rows:
+            print_line()
+            print_table(titles, rows)
 
 
 def format_resource(resource: str, value: float) -> str:

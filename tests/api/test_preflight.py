@@ -13,9 +13,11 @@ from e2e.kubectl import wait_for_crds
 from e2e.waiting import until
 from raytide.api import crd
 from raytide.meta import keys, kinds, names
+from raytide.meta.owners import owner_reference
 from raytide_cli.main import app
-from raytide_cli.migration.survey import CRD, RAY_SERVICE
+from raytide_cli.migration.survey import CRD
 from tests.factories import group, manifest
+from tests.unit.cli.service_manifests import service
 
 OPEN = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
 
@@ -36,7 +38,7 @@ def plane(tier):
         versions = foreign_crd(kinds.RAY_CLUSTER)["spec"]["versions"]
         versions.append(old["spec"]["versions"][0] | {"storage": False})
         api.patch(CRD, old["metadata"]["name"], {"spec": {"versions": versions}})
-        for kind in (kinds.RAY_JOB, RAY_SERVICE):
+        for kind in (kinds.RAY_JOB, kinds.RAY_SERVICE):
             api.create(CRD, foreign_crd(kind))
         wait_for_crds(api.kubectl)
         yield running
@@ -171,24 +173,25 @@ def test_a_cluster_that_we_would_not_run_blocks_the_move(api, body, field):
     assert f"blocks: {field}: " in shown.stdout
 
 
-def test_namespaces_with_ray_services_stay_and_their_clusters_block_nothing(api):
-    jobs, serving = api.new_namespace("jobs"), api.new_namespace("serving")
-    api.create(kinds.RAY_CLUSTER, manifest())
-    jobs.create(RAY_SERVICE, {"metadata": {"name": "model"}})
-    jobs.create(kinds.RAY_JOB, {"metadata": {"name": "nightly"}})
-    jobs.create(kinds.RAY_CLUSTER, manifest(group(), group()))
+def test_a_service_moves_with_its_cluster_unless_it_is_being_upgraded(api):
+    body = service(group(gpus=0, maxReplicas=9))
+    body["status"] = {"observedGeneration": 1, "activeServiceStatus": {"rayClusterName": "demo"}}
+    uid = api.create(kinds.RAY_SERVICE, body)["metadata"]["uid"]
     made = {"labels": {keys.ORIGIN_KIND_LABEL: "RayService"}}
-    serving.create(kinds.RAY_CLUSTER, manifest(metadata=made))
+    made["ownerReferences"] = [owner_reference("shop", uid, "RayService")]
+    api.create(kinds.RAY_CLUSTER, manifest(group(gpus=0, maxReplicas=4), metadata=made))
 
-    everywhere = json.loads(run(api, "-o", "json").stdout)
+    found, shown = report(api), run(api, "-n", api.namespace)
+    pending = {"pendingServiceStatus": {"rayClusterName": "next"}}
+    api.patch(kinds.RAY_SERVICE, "shop", {"status": pending})
+    upgrading = run(api, "-n", api.namespace)
 
-    staying = {jobs.namespace: {"RayService": 1}, serving.namespace: {"RayService": 1}}
-    assert everywhere["kubeRayNamespaces"] == staying
-    assert api.namespace in everywhere["watchNamespaces"]
-    assert not staying.keys() & set(everywhere["watchNamespaces"])
-    assert not report(jobs)["blocked"]
-    assert report(jobs)["rayJobs"][0]["staysOnKubeRay"] and "rayJobsRun" not in report(jobs)
-    assert "watchNamespaces" not in report(jobs)
+    (ignored,) = messages(found["rayServices"][0])
+    assert ignored.startswith("maxReplicas of group gpu is 9 in the spec, and 4 in the cluster")
+    assert (found["kubeRayNamespaces"], found["watchNamespaces"]) == ({}, [api.namespace])
+    assert found["rayServiceCrd"]["installed"] == "KubeRay"
+    assert "--set rayServices.run=always" in shown.stdout and shown.exit_code == 0
+    assert "blocks: an upgrade is in progress" in upgrading.stdout and upgrading.exit_code == 1
 
 
 def test_a_namespace_with_jobs_moves_and_each_says_what_becomes_of_it(api):

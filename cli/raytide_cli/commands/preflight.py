@@ -6,10 +6,11 @@ from typing import Annotated, Literal
 import typer
 
 from raytide.build import auth
+from raytide.meta import keys
 from raytide_cli import shared_flags
 from raytide_cli.live.selection import run_connected
 from raytide_cli.migration.assessment import build_preflight_report
-from raytide_cli.migration.report import ClusterReport, JobReport, PreflightReport
+from raytide_cli.migration.report import ClusterReport, CrdReport, PreflightReport, TakeoverReport
 from raytide_cli.migration.survey import take_survey
 from raytide_cli.terminal import print_labelled, print_line
 
@@ -58,24 +59,29 @@ def preflight(
 
 
 def _print_report(report: PreflightReport) -> None:
-    crd = report.crd
-    whose = f"{crd.installed}'s" if crd.installed in ("Raytide", "KubeRay") else crd.installed
-    print_line(f"RayCluster CRD: {whose}", bold=True)
-    if crd.features_off:
-        print_labelled("off until it is replaced", ", ".join(crd.features_off), indent=2)
+    _print_crd("RayCluster", report.crd)
+    if report.crd.features_off:
+        print_labelled("off until it is replaced", ", ".join(report.crd.features_off), indent=2)
         print_labelled("note", "install the chart with --skip-crds until then", indent=2)
+    if crd := report.ray_service_crd:
+        _print_crd("RayService", crd)
+        if crd.features_off:
+            label = f"only in the annotation {keys.SPEC_ANNOTATION} until it is replaced"
+            print_labelled(label, ", ".join(crd.features_off), indent=2)
     for cluster in report.clusters:
         print_line()
         _print_cluster(cluster)
-    for kind, jobs in (("RayJob", report.ray_jobs), ("RayCronJob", report.ray_cron_jobs)):
-        for job in jobs:
+    owners = {
+        "RayJob": report.ray_jobs,
+        "RayCronJob": report.ray_cron_jobs,
+        "RayService": report.ray_services,
+    }
+    for kind, reports in owners.items():
+        for each in reports:
             print_line()
-            _print_job(kind, job)
+            _print_takeover(kind, each)
     print_line()
-    _print_namespaces(report)
-    if report.ray_jobs_run:
-        value = f"--set rayJobs.run={report.ray_jobs_run}"
-        print_line(f"  Raytide: {value}, but only once KubeRay has stopped in its namespaces")
+    _print_values(report)
     for note in report.notes:
         print_labelled("note", note)
     print_line()
@@ -86,9 +92,7 @@ def _print_report(report: PreflightReport) -> None:
 def _print_cluster(cluster: ClusterReport) -> None:
     print_line(f"RayCluster {cluster.namespace}/{cluster.name}", bold=True)
     now, then = cluster.autoscaler_now, cluster.autoscaler_next
-    if cluster.stays_on_kuberay:
-        print_line("  stays on KubeRay, with its namespace")
-    elif cluster.auth_mode:
+    if cluster.auth_mode:
         handover = f"{now} now, {then} after the next head restart"
         print_labelled("autoscaler", str(now) if now == then else handover, indent=2)
         mode = _AUTH_MODES.get(cluster.auth_mode, cluster.auth_mode)
@@ -99,23 +103,24 @@ def _print_cluster(cluster: ClusterReport) -> None:
         print_labelled(finding.severity, finding.message, indent=2)
 
 
-def _print_job(kind: str, job: JobReport) -> None:
-    print_line(f"{kind} {job.namespace}/{job.name}", bold=True)
-    print_labelled("after the move", job.takeover, indent=2)
-    for finding in job.findings:
+def _print_crd(kind: str, crd: CrdReport) -> None:
+    whose = f"{crd.installed}'s" if crd.installed in ("Raytide", "KubeRay") else crd.installed
+    print_line(f"{kind} CRD: {whose}", bold=True)
+
+
+def _print_takeover(kind: str, owner: TakeoverReport) -> None:
+    print_line(f"{kind} {owner.namespace}/{owner.name}", bold=True)
+    print_labelled("after the move", owner.takeover, indent=2)
+    for finding in owner.findings:
         print_labelled(finding.severity, finding.message, indent=2)
 
 
-def _print_namespaces(report: PreflightReport) -> None:
+def _print_values(report: PreflightReport) -> None:
     print_line("Namespaces", bold=True)
-    for namespace, counts in report.kuberay_namespaces.items():
-        held_by = ", ".join(f"{count} {kind}" for kind, count in counts.items())
-        print_line(f"  {namespace} must stay on KubeRay: {held_by}")
-    if report.kuberay_namespaces:
-        print_line(f"  KubeRay: --set 'watchNamespace={{{','.join(report.kuberay_namespaces)}}}'")
     if report.watch_namespaces:
         print_line(f"  Raytide: --set 'watchNamespaces={{{','.join(report.watch_namespaces)}}}'")
-    elif report.watch_namespaces is None:
-        print_line("  Raytide: none of these can move; give it other ones in watchNamespaces")
     else:
         print_line("  Raytide: all; leave watchNamespaces empty, and stop KubeRay")
+    values = {"rayJobs.run": report.ray_jobs_run, "rayServices.run": report.ray_services_run}
+    for value in (f"--set {name}={value}" for name, value in values.items() if value):
+        print_line(f"  Raytide: {value}, but only once KubeRay has stopped in its namespaces")

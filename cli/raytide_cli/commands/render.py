@@ -9,11 +9,14 @@ import typer
 from raytide.api.raycluster.options import PullPolicy
 from raytide.api.raycronjob.spec import RayCronJob
 from raytide.api.rayjob.spec import RayJob
+from raytide.api.rayservice.spec import RayService
 from raytide.build import auth, support
 from raytide.build.blueprint import Blueprint
 from raytide.build.options import BuildOptions
 from raytide.build.rayjob.blueprint import cluster_blueprint
 from raytide.build.rayjob.warnings import job_warnings, warning_in_job
+from raytide.build.rayservice import clusters
+from raytide.build.rayservice.warnings import service_warnings, warning_in_service
 from raytide.build.scheduled_jobs import scheduled_job
 from raytide.build.warnings import spec_warnings
 from raytide.meta import keys, names
@@ -27,6 +30,7 @@ from raytide_cli.manifests import writer
 from raytide_cli.manifests.fields import misspelt_start_params
 from raytide_cli.manifests.reader import PLACEHOLDER_UID, FileProblem, Parsed, read_manifests
 from raytide_cli.objects import objects_of
+from raytide_cli.service_objects import service_objects
 from raytide_cli.shared_flags import DEFAULTS, OperatorFlags, expand_flags
 
 _LEFT_TO_MULTIKUEUE = FieldError(
@@ -62,8 +66,9 @@ def render(
 ) -> None:
     """Print the objects that the operator would create.
 
-    It reads RayClusters, RayJobs and RayCronJobs, and passes over other kinds. Each group gets
-    one Pod. No cluster is needed. After an error nothing is printed, and the exit status is 1.
+    It reads RayClusters, RayJobs, RayCronJobs and RayServices, and passes over other kinds. Each
+    group gets one Pod. No cluster is needed. After an error nothing is printed, and the exit
+    status is 1.
     """
     options = flags.to_build_options(
         sidecar_image=sidecar_image,
@@ -102,6 +107,9 @@ def _objects_and_warnings(
         of_cluster = cluster_blueprint(parsed, options)
         made = list(job_objects(parsed, of_cluster, options))
         return made, dict.fromkeys(_job_warnings(parsed, of_cluster, options))
+    if isinstance(parsed, RayService):
+        first = clusters.cluster_blueprint(parsed, options)
+        return list(service_objects(parsed, first)), dict.fromkeys(_service_warnings(parsed, first))
     auth_choice = auth.choose_auth(parsed, default=options.default_auth_mode)
     blueprint = Blueprint(parsed, options, auth_choice)
     return objects_of(blueprint), _cluster_warnings(blueprint)
@@ -117,6 +125,15 @@ def _job_warnings(
         yield _LEFT_TO_MULTIKUEUE
     if blueprint:
         yield from map(warning_in_job, _cluster_warnings(blueprint))
+
+
+def _service_warnings(service: RayService, blueprint: Blueprint) -> Iterator[FieldError]:
+    yield from service_warnings(service, blueprint.options)
+    if service.suspend:
+        yield FieldError("spec.suspend", "the objects are created only once the service resumes")
+    if service.spec and service.spec.managed_by == names.MULTIKUEUE:
+        yield _LEFT_TO_MULTIKUEUE
+    yield from map(warning_in_service, _cluster_warnings(blueprint))
 
 
 def _cluster_warnings(blueprint: Blueprint) -> Iterator[FieldError]:

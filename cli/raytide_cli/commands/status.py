@@ -1,4 +1,4 @@
-"""`raytide status` and `raytide list` print overviews of clusters and jobs."""
+"""`raytide status` and `raytide list` print overviews of clusters, jobs and services."""
 
 import asyncio
 import sys
@@ -29,7 +29,11 @@ from raytide_cli.live.jobs.summary import (
 )
 from raytide_cli.live.observation import Observation
 from raytide_cli.live.overview import Overview, overview_of
+from raytide_cli.live.reading_order import in_reading_order
 from raytide_cli.live.selection import Seen, Selection, run_connected
+from raytide_cli.live.services.observation import ServiceObservation
+from raytide_cli.live.services.printing import print_service, print_service_list
+from raytide_cli.live.services.summary import ServiceOverview, service_overview
 from raytide_cli.shared_flags import ClusterArgument, KubectlFlags, expand_flags
 
 _WATCH_SECONDS, _LONGEST_PAUSE = 1.0, 10.0
@@ -41,13 +45,13 @@ Watch = Annotated[bool, typer.Option("--watch", "-w", help="Print it again whene
 
 @expand_flags
 def status(cluster: ClusterArgument = None, *, flags: KubectlFlags, watch: Watch = False) -> None:
-    """Show a job's state, or a cluster's groups, GPUs, gangs, deadlines and recent decisions."""
+    """Show a job's state, a service's applications and upgrade, or a cluster's groups and GPUs."""
     _print_or_watch(Selection(cluster, flags), _print_details, watch=watch)
 
 
 @expand_flags
 def list_clusters(flags: KubectlFlags, watch: Watch = False) -> None:
-    """Show one line for each cluster, job and cron job."""
+    """Show one line for each cluster, job, cron job and service."""
     show = partial(_print_lists, with_namespace=flags.all_namespaces)
     _print_or_watch(Selection(None, flags), show, watch=watch)
 
@@ -88,6 +92,8 @@ def _print_or_watch(
 def _overview_of_any(seen: Seen) -> ApiModel:
     if isinstance(seen, Observation):
         return overview_of(seen)
+    if isinstance(seen, ServiceObservation):
+        return service_overview(seen)
     return job_overview(seen) if isinstance(seen, JobObservation) else cron_job_overview(seen)
 
 
@@ -103,6 +109,7 @@ def _print_lists(overviews: Sequence[ApiModel], with_namespace: bool) -> None:
         Overview: _print_cluster_list,
         JobOverview: job_printing.print_job_list,
         CronJobOverview: job_printing.print_cron_job_list,
+        ServiceOverview: print_service_list,
     }
     for position, (model, alike) in enumerate(group_by(overviews, type).items()):
         if position:
@@ -139,7 +146,7 @@ def _notes(overview: Overview) -> Iterator[str]:
 
 
 def _print_details(overviews: Sequence[ApiModel]) -> None:
-    for position, overview in enumerate(job_printing.in_reading_order(overviews)):
+    for position, overview in enumerate(in_reading_order(overviews)):
         if position:
             terminal.print_line()
         if isinstance(overview, Overview):
@@ -148,6 +155,8 @@ def _print_details(overviews: Sequence[ApiModel]) -> None:
             job_printing.print_job(overview)
         elif isinstance(overview, CronJobSummary):
             job_printing.print_cron_job(overview)
+        elif isinstance(overview, ServiceOverview):
+            print_service(overview)
 
 
 def _print_cluster_details(overview: Overview) -> None:
@@ -173,7 +182,7 @@ def _print_wait_summary(overview: Overview) -> None:
 
 def _print_groups_gangs_and_decisions(overview: Overview) -> None:
     counted = ("desired", "pods", "ready", "busy", "idle", "gpus_allocated", "gpus_used")
-    tables = {
+    tables: dict[tuple[str, ...], list[list[str]]] = {
         ("GROUP", "DESIRED", "PODS", "READY", "BUSY", "IDLE", "GPUS", "USED", "SHORT BECAUSE"): [
             [
                 g.name,
@@ -191,7 +200,4 @@ def _print_groups_gangs_and_decisions(overview: Overview) -> None:
             for d in overview.decisions[-_DECISIONS_SHOWN:]
         ],
     }
-    for titles, rows in tables.items():
-        if rows:
-            terminal.print_line()
-            terminal.print_table(titles, rows)
+    terminal.print_tables(tables)

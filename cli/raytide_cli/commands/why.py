@@ -1,4 +1,4 @@
-"""`raytide why` prints what each job and each piece of pending work waits for."""
+"""`raytide why` prints what each job, service and piece of pending work waits for."""
 
 import asyncio
 from collections.abc import Sequence
@@ -8,26 +8,31 @@ import typer
 
 from raytide.api.rayjob.status import Deployment
 from raytide.kube.client import Kube
+from raytide.meta.base import ApiModel
 from raytide_cli.live import printing
 from raytide_cli.live.diagnosis import Diagnosis, diagnose
 from raytide_cli.live.fetch import with_logs, with_node_events
 from raytide_cli.live.jobs import summary
 from raytide_cli.live.jobs.observation import CronJobObservation, JobObservation
-from raytide_cli.live.jobs.printing import in_reading_order, print_cron_job, print_job
+from raytide_cli.live.jobs.printing import print_cron_job, print_job
 from raytide_cli.live.jobs.summary import CronJobDiagnosis, JobDiagnosis
 from raytide_cli.live.observation import Observation
+from raytide_cli.live.reading_order import in_reading_order
 from raytide_cli.live.selection import Seen, Selection, run_connected
+from raytide_cli.live.services.observation import ServiceObservation
+from raytide_cli.live.services.printing import print_service
+from raytide_cli.live.services.summary import ServiceDiagnosis, diagnose_service
 from raytide_cli.shared_flags import ClusterArgument, KubectlFlags, expand_flags
 from raytide_cli.terminal import print_line
 
-_AnyDiagnosis = Diagnosis | JobDiagnosis | CronJobDiagnosis
+_AnyDiagnosis = Diagnosis | JobDiagnosis | CronJobDiagnosis | ServiceDiagnosis
 
 
 @expand_flags
 def why(cluster: ClusterArgument = None, *, flags: KubectlFlags) -> None:
-    """Say why jobs and work wait and why workers stay, with every update and deadline.
+    """Say why jobs, services and work wait and why workers stay, with every update and deadline.
 
-    It only reads: RayClusters, RayJobs, RayCronJobs, Pods and their logs, Events and ConfigMaps.
+    It only reads: Ray's four kinds, Pods and their logs, Events and ConfigMaps.
     """
     selection = Selection(cluster, flags)
 
@@ -40,12 +45,7 @@ def why(cluster: ClusterArgument = None, *, flags: KubectlFlags) -> None:
         for position, diagnosis in enumerate(in_reading_order(shown)):
             if position:
                 print_line()
-            if isinstance(diagnosis, Diagnosis):
-                _print_diagnosis(diagnosis)
-            elif isinstance(diagnosis, JobDiagnosis):
-                print_job(diagnosis)
-            elif isinstance(diagnosis, CronJobDiagnosis):
-                print_cron_job(diagnosis)
+            _print_any(diagnosis)
         if left_out := len(diagnoses) - len(shown):
             if shown:
                 print_line()
@@ -58,7 +58,8 @@ async def _diagnose_all(kube: Kube, found: Sequence[Seen]) -> list[_AnyDiagnosis
     """Reads the logs and Events of each cluster once, and diagnoses everything with them."""
     jobs = [seen for seen in found if isinstance(seen, JobObservation)]
     jobs += (job for seen in found if isinstance(seen, CronJobObservation) for job in seen.jobs)
-    clusters = [*found, *(job.cluster for job in jobs)]
+    services = (seen for seen in found if isinstance(seen, ServiceObservation))
+    clusters = [*found, *(job.cluster for job in jobs), *(c for s in services for c in s.clusters)]
     unique = {id(seen): seen for seen in clusters if isinstance(seen, Observation)}
     with_events = await with_node_events(kube, list(unique.values()))
     read = await asyncio.gather(*(with_logs(kube, seen) for seen in with_events))
@@ -72,6 +73,9 @@ async def _diagnose_all(kube: Kube, found: Sequence[Seen]) -> list[_AnyDiagnosis
             return summary.diagnose_cron_job(replace(seen, jobs=[*map(with_details, seen.jobs)]))
         if isinstance(seen, JobObservation):
             return summary.diagnose_job(with_details(seen))
+        if isinstance(seen, ServiceObservation):
+            own = [detailed[id(cluster)] for cluster in seen.clusters]
+            return diagnose_service(replace(seen, clusters=own))
         return diagnose(detailed[id(seen)])
 
     return list(map(diagnose_one, found))
@@ -81,6 +85,17 @@ def _has_ended_well(diagnosis: _AnyDiagnosis) -> bool:
     if not isinstance(diagnosis, JobDiagnosis):
         return False
     return diagnosis.state == Deployment.COMPLETE and not (diagnosis.notices or diagnosis.deadlines)
+
+
+def _print_any(diagnosis: ApiModel) -> None:
+    if isinstance(diagnosis, Diagnosis):
+        _print_diagnosis(diagnosis)
+    elif isinstance(diagnosis, JobDiagnosis):
+        print_job(diagnosis)
+    elif isinstance(diagnosis, CronJobDiagnosis):
+        print_cron_job(diagnosis)
+    elif isinstance(diagnosis, ServiceDiagnosis):
+        print_service(diagnosis)
 
 
 def _print_diagnosis(diagnosis: Diagnosis) -> None:

@@ -24,7 +24,7 @@ from raytide_cli.grouping import group_by
 
 
 class Observed:
-    """What is the same for a RayCluster, a RayJob and a RayCronJob that has been read."""
+    """What is the same for an object of any of Raytide's kinds that has been read."""
 
     body: Json
     now: float
@@ -50,6 +50,10 @@ class Observed:
         """Returns a field as it is written, also of a spec that cannot be read as a whole."""
         spec = self.body.get("spec")
         return spec.get(name) if isinstance(spec, dict) else None
+
+    @property
+    def is_multikueues(self) -> bool:
+        return self.spec_field("managedBy") == names.MULTIKUEUE
 
     @property
     def age_seconds(self) -> int:
@@ -97,7 +101,7 @@ class Observation(Observed):
     @property
     def other_manager(self) -> str | None:
         """The name of the controller that runs the cluster in place of Raytide, if any."""
-        if self.spec_field("managedBy") == names.MULTIKUEUE:
+        if self.is_multikueues:
             return "MultiKueue"
         labels, annotations = (self.metadata.get(key, {}) for key in ("labels", "annotations"))
         return "KubeRay" if names.kuberay_origin(labels, annotations) else None

@@ -21,10 +21,15 @@ from raytide_cli.live.jobs.fetch import observe_cron_jobs, observe_jobs
 from raytide_cli.live.jobs.observation import CronJobObservation, JobObservation
 from raytide_cli.live.jobs.summary import CronJobSummary, JobSummary
 from raytide_cli.live.observation import Observation
+from raytide_cli.live.services.fetch import observe_services
+from raytide_cli.live.services.observation import ServiceObservation
+from raytide_cli.live.services.summary import ServiceSummary
 from raytide_cli.shared_flags import KubectlFlags
 
-Seen = Observation | JobObservation | CronJobObservation
+Seen = Observation | JobObservation | CronJobObservation | ServiceObservation
 
+_LISTS = {JobSummary: "rayJobs", CronJobSummary: "rayCronJobs", ServiceSummary: "rayServices"}
+_OWNERS = (kinds.RAY_JOB, kinds.RAY_CRON_JOB, kinds.RAY_SERVICE)
 _UNAVAILABLE = (HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND)
 _Result = TypeVar("_Result")
 
@@ -63,10 +68,10 @@ class Selection:
         if self.name is not None and not self.flags.all_namespaces:
             return json.dumps(found[0].to_json(), indent=2)
         # Programs take every one of `items` for a RayCluster.
-        lists: dict[str, list[Json]] = {"items": [], "rayJobs": [], "rayCronJobs": []}
+        lists: dict[str, list[Json]] = {key: [] for key in ("items", *_LISTS.values())}
         for item in found:
-            key = "rayJobs" if isinstance(item, JobSummary) else "items"
-            lists["rayCronJobs" if isinstance(item, CronJobSummary) else key].append(item.to_json())
+            key = next((key for model, key in _LISTS.items() if isinstance(item, model)), "items")
+            lists[key].append(item.to_json())
         return json.dumps(lists, indent=2)
 
     def _kinds_and_name(self) -> tuple[Sequence[Kind], str | None]:
@@ -81,7 +86,14 @@ async def _observe_all(kube: Kube, namespace: str | None, forbidden: list[str]) 
     jobs = await observe_jobs(kube, namespace, bodies, clusters)
     known = None if forbidden else jobs
     bodies = await _read_if_available(kube, kinds.RAY_CRON_JOB, namespace, None, forbidden)
-    return [*clusters, *jobs, *await observe_cron_jobs(kube, namespace, bodies, known)]
+    cron_jobs = await observe_cron_jobs(kube, namespace, bodies, known)
+    bodies = await _read_if_available(kube, kinds.RAY_SERVICE, namespace, None, forbidden)
+    return [
+        *clusters,
+        *jobs,
+        *cron_jobs,
+        *await observe_services(kube, namespace, bodies, clusters),
+    ]
 
 
 async def _observe_named(
@@ -102,14 +114,17 @@ async def _observe_named(
             return await _read_if_available(kube, kind, namespace, name, forbidden)
         return await read_objects(kube, kind, namespace, name) if kind in wanted else []
 
-    jobs, cron_jobs = await read(kinds.RAY_JOB), await read(kinds.RAY_CRON_JOB)
-    if jobs and cron_jobs:
-        _exit_with_error(f"two kinds have that name: write rayjob/{name} or raycronjob/{name}")
-    if refusal and not (jobs or cron_jobs):
+    found = {kind: bodies for kind in _OWNERS if (bodies := await read(kind))}
+    if len(found) > 1:
+        choices = any_of([f"{kind.name.lower()}/{name}" for kind in found])
+        _exit_with_error(f"more than one kind has that name: write {choices}")
+    if refusal and not found:
         raise refusal
-    if jobs:
+    if jobs := found.get(kinds.RAY_JOB):
         return [*await observe_jobs(kube, namespace, jobs)]
-    return [*await observe_cron_jobs(kube, namespace, cron_jobs)]
+    if cron_jobs := found.get(kinds.RAY_CRON_JOB):
+        return [*await observe_cron_jobs(kube, namespace, cron_jobs)]
+    return [*await observe_services(kube, namespace, found.get(kinds.RAY_SERVICE, []))]
 
 
 async def _read_if_available(

@@ -17,7 +17,7 @@ from raytide_cli.manifests.nodes import MAX_BYTES, Collection, Node, UnreadableE
 MAX_KEY_LENGTH = 1024
 
 _TYPED = {nodes.UNQUOTED, *(nodes.STANDARD_TAG + n for n in ("int", "float", "bool", "null"))}
-_TEXT = (nodes.STRING, f"{nodes.STANDARD_TAG}timestamp")
+_TEXT = (nodes.STRING, nodes.LITERAL, f"{nodes.STANDARD_TAG}timestamp")
 _VISIBLE = re.compile(r"\S")
 _SURROGATE_PAIRS = re.compile(r"\\u[dD][89abAB]..(?:\\u[dD][89a-fA-F]..)++")
 _STEP_END = re.compile(r"[.\[]|\Z")
@@ -68,6 +68,16 @@ class Document:
             key, node, rest = step
             line = nodes.line_of(key)
         return line
+
+    def line_inside(self, path: str, line: int) -> int | None:
+        """Returns the file's line for a line of a field's text, if that is a block after |."""
+        node, rest = self.node, f".{path}"
+        while step := next(_path_steps(node, rest), None):
+            _, node, rest = step
+        if rest or isinstance(node, Collection) or node[1] != nodes.LITERAL:
+            return None
+        # The parser reports an unfinished text one line past its end.
+        return node[0] + min(line, len(node[2].splitlines()))
 
 
 class _Reader(yaml.reader.Reader):

@@ -26,6 +26,8 @@ MAX_TAG_DIRECTIVES = 100
 UNQUOTED = "!unquoted"
 STANDARD_TAG = "tag:yaml.org,2002:"
 STRING = f"{STANDARD_TAG}str"
+# Stands for the tag of a string after |, whose lines are those of the file.
+LITERAL = "|"
 
 _PARSER: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _TAG_DIRECTIVE = re.compile(r"%TAG[ \t]++!")
@@ -98,7 +100,7 @@ def parse(text: str, max_values: int) -> list[Node]:  # noqa: C901
         kind, line = type(event), event.start_mark.line + 1
         if kind is yaml.ScalarEvent:
             tag = UNQUOTED if event.implicit[0] else event.tag or STRING
-            node = (line, tag, event.value)
+            node = (line, LITERAL if tag == STRING and event.style == LITERAL else tag, event.value)
             values, characters = values + 1, characters + len(event.value)
             parent.children.append(node)
         elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:

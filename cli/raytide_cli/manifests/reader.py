@@ -1,10 +1,11 @@
-"""Reads the RayClusters, RayJobs and RayCronJobs in a file, with their errors and warnings."""
+"""Reads the manifests of Raytide's kinds in a file, with their errors and warnings."""
 
 import errno
 import itertools
+import re
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Generic, Literal, TypeVar, cast
@@ -14,6 +15,7 @@ from raytide.api.raycluster.spec import RayCluster
 from raytide.api.raycluster.spec_limits import MAX_OBJECT_BYTES, MAX_SPEC_VALUES
 from raytide.api.raycronjob.spec import RayCronJob
 from raytide.api.rayjob.spec import RayJob
+from raytide.api.rayservice.spec import RayService
 from raytide.meta import kinds, limits, names
 from raytide.meta.base import Json, copy_without_nulls
 from raytide.meta.errors import FieldError, SpecError
@@ -21,13 +23,14 @@ from raytide.rayconfig.operator_defaults import OperatorDefaults
 from raytide.validation.raycluster import parse_cluster
 from raytide.validation.raycronjob import parse_cron_job
 from raytide.validation.rayjob import parse_job
+from raytide.validation.rayservice import CLUSTER_FIELD, parse_service
 from raytide_cli.kind_names import KINDS, any_of
 from raytide_cli.manifests import fields
 from raytide_cli.manifests.documents import Document, documents_in
 from raytide_cli.manifests.nodes import MAX_BYTES, MAX_VALUES, Collection, UnreadableError
 
 Severity = Literal["error", "warning"]
-Parsed = RayCluster | RayJob | RayCronJob
+Parsed = RayCluster | RayJob | RayCronJob | RayService
 _Parsed = TypeVar("_Parsed", bound=Parsed)
 
 STANDARD_INPUT = "-"
@@ -42,7 +45,14 @@ MAX_GROUPS = 1_000
 # The limit is for each severity in a file. Finding what a misspelt field meant is slow.
 _PROBLEMS_SHOWN = 50
 _MESSAGE_LENGTH = 2_000
+# How an error in a field that holds YAML names its line there.
+_INNER_LINE = re.compile(r"(?:^|(?<=^is not valid YAML: ))line (\d+): | \(line (\d+)\)$")
 _KIND_NAMES = tuple(kind.name for kind in KINDS)
+_PARSERS: dict[str, Callable[[Json, OperatorDefaults | None], RayJob | RayCronJob | RayService]] = {
+    kinds.RAY_JOB.name: parse_job,
+    kinds.RAY_CRON_JOB.name: parse_cron_job,
+    kinds.RAY_SERVICE.name: parse_service,
+}
 
 
 @dataclass(frozen=True)
@@ -68,13 +78,19 @@ class Origin:
         room = max(0, _PROBLEMS_SHOWN - self.found[severity])
         taken = list(itertools.islice(errors, room + 1))
         self.found[severity] += len(taken)
-        problems = []
-        for error in taken[:room]:
-            message = limits.shortened(str(error), _MESSAGE_LENGTH)
-            line = self.document.line_of(error.field)
-            problems.append(FileProblem(severity, self.source, line, message))
+        problems = [self._located(severity, error) for error in taken[:room]]
         more = FileProblem(severity, self.source, self.document.line, f"has more {severity}s")
         return problems + ([more] if len(taken) > room else [])
+
+    def _located(self, severity: Severity, error: FieldError) -> FileProblem:
+        inner = _INNER_LINE.search(error.cause)
+        line = inner and self.document.line_inside(error.field, int(inner[1] or inner[2]))
+        if line:
+            error = FieldError(error.field, _INNER_LINE.sub("", error.cause, count=1))
+        message = limits.shortened(str(error), _MESSAGE_LENGTH)
+        return FileProblem(
+            severity, self.source, line or self.document.line_of(error.field), message
+        )
 
 
 @dataclass(frozen=True)
@@ -180,7 +196,7 @@ def _checked_against_limits(manifests: Iterable[Document]) -> list[Document]:
             cause = f"holds more than {MAX_GROUPS:,} groups, heads included; split the file"
             raise UnreadableError(cause, manifest.line)
         if len(accepted) == MAX_CLUSTERS:
-            cause = f"holds more than {MAX_CLUSTERS} RayClusters and jobs; split the file"
+            cause = f"holds more than {MAX_CLUSTERS} RayClusters, jobs and services; split the file"
             raise UnreadableError(cause, manifest.line)
         accepted.append(manifest)
     return accepted
@@ -191,7 +207,8 @@ def _cluster_spec(document: Document, kind: str) -> Document | None:
     spec = document.field("spec")
     if spec and kind == kinds.RAY_CRON_JOB.name:
         spec = spec.field("jobTemplate")
-    return spec.field("rayClusterSpec") if spec and kind != names.KIND else spec
+    name = CLUSTER_FIELD if kind == kinds.RAY_SERVICE.name else "rayClusterSpec"
+    return spec.field(name) if spec and kind != names.KIND else spec
 
 
 def _string_field(document: Document, name: str) -> str:
@@ -227,8 +244,7 @@ def _parse(body: Json, defaults: OperatorDefaults | None) -> Parsed:
         return parse_cluster(body, defaults)
     if not body["metadata"].get("name"):
         raise SpecError.at("metadata.name", "is needed, unless there is a generateName")
-    is_job = body["kind"] == kinds.RAY_JOB.name
-    parsed = parse_job(body, defaults) if is_job else parse_cron_job(body, defaults)
+    parsed = _PARSERS[body["kind"]](body, defaults)
     if parsed.errors:
         raise SpecError(parsed.errors)
     return parsed

@@ -11,9 +11,10 @@ from raytide.build.blueprint import Blueprint
 from raytide.build.options import BuildOptions
 from raytide.build.schedulers import BACKENDS
 from raytide.build.warnings import spec_warnings
-from raytide.meta import keys, names
+from raytide.meta import keys, kinds, names
 from raytide.meta.base import Json, copy_without_nulls
 from raytide.meta.errors import SpecError
+from raytide.meta.owners import controller_uid
 from raytide.pods.summary import Pod, read_pod
 from raytide.validation.raycluster import parse_cluster
 from raytide_cli.manifests.fields import find_unknown
@@ -45,7 +46,7 @@ def assess(live: LiveCluster, options: BuildOptions) -> ClusterReport:
     if isinstance(spec, dict) and spec.get("managedBy") == names.MULTIKUEUE:
         return ClusterReport(**identity)
     try:
-        cluster = parse_cluster(live.body, options)
+        cluster = parse_cluster(_as_adopted(live.body), options)
     except SpecError as error:
         errors = [MigrationFinding(severity="blocks", message=str(e)) for e in error.errors]
         return ClusterReport(**identity, findings=errors)
@@ -68,6 +69,15 @@ def assess(live: LiveCluster, options: BuildOptions) -> ClusterReport:
         auth_mode=UNKNOWN if live.pods is None and not stated else auth_choice.mode,
         findings=findings,
     )
+
+
+def _as_adopted(body: Json) -> Json:
+    """Marks a RayService's cluster as the operator would, so that its new Pods are a service's."""
+    metadata = body["metadata"]
+    if metadata.get("labels", {}).get(keys.ORIGIN_KIND_LABEL) != kinds.RAY_SERVICE.name:
+        return body
+    mark = {keys.SERVICE_UID_ANNOTATION: controller_uid(metadata)}
+    return body | {"metadata": metadata | {"annotations": mark | metadata.get("annotations", {})}}
 
 
 def _running_autoscaler(pods: Sequence[Pod]) -> str:

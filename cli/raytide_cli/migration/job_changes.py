@@ -16,28 +16,27 @@ from raytide.meta.times import parse_timestamp, timestamp
 from raytide.rayconfig.job_deletion import deletion_delays
 from raytide.validation.raycronjob import in_cron_job, parse_cron_job
 from raytide.validation.rayjob import parse_job
-from raytide_cli.migration.report import JobReport, MigrationFinding
+from raytide_cli.migration.report import TakeoverReport
 
-_ALREADY_OURS = "Raytide runs it already"
 _WATCHED = "it is only watched, by an agent in a Pod of its own, and no Pod restarts"
 _ENDING = (Deployment.RETRYING, Deployment.SUSPENDING)
 
 
 def assess_job(
     body: Json, clusters: Sequence[Json], options: BuildOptions, now: float
-) -> JobReport:
+) -> TakeoverReport:
     """Returns what a takeover does to a RayJob. `clusters` are those of its namespace."""
     job, status = parse_job(body, options), read_job_status(body)
     if job.spec.managed_by == names.MULTIKUEUE:
-        return _report(body, "it is left to MultiKueue, as now", taken_over=False)
+        return TakeoverReport.left_to_multikueue(body)
     if status.observed_generation:
-        return _report(body, _ALREADY_OURS, taken_over=False)
+        return TakeoverReport.already_ours(body)
     state = status.state_before_validation
     if state in Deployment.FINISHED:
         owned = (c for c in clusters if is_controlled_by(c["metadata"], body["metadata"]))
         cluster = next((c for c in owned if "deletionTimestamp" not in c["metadata"]), None)
         deletions = _deletions(job, state, status, cluster, now)
-        return _report(body, "it has finished, and does not run again", deletions)
+        return TakeoverReport.of(body, "it has finished, and does not run again", deletions)
     has_begun = bool(status.dashboard_url) and state not in _ENDING
     effect = "the field counts as unset, and no new attempt starts" if has_begun else "it waits"
     changes = list(_refusals(job.errors, f"{effect} until that is corrected"))
@@ -45,17 +44,17 @@ def assess_job(
         when = "once it is resumed" if job.spec.suspend else "at once"
         changes += [f"KubeRay refused it, and Raytide starts it {when}: delete it if unwanted"]
     warnings = () if has_begun else map(str, job_warnings(job, options))
-    return _report(body, _takeover(job, state, status), [*changes, *warnings])
+    return TakeoverReport.of(body, _takeover(job, state, status), [*changes, *warnings])
 
 
-def assess_cron_job(body: Json, options: BuildOptions, now: float) -> JobReport:
+def assess_cron_job(body: Json, options: BuildOptions, now: float) -> TakeoverReport:
     """Returns what a takeover does to a RayCronJob."""
     cron_job, status = parse_cron_job(body, options), read_cron_job_status(body)
     if status.observed_generation:
-        return _report(body, _ALREADY_OURS, taken_over=False)
+        return TakeoverReport.already_ours(body)
     if not (cron_job.spec and cron_job.schedule):
         refusals = _refusals(cron_job.errors, "no run starts until that is corrected")
-        return _report(body, "it creates no RayJob", refusals)
+        return TakeoverReport.of(body, "it creates no RayJob", refusals)
     last = parse_timestamp(status.last_schedule_time or body["metadata"]["creationTimestamp"]) or 0
     takeover = "its schedule goes on" + ("" if cron_job.spec.time_zone else ", in UTC")
     warnings = job_warnings(parse_job(cron_job.job_template, options), options)
@@ -65,19 +64,7 @@ def assess_cron_job(body: Json, options: BuildOptions, now: float) -> JobReport:
     if missed := cron_job.schedule.latest_tick(last, now):
         text = f"of the runs that it has missed, only that of {timestamp(missed)} is made up"
         changes.insert(0, text)
-    return _report(body, takeover, changes)
-
-
-def _report(
-    body: Json, takeover: str, changes: Iterable[str] = (), *, taken_over: bool = True
-) -> JobReport:
-    return JobReport(
-        namespace=body["metadata"]["namespace"],
-        name=body["metadata"]["name"],
-        taken_over=taken_over,
-        takeover=takeover,
-        findings=[MigrationFinding(severity="changes", message=text) for text in changes],
-    )
+    return TakeoverReport.of(body, takeover, changes)
 
 
 def _takeover(job: RayJob, state: str, status: RayJobStatus) -> str:

@@ -10,8 +10,6 @@ from raytide.meta.kinds import Kind
 from raytide_cli.live.fetch import suppress_forbidden
 
 CRD = Kind("apiextensions.k8s.io/v1", "CustomResourceDefinition", "customresourcedefinitions")
-CRD_NAME = f"{names.PLURAL}.{names.GROUP}"
-RAY_SERVICE = Kind(names.API_VERSION, "RayService", "rayservices")
 
 
 @dataclass
@@ -19,12 +17,12 @@ class Survey:
     # The namespaces that were read. Empty means all of them.
     namespaces: tuple[str, ...] = ()
     crd: Json | None = None
+    ray_service_crd: Json | None = None
     clusters: list[Json] = field(default_factory=list)
     pods: list[Json] = field(default_factory=list)
     services: list[Json] = field(default_factory=list)
     jobs: list[Json] = field(default_factory=list)
     cron_jobs: list[Json] = field(default_factory=list)
-    # Only KubeRay runs these.
     ray_services: list[Json] = field(default_factory=list)
     # The time of the read, by the API server's clock.
     now: float = 0.0
@@ -41,9 +39,7 @@ async def take_survey(kube: Kube, namespaces: Sequence[str]) -> Survey:
 
     async def list_if_allowed(kind: Kind, namespace: str | None, label: str = "") -> list[Json]:
         with suppress_forbidden():
-            return await kube.list_all(
-                kind, namespace, label, slim=kind in (kinds.SERVICE, RAY_SERVICE)
-            )
+            return await kube.list_all(kind, namespace, label, slim=kind == kinds.SERVICE)
         survey.forbidden.append((kind, namespace))
         return []
 
@@ -54,10 +50,16 @@ async def take_survey(kube: Kube, namespaces: Sequence[str]) -> Survey:
         survey.services += await list_if_allowed(kinds.SERVICE, namespace, keys.CLUSTER_LABEL)
         survey.jobs += await list_if_allowed(kinds.RAY_JOB, namespace)
         survey.cron_jobs += await list_if_allowed(kinds.RAY_CRON_JOB, namespace)
-        survey.ray_services += await list_if_allowed(RAY_SERVICE, namespace)
+        survey.ray_services += await list_if_allowed(kinds.RAY_SERVICE, namespace)
     survey.now = kube.clock.now()
     with suppress_forbidden():
-        survey.crd = await kube.get(CRD, "", CRD_NAME)
+        survey.crd = await kube.get(CRD, "", _crd_name(kinds.RAY_CLUSTER))
+        if survey.ray_services:
+            survey.ray_service_crd = await kube.get(CRD, "", _crd_name(kinds.RAY_SERVICE))
         return survey
     survey.forbidden.append((CRD, None))
     return survey
+
+
+def _crd_name(kind: Kind) -> str:
+    return f"{kind.plural}.{names.GROUP}"

@@ -7,7 +7,7 @@ from raytide.api.rayjob.status import ConditionType, Deployment, was_started_by_
 from raytide.meta.times import parse_timestamp, timestamp
 from raytide.rayconfig.job_deletion import deletion_delays
 from raytide_cli.live.findings import Deadline, Notice
-from raytide_cli.live.jobs.advice import TAKE_OVER
+from raytide_cli.live.jobs.advice import ADVISOR
 from raytide_cli.live.jobs.observation import JobObservation
 from raytide_cli.live.jobs.problems import submitter_problem
 
@@ -17,17 +17,12 @@ _DELETED = {
     "DeleteSelf": "the RayJob is deleted, with all that it has made",
 }
 # What cannot be shown without the right to read each resource.
-_NEEDED_FOR = {
+NEEDED_FOR = {
     "rayclusters": "The state of its cluster, and the GPUs that it holds",
     "rayjobs": "Its RayJobs",
     "pods": "The state of the submitter's and the agent's Pods",
     "configmaps": "The agent's own report",
-    "events": "Whether the operator has left it to KubeRay",
 }
-
-
-def not_shown(forbidden: frozenset[str]) -> list[str]:
-    return [f"{_NEEDED_FOR[name]}, since you may not read {name}." for name in sorted(forbidden)]
 
 
 def notices_of(seen: JobObservation, gpus: float | None) -> Iterator[Notice]:
@@ -41,7 +36,7 @@ def notices_of(seen: JobObservation, gpus: float | None) -> Iterator[Notice]:
         yield Notice(subject=subject, reason="ManagedElsewhere", cause=cause, advice=fix)
     elif was_started_by_kuberay(seen.body):
         cause = "KubeRay has started it, and Raytide has not taken it over"
-        yield Notice(subject=subject, reason="LeftToKubeRay", cause=cause, advice=TAKE_OVER)
+        yield Notice(subject=subject, reason="LeftToKubeRay", cause=cause, advice=ADVISOR.take_over)
     if status.failed and status.state != Deployment.RETRYING:
         cause = f"{status.failed} of {seen.job.spec.backoff_limit + 1} attempts have failed"
         fix = f"The Events in `kubectl describe rayjob {seen.metadata['name']}` say why."

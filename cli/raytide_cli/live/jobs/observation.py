@@ -16,18 +16,18 @@ from raytide.pods.summary import Pod, read_pod
 from raytide.protocol.agent import AgentReport, read_agent_report, read_orders
 from raytide.validation.raycronjob import parse_cron_job
 from raytide.validation.rayjob import parse_job
-from raytide_cli.live.observation import Observation, Observed
+from raytide_cli.live.observation import Observation
+from raytide_cli.live.owners.ownership import ObservedOwner
 
 
 @dataclass(frozen=True)
-class JobObservation(Observed):
+class JobObservation(ObservedOwner):
     body: Json
     # The RayCluster that the status names, whoever owns it.
     cluster: Observation | None = None
     # These two are selected by the job's labels, so they may belong to another owner.
     pod_bodies: Sequence[Json] = ()
     config_maps: Sequence[Json] = ()
-    # The message of the operator's Event, if that says that it leaves the job to KubeRay.
     left_alone: str | None = None
     forbidden: frozenset[str] = frozenset()
     now: float = 0.0
@@ -44,10 +44,6 @@ class JobObservation(Observed):
     @property
     def is_finished(self) -> bool:
         return self.status.state in Deployment.FINISHED
-
-    @property
-    def is_multikueues(self) -> bool:
-        return self.spec_field("managedBy") == names.MULTIKUEUE
 
     def condition(self, kind: str, status: str) -> Condition | None:
         found = self.status.condition(kind)
@@ -101,7 +97,7 @@ class JobObservation(Observed):
 
 
 @dataclass(frozen=True)
-class CronJobObservation(Observed):
+class CronJobObservation(ObservedOwner):
     body: Json
     # The RayJobs that it owns, oldest first.
     jobs: Sequence[JobObservation] = ()

@@ -8,15 +8,15 @@ from raytide.meta import keys, kinds, limits
 from raytide.meta.errors import SpecError
 from raytide.rayconfig.driver import can_add_node_for, can_hold
 from raytide_cli.live.findings import Blocker
-from raytide_cli.live.jobs import ownership
-from raytide_cli.live.jobs.advice import blocker
+from raytide_cli.live.jobs.advice import ADVISOR, blocker
 from raytide_cli.live.jobs.observation import JobObservation
+from raytide_cli.live.owners import ownership
 from raytide_cli.terminal import format_resource
 
 
 def problems_of(seen: JobObservation) -> list[Blocker]:
     if seen.deleted:
-        return [ownership.deletion_problem(seen)]
+        return [ownership.deletion_problem(seen, ADVISOR)]
     if refusal := limits.refused_part(seen.body.get("status")):
         return [blocker("Unreadable", str(refusal))]
     if seen.status.state == Deployment.FAILED:
@@ -49,7 +49,7 @@ def submitter_problem(seen: JobObservation) -> Blocker | None:
 def _operator_problems(seen: JobObservation) -> Iterator[Blocker]:
     status = seen.status
     if not status.state:
-        yield ownership.why_not_picked_up(seen)
+        yield ownership.why_not_picked_up(seen, ADVISOR)
     if seen.operator_behind:
         cause = "the status does not follow the spec or Ray, so it may be out of date"
         if seen.report and seen.report.job and seen.report.job.status:
@@ -101,7 +101,7 @@ def _cluster_problem(seen: JobObservation) -> Blocker:
         return blocker("RayClusterNotFound", cause, seconds=seconds)
     if is_missing:
         cause = f"RayCluster {name} does not exist yet"
-        return blocker("ClusterNotCreated", cause, job=seen.metadata["name"], seconds=seconds)
+        return blocker("ClusterNotCreated", cause, name=seen.metadata["name"], seconds=seconds)
     cause, more = f"RayCluster {name} is not ready", ""
     if cluster is None:
         cause = (started and started.message) or status.message or cause

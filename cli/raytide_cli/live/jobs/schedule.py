@@ -5,9 +5,9 @@ from raytide.api.raycronjob.status import ConditionType
 from raytide.meta.errors import SpecError
 from raytide.meta.times import parse_timestamp, timestamp
 from raytide_cli.live.findings import Blocker
-from raytide_cli.live.jobs import ownership
-from raytide_cli.live.jobs.advice import blocker
+from raytide_cli.live.jobs.advice import ADVISOR, blocker
 from raytide_cli.live.jobs.observation import CronJobObservation
+from raytide_cli.live.owners import ownership
 
 _REASONS = {
     "SuspendedRayCronJob": "Suspended",
@@ -27,7 +27,7 @@ def next_run(seen: CronJobObservation) -> str | None:
 
 def schedule_problems(seen: CronJobObservation) -> list[Blocker]:
     if seen.deleted:
-        return [ownership.deletion_problem(seen)]
+        return [ownership.deletion_problem(seen, ADVISOR)]
     status, errors = seen.status, seen.cron_job.errors
     if status.observed_generation == seen.metadata["generation"]:
         for kind in (ConditionType.SPEC_VALID, ConditionType.ON_SCHEDULE):
@@ -42,7 +42,7 @@ def schedule_problems(seen: CronJobObservation) -> list[Blocker]:
         return [blocker("Suspended", "spec.suspend is true")]
     # KubeRay's CRD keeps no conditions, so there only a run that is late shows a problem.
     if status.crd_revision and not (status.observed_generation or status.last_schedule_time):
-        return [ownership.why_not_picked_up(seen)]
+        return [ownership.why_not_picked_up(seen, ADVISOR)]
     return [late] if (late := _late_run(seen)) else []
 
 

@@ -5,29 +5,15 @@ from typing import Literal
 from pydantic import Field
 
 from raytide.api.rayjob.status import Deployment
-from raytide.meta.base import ApiModel, Json
-from raytide_cli.isolation import isolated
+from raytide.meta.base import Json
 from raytide_cli.live.diagnosis import Diagnosis, diagnose
-from raytide_cli.live.findings import Blocker, Deadline, Notice
+from raytide_cli.live.findings import Deadline, Notice
 from raytide_cli.live.jobs import notices, schedule
-from raytide_cli.live.jobs.advice import blocker
+from raytide_cli.live.jobs.advice import ADVISOR
 from raytide_cli.live.jobs.observation import CronJobObservation, JobObservation
 from raytide_cli.live.jobs.problems import problems_of
 from raytide_cli.live.overview import Overview, overview_of
-
-_UNREADABLE = "Unreadable"
-
-
-class Summary(ApiModel):
-    namespace: str
-    name: str
-    state: str
-    age_seconds: int
-    # Unset for a job on a cluster that it did not make, or if its Pods may not be read.
-    gpus_held: float | None = None
-    problems: list[Blocker] = Field(default_factory=list)
-    # What could not be seen.
-    missing: list[str] = Field(default_factory=list)
+from raytide_cli.live.owners.summary import Summary, gpus_of, not_shown, summary_fields
 
 
 class JobSummary(Summary):
@@ -95,25 +81,17 @@ def _current(seen: CronJobObservation) -> list[JobObservation]:
 
 
 def _job_fields(seen: JobObservation) -> Json:
-    return _identity(seen) | isolated(_job_findings, seen, _unreadable)
+    return summary_fields(seen, _job_findings, ADVISOR)
 
 
 def _cron_job_fields(seen: CronJobObservation) -> Json:
-    return _identity(seen) | isolated(_cron_job_findings, seen, _unreadable)
-
-
-def _identity(seen: JobObservation | CronJobObservation) -> Json:
-    return {**seen.identity, "age_seconds": seen.age_seconds}
-
-
-def _unreadable(cause: str) -> Json:
-    return {"state": _UNREADABLE, "problems": [blocker(_UNREADABLE, cause)]}
+    return summary_fields(seen, _cron_job_findings, ADVISOR)
 
 
 def _gpus(seen: JobObservation) -> float | None:
     """Returns the GPUs of the cluster that the job has made."""
     if cluster := seen.own_cluster:
-        return overview_of(cluster).gpus_allocated if cluster.may_read_pods else None
+        return gpus_of(cluster)
     return None if seen.spec_field("clusterSelector") or "rayclusters" in seen.forbidden else 0.0
 
 
@@ -125,7 +103,7 @@ def _job_findings(seen: JobObservation) -> Json:
         "state": "Terminating" if seen.deleted else status.state or "New",
         "gpus_held": gpus,
         "problems": problems_of(seen),
-        "missing": notices.not_shown(seen.forbidden),
+        "missing": not_shown(seen.forbidden, notices.NEEDED_FOR),
         "job_status": status.job_status or None,
         "message": status.message or None,
         "ray_cluster_name": status.ray_cluster_name or None,
@@ -145,7 +123,7 @@ def _cron_job_findings(seen: CronJobObservation) -> Json:
         "state": problems[0].reason if problems else "Scheduled",
         "gpus_held": None if is_hidden or None in held else float(sum(filter(None, held))),
         "problems": problems,
-        "missing": notices.not_shown(seen.forbidden),
+        "missing": not_shown(seen.forbidden, notices.NEEDED_FOR),
         "last_schedule_time": seen.status.last_schedule_time,
         "last_successful_time": seen.status.last_successful_time,
         "next_schedule_time": schedule.next_run(seen),

@@ -15,6 +15,7 @@ from raytide_cli.main import app
     [
         ([], ["RayCluster"]),
         (["RayJob"], ["RayJob"]),
+        (["rayservice"], ["RayService"]),
         (["raycronjobs.ray.io", "rayjob", "rayjobs"], ["RayJob", "RayCronJob"]),
     ],
 )
@@ -32,6 +33,6 @@ def test_every_kind_has_its_file_and_is_checked_by_make(monkeypatch):
 
 
 def test_an_unknown_kind_prints_nothing_and_names_the_choices():
-    result = CliRunner().invoke(app, ["crd", "rayjob", "rayservice"])
+    result = CliRunner().invoke(app, ["crd", "rayjob", "raypod"])
     assert (result.exit_code, result.stdout) == (2, "")
-    assert "is not one of raycluster, rayjob, raycronjob" in result.stderr
+    assert "is not one of raycluster, rayjob, raycronjob, rayservice" in result.stderr

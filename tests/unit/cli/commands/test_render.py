@@ -50,7 +50,7 @@ def test_each_group_gets_one_pod_and_the_store_its_claim():
 
 
 def test_lists_are_opened_and_other_kinds_passed_over():
-    service = {"apiVersion": "ray.io/v1", "kind": "RayService"}
+    service = {"apiVersion": "v1", "kind": "Service"}
     listed = {"apiVersion": "v1", "kind": "List", "items": [service, manifest(name="b")]}
 
     result = render(manifest(name="a"), {"apiVersion": "v1", "kind": "ConfigMap"}, listed)
@@ -58,7 +58,7 @@ def test_lists_are_opened_and_other_kinds_passed_over():
     assert [s["metadata"]["name"] for s in objects(result, "Secret")] == ["a", "b"]
     assert (render(service).exit_code, render(service).stderr) == (
         0,
-        "warning: <stdin>: holds no RayCluster, RayJob or RayCronJob\n",
+        "warning: <stdin>: holds no RayCluster, RayJob, RayCronJob or RayService\n",
     )
 
 

@@ -223,6 +223,7 @@ def test_a_cron_job_is_followed_by_its_active_job(text):
 def test_items_still_holds_only_clusters(text, command):
     found = json.loads(text(f"{command} -ojson", cluster(), job(RUNNING), cron_job()))
     listed = {key: [item["name"] for item in items] for key, items in found.items()}
+    assert listed.pop("rayServices") == []
     assert listed == {"items": ["demo"], "rayJobs": ["train"], "rayCronJobs": ["nightly"]}
 
 
