@@ -578,6 +578,89 @@ spec:
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
+  name: raytide-raytide-system-service-kueue-limits
+  labels:
+    app.kubernetes.io/name: raytide
+    app.kubernetes.io/instance: "raytide"
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - apiGroups: [ray.io]
+        apiVersions: [v1, v1alpha1]
+        operations: ["CREATE","UPDATE"]
+        resources: [rayservices]
+  matchConditions:
+    - name: gpu-field
+      expression: |
+        object.?spec.?rayClusterConfig.?headGroupSpec.?gpu.hasValue() ||
+        object.?spec.?rayClusterConfig.?workerGroupSpecs.orValue([]).exists(g, has(g.gpu))
+    # A profile in the annotation cannot be read here.
+    - name: known-profile
+      expression: |
+        !object.metadata.?annotations[?'raytide.io/spec'].orValue('').contains('gpuProfile')
+  variables:
+    # Not a match condition, since Kueue's webhook may add the label after the first look.
+    - name: queued
+      expression: object.metadata.?labels[?'kueue.x-k8s.io/queue-name'].orValue('') != ''
+    - name: groups
+      expression: "[object.spec.rayClusterConfig.headGroupSpec] + object.spec.rayClusterConfig.?workerGroupSpecs.orValue([])"
+    # Empty unless the object was in a queue before this write.
+    - name: before
+      expression: |
+        oldObject == null || oldObject.metadata.?labels[?'kueue.x-k8s.io/queue-name'].orValue('') == '' ||
+        !oldObject.?spec.?rayClusterConfig.hasValue() ? [] :
+        [oldObject.spec.rayClusterConfig.headGroupSpec] + oldObject.spec.rayClusterConfig.?workerGroupSpecs.orValue([])
+    - name: base
+      expression: |
+        object.spec.rayClusterConfig.?gpuProfile.?preset.hasValue() ?
+        {"custom":{},"device-plugin":{"countResource":"nvidia.com/gpu"},"hami":{"coresResource":"nvidia.com/gpucores","countResource":"nvidia.com/gpu","memoryResource":"nvidia.com/gpumem"},"hami.io":{"coresResource":"nvidia.com/gpucores","countResource":"hami.io/gpu","memoryResource":"nvidia.com/gpumem"},"volcano-vgpu":{"coresResource":"volcano.sh/vgpu-cores","countResource":"volcano.sh/vgpu-number","memoryResource":"volcano.sh/vgpu-memory"}}[object.spec.rayClusterConfig.gpuProfile.preset] :
+        {"coresResource":"nvidia.com/gpucores","countResource":"hami.io/gpu","memoryResource":"nvidia.com/gpumem"}
+    - name: coresResource
+      expression: string(object.spec.rayClusterConfig.?gpuProfile.?coresResource.orValue(dyn(variables.base[?'coresResource'].orValue(''))))
+    - name: countResource
+      expression: string(object.spec.rayClusterConfig.?gpuProfile.?countResource.orValue(dyn(variables.base[?'countResource'].orValue(''))))
+    - name: memoryResource
+      expression: string(object.spec.rayClusterConfig.?gpuProfile.?memoryResource.orValue(dyn(variables.base[?'memoryResource'].orValue(''))))
+    - name: memoryUnit
+      expression: string(object.spec.rayClusterConfig.?gpuProfile.?memoryUnit.orValue(dyn(variables.base[?'memoryUnit'].orValue('1'))))
+    - name: gpuEdited
+      expression: variables.before.map(g, g.?gpu.orValue({})) != variables.groups.map(g, g.?gpu.orValue({}))
+    # For each group, the name and the amount of each limit that its template lacks, or still has from
+    # before an edit of the gpu field.
+    - name: missing
+      expression: |
+        variables.groups.map(g, [g.?gpu.orValue({})].map(gpu, [
+          string(gpu.?count.orValue(has(gpu.memory) || has(gpu.cores) || 'type' in gpu ? 1 : 0)),
+          string(gpu[?'type'].orValue('')),
+          string(gpu.?memory.orValue('0')),
+          string(gpu.?cores.orValue(0))
+        ]).map(gpu, gpu[0] == '0' ? [] : [
+          [gpu[1].matches(r'^(mig-)?([0-9]+c\.)?[0-9]+g\.[0-9]{1,4}gb([-.].*)?$') ?
+            'nvidia.com/' + (gpu[1].startsWith('mig-') ? '' : 'mig-') + gpu[1] : variables.countResource, gpu[0]],
+          [variables.memoryResource, string((int(variables.memoryUnit) - 1 + (
+            gpu[2].matches('^[0-9]{1,9}$') ? int(gpu[2]) :
+            gpu[2].matches('^[0-9.]{1,15}([kMG]|[KMG]i|e[0-9]|e1[0-2])?$') && isQuantity(gpu[2]) ?
+            (int(quantity(gpu[2]).asApproximateFloat()) + 1048575) / 1048576 : 0)) / int(variables.memoryUnit))],
+          [variables.coresResource, gpu[3]]
+        ].filter(limit, limit[0] != '' && limit[1] != '0' &&
+          ![g.template.spec.containers[0].?resources.orValue(null)].exists(r,
+            r != null && r.?limits.orValue(null) != null && r.limits[?limit[0]].orValue(null) != null &&
+            !(variables.before != [] && variables.gpuEdited && string(r.limits[limit[0]]) != limit[1]))))[0])
+  validations:
+    # A cluster that is stored without them must still take Kueue's and the autoscaler's writes.
+    - expression: |
+        !variables.queued || !variables.gpuEdited || variables.missing.all(limits, limits == [])
+      messageExpression: >-
+        "Kueue counts only a template's limits, so a group with a gpu field needs them in Ray's " +
+        "container too. Add " + variables.missing.filter(limits, limits != []).map(limits,
+        '{' + limits.map(limit, limit.join(': ')).join(', ') + '}').join(', then ')
+      message: Kueue counts only a template's limits, so a group with a gpu field needs them in Ray's container too
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
   name: raytide-raytide-system-own-fields
   labels:
     app.kubernetes.io/name: raytide
@@ -592,6 +675,12 @@ spec:
         operations: ["UPDATE"]
         resources: [rayclusters]
   matchConditions:
+    # The operator writes a new hash as it copies a RayService's spec, which may have lost a field on
+    # purpose. Any other client leaves the annotation as it was.
+    - name: not-copied-from-a-service
+      expression: |
+        ['raytide.io/config-hash'].all(key, !object.metadata.?annotations[?key].hasValue() ||
+          object.metadata.?annotations[?key] == oldObject.metadata.?annotations[?key])
     # Go writes a template's metadata and each container's resources even if they are empty, and never
     # an empty list. A merge patch replaces the worker groups, and may leave the head as it was.
     - name: go-types
@@ -706,10 +795,10 @@ spec:
           manager != 'ray-kubectl-plugin' && object.metadata.?managedFields.orValue([]).exists(m,
             m.?manager.orValue('') == manager && m.operation == 'Apply'))
   variables:
-    # A job's cluster loses no field by being added or removed as a whole.
+    # A cluster loses no field by being added or removed as a whole.
     - name: keepsCluster
       expression: has(object.spec.rayClusterSpec) && has(oldObject.spec.rayClusterSpec)
-    - name: ofJob
+    - name: ofOwner
       expression: |
         ['minReadyWorkers', 'reuseClusterOnRetry', 'startErrorDeadlineSeconds'].filter(f,
           oldObject.spec[?f].orValue(false) != false && !(f in object.spec))
@@ -740,7 +829,7 @@ spec:
           variables.after.exists(now, now.groupName == g.groupName)).map(g, g.groupName)
     - name: fields
       expression: |
-        variables.ofJob +
+        variables.ofOwner +
         variables.ofSpec + variables.ofAutoscaler.map(f, 'autoscalerOptions.' + f) +
         (variables.ofHead ? ['headGroupSpec.gpu'] : []) +
         variables.groups.map(name, 'those of group ' + name)
@@ -753,6 +842,122 @@ spec:
         [object.spec, oldObject.spec].exists(spec, spec.exists(f,
           !(f in ['minReadyWorkers', 'reuseClusterOnRetry', 'startErrorDeadlineSeconds', 'rayClusterSpec']) &&
           object.spec[?f] != oldObject.spec[?f])) ||
+        [variables.spec, variables.oldSpec].exists(spec, spec.exists(f,
+          !(f in ['gpuProfile', 'gangScheduling', 'idleTerminationOptions', 'idleSuspend', 'autoscalerOptions', 'headGroupSpec', 'workerGroupSpecs']) &&
+          variables.spec[?f] != variables.oldSpec[?f])) ||
+        [variables.spec, variables.oldSpec].exists(spec, spec.?autoscalerOptions.orValue({}).exists(f,
+          !(f in ['implementation', 'sidecarImage', 'maxGPUs', 'maxRequestedGPUs', 'fallbackAfterSeconds', 'protectFromConsolidation']) &&
+          variables.spec.?autoscalerOptions[?f] != variables.oldSpec.?autoscalerOptions[?f])) ||
+        variables.before.map(g, g.groupName) != variables.after.map(g, g.groupName) ||
+        ([variables.oldSpec.?headGroupSpec.orValue({})] + variables.before).exists(was,
+          ([variables.spec.?headGroupSpec.orValue({})] + variables.after).exists(now, was.?groupName == now.?groupName &&
+            [was, now].exists(g, g.exists(f, !(f in ['gpu', 'cost', 'spareReplicas', 'rollingUpdate']) && was[?f] != now[?f]))))
+    - name: accident
+      expression: variables.fields != [] && variables.changesMore
+  validations:
+    - expression: "!variables.accident"
+      messageExpression: >-
+        "this write would drop fields that KubeRay's Go types lack: " + variables.fields.join(', ') +
+        ". Move them into the annotation raytide.io/spec, which every client keeps. To remove them " +
+        "on purpose, use kubectl, or a write that changes nothing else"
+      message: this write would drop fields that KubeRay's Go types lack; move them into the annotation raytide.io/spec
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: raytide-raytide-system-service-own-fields
+  labels:
+    app.kubernetes.io/name: raytide
+    app.kubernetes.io/instance: "raytide"
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - apiGroups: [ray.io]
+        apiVersions: [v1, v1alpha1]
+        operations: ["UPDATE"]
+        resources: [rayservices]
+  matchConditions:
+    # KubeRay's CRD does not require one.
+    - name: has-spec
+      expression: has(object.spec) && has(oldObject.spec)
+    # Go writes a template's metadata and each container's resources even if they are empty, and never
+    # an empty list. A merge patch replaces the worker groups, and may leave the head as it was.
+    - name: go-types
+      expression: |
+        !object.?spec.?rayClusterConfig.hasValue() ||
+        [object.spec.rayClusterConfig.?workerGroupSpecs.orValue([])].all(workers,
+          (workers == [] ? [object.spec.rayClusterConfig.?headGroupSpec.orValue({})] : workers).all(g,
+            !(has(g.gpu) || has(g.cost) || has(g.rollingUpdate) || g.?spareReplicas.orValue(0) > 0) &&
+            g.?template.?metadata.hasValue() &&
+            g.?template.?spec.?containers.orValue([]).all(c, has(c.resources)) &&
+            g.?scaleStrategy.?workersToDelete.orValue(['']) != []))
+    # These tools know every field, and so does a server-side apply. `kubectl ray` applies a new cluster,
+    # and then updates it under the same name.
+    - name: not-a-manifest
+      expression: |
+        ![request.?options.?fieldManager.orValue('')].exists(manager,
+          manager.matches('^(kubectl-(client-side-apply|edit|patch|replace)|helm(-controller)?|argocd-controller)$') ||
+          manager != 'ray-kubectl-plugin' && object.metadata.?managedFields.orValue([]).exists(m,
+            m.?manager.orValue('') == manager && m.operation == 'Apply'))
+  variables:
+    # A cluster loses no field by being added or removed as a whole.
+    - name: keepsCluster
+      expression: has(object.spec.rayClusterConfig) && has(oldObject.spec.rayClusterConfig)
+    - name: ofOwner
+      expression: |
+        ['disruptionBudget'].filter(f,
+          oldObject.spec[?f].orValue(false) != false && !(f in object.spec))
+    - name: ofStrategy
+      expression: |
+        ['maxSurge', 'maxUnavailable', 'minReadySeconds', 'progressDeadlineSeconds', 'minDrainSeconds', 'drainTimeoutSeconds', 'revertFailedConfig'].filter(f,
+          oldObject.spec.?upgradeStrategy[?f].hasValue() &&
+          has(object.spec.upgradeStrategy) && !(f in object.spec.upgradeStrategy))
+    - name: oldSpec
+      expression: |
+        !variables.keepsCluster ? dyn({}) : oldObject.spec.rayClusterConfig
+    - name: spec
+      expression: |
+        !variables.keepsCluster ? dyn({}) : object.spec.rayClusterConfig
+    - name: before
+      expression: variables.oldSpec.?workerGroupSpecs.orValue([])
+    - name: after
+      expression: variables.spec.?workerGroupSpecs.orValue([])
+    - name: ofSpec
+      expression: |
+        ['gpuProfile', 'gangScheduling', 'idleTerminationOptions', 'idleSuspend'].filter(f,
+          variables.oldSpec[?f].orValue(false) != false && !(f in variables.spec))
+    - name: ofAutoscaler
+      expression: |
+        ['implementation', 'sidecarImage', 'maxGPUs', 'maxRequestedGPUs', 'fallbackAfterSeconds', 'protectFromConsolidation'].filter(f,
+          variables.oldSpec.?autoscalerOptions[?f].hasValue() &&
+          has(variables.spec.autoscalerOptions) && !(f in variables.spec.autoscalerOptions))
+    - name: ofHead
+      expression: variables.oldSpec.?headGroupSpec.?gpu.hasValue() && !has(variables.spec.headGroupSpec.gpu)
+    - name: groups
+      expression: |
+        variables.before.filter(g, (has(g.gpu) || has(g.cost) || has(g.rollingUpdate) || g.?spareReplicas.orValue(0) > 0) &&
+          variables.after.exists(now, now.groupName == g.groupName)).map(g, g.groupName)
+    - name: fields
+      expression: |
+        variables.ofOwner +
+        variables.ofStrategy.map(f, 'upgradeStrategy.' + f) +
+        variables.ofSpec + variables.ofAutoscaler.map(f, 'autoscalerOptions.' + f) +
+        (variables.ofHead ? ['headGroupSpec.gpu'] : []) +
+        variables.groups.map(name, 'those of group ' + name)
+    # A write that changes nothing else can have no other purpose than to remove them.
+    - name: changesMore
+      expression: |
+        ['labels', 'annotations', 'finalizers', 'ownerReferences'].exists(f,
+          object.metadata[?f] != oldObject.metadata[?f]) ||
+        has(object.spec.rayClusterConfig) != has(oldObject.spec.rayClusterConfig) ||
+        [object.spec, oldObject.spec].exists(spec, spec.exists(f,
+          !(f in ['disruptionBudget', 'rayClusterConfig', 'upgradeStrategy']) &&
+          object.spec[?f] != oldObject.spec[?f])) ||
+        [object.spec, oldObject.spec].exists(spec, spec.?upgradeStrategy.orValue({}).exists(f,
+          !(f in ['maxSurge', 'maxUnavailable', 'minReadySeconds', 'progressDeadlineSeconds', 'minDrainSeconds', 'drainTimeoutSeconds', 'revertFailedConfig']) &&
+          object.spec.?upgradeStrategy[?f] != oldObject.spec.?upgradeStrategy[?f])) ||
         [variables.spec, variables.oldSpec].exists(spec, spec.exists(f,
           !(f in ['gpuProfile', 'gangScheduling', 'idleTerminationOptions', 'idleSuspend', 'autoscalerOptions', 'headGroupSpec', 'workerGroupSpecs']) &&
           variables.spec[?f] != variables.oldSpec[?f])) ||
@@ -790,11 +995,11 @@ spec:
         operations: ["CREATE","UPDATE"]
         resources: [rayclusters]
   matchConditions:
-    # It has its job's label, but Kueue writes the worker groups of the job.
-    - name: not-of-a-job
+    # It has its owner's label, but Kueue writes the worker groups of the owner.
+    - name: not-of-a-job-or-service
       expression: |
         !object.metadata.?ownerReferences.orValue([]).exists(owner,
-          owner.kind == 'RayJob' && owner.?controller.orValue(false))
+          owner.kind in ['RayJob', 'RayService'] && owner.?controller.orValue(false))
   validations:
     - expression: |
         [object, oldObject].map(o, o != null &&
@@ -826,6 +1031,32 @@ spec:
         [object, oldObject].map(o, o != null &&
           o.metadata.?labels[?'kueue.x-k8s.io/queue-name'].orValue('') != '' &&
           o.?spec.?rayClusterSpec.?workerGroupSpecs.orValue([]).exists(g, (has(g.gpu) || has(g.cost) || has(g.rollingUpdate) || g.?spareReplicas.orValue(0) > 0))
+        ) != [true, false]
+      message: >-
+        Kueue's writes would drop a worker group's gpu, cost, spareReplicas and rollingUpdate. Move
+        them into the annotation raytide.io/spec, and write a gpu's limits in Ray's container too
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: raytide-raytide-system-service-queued-fields
+  labels:
+    app.kubernetes.io/name: raytide
+    app.kubernetes.io/instance: "raytide"
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - apiGroups: [ray.io]
+        apiVersions: [v1, v1alpha1]
+        operations: ["CREATE","UPDATE"]
+        resources: [rayservices]
+  validations:
+    - expression: |
+        [object, oldObject].map(o, o != null &&
+          o.metadata.?labels[?'kueue.x-k8s.io/queue-name'].orValue('') != '' &&
+          o.?spec.?rayClusterConfig.?workerGroupSpecs.orValue([]).exists(g, (has(g.gpu) || has(g.cost) || has(g.rollingUpdate) || g.?spareReplicas.orValue(0) > 0))
         ) != [true, false]
       message: >-
         Kueue's writes would drop a worker group's gpu, cost, spareReplicas and rollingUpdate. Move
@@ -872,6 +1103,18 @@ spec:
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
 metadata:
+  name: raytide-raytide-system-service-kueue-limits
+  labels:
+    app.kubernetes.io/name: raytide
+    app.kubernetes.io/instance: "raytide"
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  policyName: raytide-raytide-system-service-kueue-limits
+  validationActions: [Deny]
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
   name: raytide-raytide-system-own-fields
   labels:
     app.kubernetes.io/name: raytide
@@ -896,6 +1139,18 @@ spec:
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
 metadata:
+  name: raytide-raytide-system-service-own-fields
+  labels:
+    app.kubernetes.io/name: raytide
+    app.kubernetes.io/instance: "raytide"
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  policyName: raytide-raytide-system-service-own-fields
+  validationActions: [Deny]
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
   name: raytide-raytide-system-queued-fields
   labels:
     app.kubernetes.io/name: raytide
@@ -915,4 +1170,16 @@ metadata:
     app.kubernetes.io/version: "0.1.0"
 spec:
   policyName: raytide-raytide-system-job-queued-fields
+  validationActions: [Deny]
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: raytide-raytide-system-service-queued-fields
+  labels:
+    app.kubernetes.io/name: raytide
+    app.kubernetes.io/instance: "raytide"
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  policyName: raytide-raytide-system-service-queued-fields
   validationActions: [Deny]

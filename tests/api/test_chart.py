@@ -54,6 +54,14 @@ def test_the_settings_of_jobs_reach_the_operator(api):
     assert chosen.job_status_timeout == 1_000_000
 
 
+@pytest.mark.parametrize(
+    ("value", "run"), [("rayServices.run=never", "never"), ("rayServices=null", "auto")]
+)
+def test_whether_to_run_services_reaches_the_operator(api, value, run):
+    chosen = operator_settings(render(api, value)[1])
+    assert (chosen.ray_services, chosen.ray_jobs) == (run, "auto")
+
+
 def test_a_selector_reaches_the_operator(api):
     _, objects = render(api, "watchSelector=shard in (a\\,b)")
     assert operator_settings(objects).selector == "shard in (a,b)"
@@ -90,6 +98,7 @@ def test_the_api_server_accepts_every_optional_value(api):
         ("image.pullPolicy=Often", "pullPolicy"),
         ("sidecar.imag=x", "imag"),
         ("rayJobs.run=sometimes", "run"),
+        ("rayServices.run=sometimes", "run"),
         ("concurrency=0", "concurrency"),
     ],
 )

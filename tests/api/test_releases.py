@@ -116,10 +116,10 @@ def test_the_built_in_roles_reach_rayclusters_but_not_their_status(release, api)
     until("the rules to be taken back", lambda: not may(api, admin, "get"))
 
 
-def test_the_built_in_roles_reach_jobs_but_not_their_status(release, api):
+def test_the_built_in_roles_reach_jobs_and_services_but_not_their_status(release, api):
     viewer, editor = bound_user(api, "view"), bound_user(api, "edit")
     release.install()
-    for kind in ("rayjobs.ray.io", "raycronjobs.ray.io"):
+    for kind in ("rayjobs.ray.io", "raycronjobs.ray.io", "rayservices.ray.io"):
         until("the rules", lambda kind=kind: may(api, viewer, "list", kind))
         until("the rules", lambda kind=kind: may(api, editor, "create", kind))
         assert not may(api, viewer, "create", kind)
@@ -129,16 +129,19 @@ def test_the_built_in_roles_reach_jobs_but_not_their_status(release, api):
 def test_an_upgrade_that_reuses_the_released_values_passes_only_the_flags_that_are_set(
     release, released_chart
 ):
-    def job_flags():
+    def new_flags():
         arguments = "--output=jsonpath={.spec.template.spec.containers[0].args}"
         flags = json.loads(release.api.kubectl("get", "deployment", release.name, arguments))
-        return [flag for flag in flags if "job" in flag]
+        return [flag for flag in flags if "job" in flag or "services" in flag]
 
     release.install(chart=released_chart)
     notes = release.install(flags=["--reuse-values"])
-    assert job_flags() == [] and "rayJobs.run=always" in notes and "no CRD" not in notes
+    assert new_flags() == [] and "rayJobs.run=always" in notes and "no CRD" not in notes
     notes = release.install("rayJobs.run=always", flags=["--reuse-values"])
-    assert job_flags() == ["--ray-jobs=always"] and "KubeRay" not in notes
+    assert new_flags() == ["--ray-jobs=always"] and "rayJobs" not in notes
+    assert "rayServices.run=always" in notes
+    notes = release.install("rayServices.run=always", flags=["--reuse-values"])
+    assert new_flags() == ["--ray-jobs=always", "--ray-services=always"] and "KubeRay" not in notes
 
 
 def test_the_release_with_its_crds_takes_at_most_half_of_a_secret(release):

@@ -1,7 +1,8 @@
 {{- /*
-An admission policy and its binding for RayClusters, and the same for RayJobs. It takes a dict of
-`root`, `kind` (Validating or Mutating), `name`, `operations`, and `rules`: the name of the template
-that gives the rest of a policy's spec. That template gets a dict of `root`, `isJob`, and the way
+An admission policy and its binding for each of RayClusters, RayJobs and RayServices. It takes a dict
+of `root`, `kind` (Validating or Mutating), `name`, `operations`, and `rules`: the name of the template
+that gives the rest of a policy's spec. That template gets a dict of `root`, `noun` (cluster, job or
+service), `cluster` (the field of a job's or a service's spec that holds its cluster's), and the way
 from an object to its cluster's spec: as CEL's `fields`, as `optionalFields`, and as a JSON `path`.
 
 A mutation that fails is skipped, and the validating policy of the same name then refuses the write.
@@ -11,10 +12,10 @@ A mutation that fails is skipped, and the validating policy of the same name the
 {{- $api := ternary (include "raytide.mutatingApi" .root) "admissionregistration.k8s.io/v1" $mutates }}
 {{- $root := .root }}
 {{- if and $api $root.Values.admissionPolicy.enabled }}
-{{- range $isJob := list false true }}
-{{- $fields := ternary ".spec.rayClusterSpec" ".spec" $isJob }}
-{{- $target := dict "root" $root "isJob" $isJob "fields" $fields "optionalFields" (replace "." ".?" $fields) "path" (replace "." "/" $fields) }}
-{{- $name := printf "%s-%s-%s%s" (include "raytide.name" $root) $root.Release.Namespace (ternary "job-" "" $isJob) $.name }}
+{{- range $noun, $cluster := dict "cluster" "" "job" "rayClusterSpec" "service" "rayClusterConfig" }}
+{{- $fields := printf ".spec.%s" $cluster | trimSuffix "." }}
+{{- $target := dict "root" $root "noun" $noun "cluster" $cluster "fields" $fields "optionalFields" (replace "." ".?" $fields) "path" (replace "." "/" $fields) }}
+{{- $name := printf "%s-%s-%s%s" (include "raytide.name" $root) $root.Release.Namespace (ternary "" (printf "%s-" $noun) (empty $cluster)) $.name }}
 ---
 apiVersion: {{ $api }}
 kind: {{ $.kind }}AdmissionPolicy
@@ -31,7 +32,7 @@ spec:
       - apiGroups: [ray.io]
         apiVersions: [v1, v1alpha1]
         operations: {{ toJson $.operations }}
-        resources: [{{ ternary "rayjobs" "rayclusters" $isJob }}]
+        resources: [ray{{ $noun }}s]
     {{- include "raytide.namespaceSelector" $root | nindent 4 }}
   {{- include $.rules $target | trim | nindent 2 }}
 ---

@@ -11,18 +11,27 @@ KubeRay's Go types. They are put back where Kubernetes can mutate, and elsewhere
 {{- $ofSpec := "'gpuProfile', 'gangScheduling', 'idleTerminationOptions', 'idleSuspend'" }}
 {{- $ofAutoscaler := "'implementation', 'sidecarImage', 'maxGPUs', 'maxRequestedGPUs', 'fallbackAfterSeconds', 'protectFromConsolidation'" }}
 {{- $ofGroup := "'gpu', 'cost', 'spareReplicas', 'rollingUpdate'" }}
-{{- $ofJob := "'minReadyWorkers', 'reuseClusterOnRetry', 'startErrorDeadlineSeconds'" }}
+{{- $ofOwner := get (dict "job" "'minReadyWorkers', 'reuseClusterOnRetry', 'startErrorDeadlineSeconds'" "service" "'disruptionBudget'") .noun }}
+{{- $ofStrategy := "'maxSurge', 'maxUnavailable', 'minReadySeconds', 'progressDeadlineSeconds', 'minDrainSeconds', 'drainTimeoutSeconds', 'revertFailedConfig'" }}
+{{- $isService := eq .noun "service" }}
 matchConditions:
-  {{- if .isJob }}
+  {{- if .cluster }}
   # KubeRay's CRD does not require one.
   - name: has-spec
     expression: has(object.spec) && has(oldObject.spec)
+  {{- else }}
+  # The operator writes a new hash as it copies a RayService's spec, which may have lost a field on
+  # purpose. Any other client leaves the annotation as it was.
+  - name: not-copied-from-a-service
+    expression: |
+      ['raytide.io/config-hash'].all(key, !object.metadata.?annotations[?key].hasValue() ||
+        object.metadata.?annotations[?key] == oldObject.metadata.?annotations[?key])
   {{- end }}
   # Go writes a template's metadata and each container's resources even if they are empty, and never
   # an empty list. A merge patch replaces the worker groups, and may leave the head as it was.
   - name: go-types
     expression: |
-      {{- if .isJob }}
+      {{- if .cluster }}
       !object{{ $.optionalFields }}.hasValue() ||
       {{- end }}
       [object{{ $.fields }}.?workerGroupSpecs.orValue([])].all(workers,
@@ -40,19 +49,26 @@ matchConditions:
         manager != 'ray-kubectl-plugin' && object.metadata.?managedFields.orValue([]).exists(m,
           m.?manager.orValue('') == manager && m.operation == 'Apply'))
 variables:
-  {{- if .isJob }}
-  # A job's cluster loses no field by being added or removed as a whole.
+  {{- if .cluster }}
+  # A cluster loses no field by being added or removed as a whole.
   - name: keepsCluster
-    expression: has(object.spec.rayClusterSpec) && has(oldObject.spec.rayClusterSpec)
-  - name: ofJob
+    expression: has(object.spec.{{ .cluster }}) && has(oldObject.spec.{{ .cluster }})
+  - name: ofOwner
     expression: |
-      [{{ $ofJob }}].filter(f,
+      [{{ $ofOwner }}].filter(f,
         oldObject.spec[?f].orValue(false) != false && !(f in object.spec))
+  {{- end }}
+  {{- if $isService }}
+  - name: ofStrategy
+    expression: |
+      [{{ $ofStrategy }}].filter(f,
+        oldObject.spec.?upgradeStrategy[?f].hasValue() &&
+        has(object.spec.upgradeStrategy) && !(f in object.spec.upgradeStrategy))
   {{- end }}
   {{- range $name, $object := dict "spec" "object" "oldSpec" "oldObject" }}
   - name: {{ $name }}
     expression: |
-      {{ if $.isJob }}!variables.keepsCluster ? dyn({}) : {{ end }}{{ $object }}{{ $.fields }}
+      {{ if $.cluster }}!variables.keepsCluster ? dyn({}) : {{ end }}{{ $object }}{{ $.fields }}
   {{- end }}
   - name: before
     expression: variables.oldSpec.?workerGroupSpecs.orValue([])
@@ -75,8 +91,11 @@ variables:
         variables.after.exists(now, now.groupName == g.groupName)).map(g, g.groupName)
   - name: fields
     expression: |
-      {{- if .isJob }}
-      variables.ofJob +
+      {{- if .cluster }}
+      variables.ofOwner +
+      {{- end }}
+      {{- if $isService }}
+      variables.ofStrategy.map(f, 'upgradeStrategy.' + f) +
       {{- end }}
       variables.ofSpec + variables.ofAutoscaler.map(f, 'autoscalerOptions.' + f) +
       (variables.ofHead ? ['headGroupSpec.gpu'] : []) +
@@ -86,11 +105,16 @@ variables:
     expression: |
       ['labels', 'annotations', 'finalizers', 'ownerReferences'].exists(f,
         object.metadata[?f] != oldObject.metadata[?f]) ||
-      {{- if .isJob }}
-      has(object.spec.rayClusterSpec) != has(oldObject.spec.rayClusterSpec) ||
+      {{- if .cluster }}
+      has(object.spec.{{ .cluster }}) != has(oldObject.spec.{{ .cluster }}) ||
       [object.spec, oldObject.spec].exists(spec, spec.exists(f,
-        !(f in [{{ $ofJob }}, 'rayClusterSpec']) &&
+        !(f in [{{ $ofOwner }}, '{{ .cluster }}'{{ if $isService }}, 'upgradeStrategy'{{ end }}]) &&
         object.spec[?f] != oldObject.spec[?f])) ||
+      {{- end }}
+      {{- if $isService }}
+      [object.spec, oldObject.spec].exists(spec, spec.?upgradeStrategy.orValue({}).exists(f,
+        !(f in [{{ $ofStrategy }}]) &&
+        object.spec.?upgradeStrategy[?f] != oldObject.spec.?upgradeStrategy[?f])) ||
       {{- end }}
       [variables.spec, variables.oldSpec].exists(spec, spec.exists(f,
         !(f in [{{ $ofSpec }}, 'autoscalerOptions', 'headGroupSpec', 'workerGroupSpecs']) &&
@@ -126,8 +150,12 @@ mutations:
     jsonPatch:
       expression: |
         !variables.accident ? [] :
-        {{- if .isJob }}
-        variables.ofJob.map(f, JSONPatch{op: 'add', path: '/spec/' + f, value: oldObject.spec[f]}) +
+        {{- if .cluster }}
+        variables.ofOwner.map(f, JSONPatch{op: 'add', path: '/spec/' + f, value: oldObject.spec[f]}) +
+        {{- end }}
+        {{- if eq .noun "service" }}
+        variables.ofStrategy.map(f, JSONPatch{
+          op: 'add', path: '/spec/upgradeStrategy/' + f, value: oldObject.spec.upgradeStrategy[f]}) +
         {{- end }}
         variables.ofSpec.map(f, JSONPatch{op: 'add', path: '{{ $.path }}/' + f, value: variables.oldSpec[f]}) +
         variables.ofAutoscaler.map(f, JSONPatch{
@@ -143,6 +171,9 @@ mutations:
   - patchType: JSONPatch
     jsonPatch:
       expression: |
+        {{- if eq .noun "service" }}
+        variables.spec.?suspend.orValue(false) == variables.oldSpec.?suspend.orValue(false) &&
+        {{- end }}
         object.spec.?suspend.orValue(false) == oldObject.spec.?suspend.orValue(false) ||
         variables.after.exists(g, g.?priority.orValue(0) != 0) ? [] :
         variables.after.transformList(i, g, variables.was[?g.groupName].?priority.orValue(0) != 0, JSONPatch{
@@ -150,15 +181,15 @@ mutations:
           value: variables.was[g.groupName].priority})
 {{- end }}
 
-{{- /* If Kueue's writes were refused, it could neither start such a cluster or job nor preempt it. */}}
+{{- /* If Kueue's writes were refused, it could neither start such an object nor preempt it. */}}
 {{- define "raytide.refuseFieldsInQueue" -}}
-{{- if not .isJob }}
+{{- if not .cluster }}
 matchConditions:
-  # It has its job's label, but Kueue writes the worker groups of the job.
-  - name: not-of-a-job
+  # It has its owner's label, but Kueue writes the worker groups of the owner.
+  - name: not-of-a-job-or-service
     expression: |
       !object.metadata.?ownerReferences.orValue([]).exists(owner,
-        owner.kind == 'RayJob' && owner.?controller.orValue(false))
+        owner.kind in ['RayJob', 'RayService'] && owner.?controller.orValue(false))
 {{- end }}
 validations:
   - expression: |
