@@ -10,15 +10,17 @@ import yaml
 
 from e2e import control_plane, paths, peers
 from e2e.harness.ray_job import RayJob
+from e2e.harness.ray_service import RayService, serve_config
 from e2e.peers import argocd
 from e2e.waiting import until
-from raytide.meta import kinds
+from raytide.meta import keys, kinds
 from raytide.protocol.scale_request import GroupRequest, ScaleRequest, scale_request_patch
 from raytide.validation.raycluster import parse_cluster
 from tests.api.conftest import Tenant, TestedCluster
 from tests.api.kubelet import Kubelet
 from tests.api.test_own_fields import MUTATION, QUEUED, guarded, wait_for_mutation
 from tests.api.test_rayjobs import report
+from tests.api.test_service_policies import service_manifest
 from tests.cron_jobs import cron_manifest
 from tests.docs.blocks import blocks
 from tests.factories import group, job_manifest, manifest, template
@@ -256,3 +258,31 @@ def test_a_cron_jobs_health_follows_its_schedule(argo, tenant):
     long_ago = {"status": {"lastScheduleTime": "2020-01-01T00:00:00Z"}}
     tenant.api.patch(kinds.RAY_CRON_JOB, "nightly", long_ago, "status")
     wait_for_health(application, "Degraded")
+
+
+def test_what_the_operator_writes_on_a_service_is_no_drift(argo, tenant):
+    """test_argocd_health.py has the health of each state."""
+    service = RayService(tenant.api, service_manifest(group(), serveConfigV2="["))
+    application = argo.deploy(service.manifest, tenant.api.namespace, RECIPE)
+    wait_for_health(application, "Degraded")
+
+    service.manifest["spec"] |= {"serveConfigV2": serve_config(), "suspend": True}
+    push(application, service)
+    wait_for_health(application, "Suspended")
+
+    with stopped(tenant.operator):
+        # As under KubeRay's CRD.
+        annotations = {keys.STATUS_ANNOTATION: "{}"}
+        tenant.api.patch(
+            kinds.RAY_SERVICE, service.name, {"metadata": {"annotations": annotations}}
+        )
+        assert state(application) == ("Synced", "Suspended")
+        service.manifest["spec"]["suspend"] = False
+        push(application, service)
+        assert state(application) == ("Synced", "Progressing")
+        metadata = service.body()["metadata"]
+        assert metadata["finalizers"] == [keys.SERVICE_FINALIZER]
+        assert annotations.items() <= metadata["annotations"].items()
+
+    service.wait_for("ApplicationsRunning", "HeadNotReady", timeout=60)
+    assert state(application) == ("Synced", "Progressing")
