@@ -208,26 +208,26 @@ field RayJob.status.rayJobInfo.startTime: {level: stable, type: string}
 field RayJob.status.reason: {level: stable, type: string}
 field RayJob.status.startTime: {level: stable, type: string}
 field RayJob.status.succeeded: {level: stable, type: integer, default: 0}
-field RayService.metadata: {level: alpha, type: object}
-field RayService.metadata.name: {level: alpha, type: string}
-field RayService.spec: {level: alpha, type: object, required: true}
-field RayService.spec.deploymentUnhealthySecondThreshold: {level: alpha, type: integer}
+field RayService.metadata: {level: stable, type: object}
+field RayService.metadata.name: {level: stable, type: string}
+field RayService.spec: {level: stable, type: object, required: true}
+field RayService.spec.deploymentUnhealthySecondThreshold: {level: stable, type: integer}
 field RayService.spec.disruptionBudget: {level: alpha, type: object}
 field RayService.spec.disruptionBudget.maxUnavailable: {level: alpha, type: integer, minimum: 0}
-field RayService.spec.excludeHeadPodFromServeSvc: {level: alpha, type: boolean}
-field RayService.spec.managedBy: {level: alpha, type: string, enum: [ray.io/kuberay-operator, kueue.x-k8s.io/multikueue], rules: [self == oldSelf]}
-field RayService.spec.rayClusterConfig: {level: alpha, type: object, required: true}
-field RayService.spec.rayClusterDeletionDelaySeconds: {level: alpha, type: integer, minimum: 0}
-field RayService.spec.serveConfigV2: {level: alpha, type: string}
-field RayService.spec.serveService: {level: alpha, type: object, open: true}
-field RayService.spec.serviceUnhealthySecondThreshold: {level: alpha, type: integer}
-field RayService.spec.suspend: {level: alpha, type: boolean}
-field RayService.spec.upgradeStrategy: {level: alpha, type: object}
-field RayService.spec.upgradeStrategy.clusterUpgradeOptions: {level: alpha, type: object}
-field RayService.spec.upgradeStrategy.clusterUpgradeOptions.gatewayClassName: {level: alpha, type: string}
-field RayService.spec.upgradeStrategy.clusterUpgradeOptions.intervalSeconds: {level: alpha, type: integer}
-field RayService.spec.upgradeStrategy.clusterUpgradeOptions.maxSurgePercent: {level: alpha, type: integer}
-field RayService.spec.upgradeStrategy.clusterUpgradeOptions.stepSizePercent: {level: alpha, type: integer}
+field RayService.spec.excludeHeadPodFromServeSvc: {level: stable, type: boolean}
+field RayService.spec.managedBy: {level: stable, type: string, enum: [ray.io/kuberay-operator, kueue.x-k8s.io/multikueue], rules: [self == oldSelf]}
+field RayService.spec.rayClusterConfig: {level: stable, type: object, required: true}
+field RayService.spec.rayClusterDeletionDelaySeconds: {level: stable, type: integer, minimum: 0}
+field RayService.spec.serveConfigV2: {level: stable, type: string}
+field RayService.spec.serveService: {level: stable, type: object, open: true}
+field RayService.spec.serviceUnhealthySecondThreshold: {level: stable, type: integer}
+field RayService.spec.suspend: {level: stable, type: boolean}
+field RayService.spec.upgradeStrategy: {level: stable, type: object}
+field RayService.spec.upgradeStrategy.clusterUpgradeOptions: {level: stable, type: object}
+field RayService.spec.upgradeStrategy.clusterUpgradeOptions.gatewayClassName: {level: stable, type: string}
+field RayService.spec.upgradeStrategy.clusterUpgradeOptions.intervalSeconds: {level: stable, type: integer}
+field RayService.spec.upgradeStrategy.clusterUpgradeOptions.maxSurgePercent: {level: stable, type: integer}
+field RayService.spec.upgradeStrategy.clusterUpgradeOptions.stepSizePercent: {level: stable, type: integer}
 field RayService.spec.upgradeStrategy.drainTimeoutSeconds: {level: alpha, type: integer, minimum: 0}
 field RayService.spec.upgradeStrategy.maxSurge: {level: alpha}
 field RayService.spec.upgradeStrategy.maxUnavailable: {level: alpha}
@@ -235,157 +235,60 @@ field RayService.spec.upgradeStrategy.minDrainSeconds: {level: alpha, type: inte
 field RayService.spec.upgradeStrategy.minReadySeconds: {level: alpha, type: integer, minimum: 0}
 field RayService.spec.upgradeStrategy.progressDeadlineSeconds: {level: alpha, type: integer, minimum: 1}
 field RayService.spec.upgradeStrategy.revertFailedConfig: {level: alpha, type: boolean}
-field RayService.spec.upgradeStrategy.type: {level: alpha, type: string}
-field RayService.status: {level: alpha, type: object, default: {}}
-field RayService.status.activeServiceStatus: {level: alpha, type: object}
-field RayService.status.activeServiceStatus.applicationStatuses: {level: alpha, type: object}
-field RayService.status.activeServiceStatus.applicationStatuses{}: {level: alpha, type: object}
-field RayService.status.activeServiceStatus.applicationStatuses{}.message: {level: alpha, type: string}
-field RayService.status.activeServiceStatus.applicationStatuses{}.serveDeploymentStatuses: {level: alpha, type: object}
-field RayService.status.activeServiceStatus.applicationStatuses{}.serveDeploymentStatuses{}: {level: alpha, type: object}
-field RayService.status.activeServiceStatus.applicationStatuses{}.serveDeploymentStatuses{}.message: {level: alpha, type: string}
-field RayService.status.activeServiceStatus.applicationStatuses{}.serveDeploymentStatuses{}.status: {level: alpha, type: string}
-field RayService.status.activeServiceStatus.applicationStatuses{}.status: {level: alpha, type: string}
-field RayService.status.activeServiceStatus.lastTrafficMigratedTime: {level: alpha, type: string}
-field RayService.status.activeServiceStatus.rayClusterName: {level: alpha, type: string}
-field RayService.status.activeServiceStatus.rayClusterStatus: {level: alpha, type: object}
-field RayService.status.activeServiceStatus.targetCapacity: {level: alpha, type: integer}
-field RayService.status.activeServiceStatus.trafficRoutedPercent: {level: alpha, type: integer}
-field RayService.status.conditions: {level: alpha, type: array}
-field RayService.status.conditions[]: {level: alpha, type: object}
-field RayService.status.conditions[].lastTransitionTime: {level: alpha, type: string, required: true}
-field RayService.status.conditions[].message: {level: alpha, type: string}
-field RayService.status.conditions[].observedGeneration: {level: alpha, type: integer}
-field RayService.status.conditions[].reason: {level: alpha, type: string, required: true}
-field RayService.status.conditions[].status: {level: alpha, type: string, enum: ['True', 'False', Unknown], required: true}
-field RayService.status.conditions[].type: {level: alpha, type: string, required: true}
+field RayService.spec.upgradeStrategy.type: {level: stable, type: string}
+field RayService.status: {level: stable, type: object, default: {}}
+field RayService.status.activeServiceStatus: {level: stable, type: object}
+field RayService.status.activeServiceStatus.applicationStatuses: {level: stable, type: object}
+field RayService.status.activeServiceStatus.applicationStatuses{}: {level: stable, type: object}
+field RayService.status.activeServiceStatus.applicationStatuses{}.message: {level: stable, type: string}
+field RayService.status.activeServiceStatus.applicationStatuses{}.serveDeploymentStatuses: {level: stable, type: object}
+field RayService.status.activeServiceStatus.applicationStatuses{}.serveDeploymentStatuses{}: {level: stable, type: object}
+field RayService.status.activeServiceStatus.applicationStatuses{}.serveDeploymentStatuses{}.message: {level: stable, type: string}
+field RayService.status.activeServiceStatus.applicationStatuses{}.serveDeploymentStatuses{}.status: {level: stable, type: string}
+field RayService.status.activeServiceStatus.applicationStatuses{}.status: {level: stable, type: string}
+field RayService.status.activeServiceStatus.lastTrafficMigratedTime: {level: stable, type: string}
+field RayService.status.activeServiceStatus.rayClusterName: {level: stable, type: string}
+field RayService.status.activeServiceStatus.rayClusterStatus: {level: stable, type: object}
+field RayService.status.activeServiceStatus.targetCapacity: {level: stable, type: integer}
+field RayService.status.activeServiceStatus.trafficRoutedPercent: {level: stable, type: integer}
+field RayService.status.conditions: {level: stable, type: array}
+field RayService.status.conditions[]: {level: stable, type: object}
+field RayService.status.conditions[].lastTransitionTime: {level: stable, type: string, required: true}
+field RayService.status.conditions[].message: {level: stable, type: string}
+field RayService.status.conditions[].observedGeneration: {level: stable, type: integer}
+field RayService.status.conditions[].reason: {level: stable, type: string, required: true}
+field RayService.status.conditions[].status: {level: stable, type: string, enum: ['True', 'False', Unknown], required: true}
+field RayService.status.conditions[].type: {level: stable, type: string, required: true}
 field RayService.status.crdRevision: {level: alpha, type: integer, default: 1}
 field RayService.status.failure: {level: alpha, type: object}
 field RayService.status.failure.generation: {level: alpha, type: integer, required: true}
 field RayService.status.failure.message: {level: alpha, type: string}
 field RayService.status.failure.reason: {level: alpha, type: string, required: true}
-field RayService.status.lastUpdateTime: {level: alpha, type: string}
-field RayService.status.numServeEndpoints: {level: alpha, type: integer, default: 0}
-field RayService.status.observedGeneration: {level: alpha, type: integer}
-field RayService.status.pendingServiceStatus: {level: alpha, type: object}
-field RayService.status.pendingServiceStatus.applicationStatuses: {level: alpha, type: object}
-field RayService.status.pendingServiceStatus.applicationStatuses{}: {level: alpha, type: object}
-field RayService.status.pendingServiceStatus.applicationStatuses{}.message: {level: alpha, type: string}
-field RayService.status.pendingServiceStatus.applicationStatuses{}.serveDeploymentStatuses: {level: alpha, type: object}
-field RayService.status.pendingServiceStatus.applicationStatuses{}.serveDeploymentStatuses{}: {level: alpha, type: object}
-field RayService.status.pendingServiceStatus.applicationStatuses{}.serveDeploymentStatuses{}.message: {level: alpha, type: string}
-field RayService.status.pendingServiceStatus.applicationStatuses{}.serveDeploymentStatuses{}.status: {level: alpha, type: string}
-field RayService.status.pendingServiceStatus.applicationStatuses{}.status: {level: alpha, type: string}
-field RayService.status.pendingServiceStatus.lastTrafficMigratedTime: {level: alpha, type: string}
-field RayService.status.pendingServiceStatus.rayClusterName: {level: alpha, type: string}
-field RayService.status.pendingServiceStatus.rayClusterStatus: {level: alpha, type: object}
-field RayService.status.pendingServiceStatus.rayClusterStatus.availableWorkerReplicas: {level: alpha, type: integer}
-field RayService.status.pendingServiceStatus.rayClusterStatus.conditions: {level: alpha, type: array}
-field RayService.status.pendingServiceStatus.rayClusterStatus.conditions[]: {level: alpha, type: object}
-field RayService.status.pendingServiceStatus.rayClusterStatus.conditions[].lastTransitionTime: {level: alpha, type: string, required: true}
-field RayService.status.pendingServiceStatus.rayClusterStatus.conditions[].message: {level: alpha, type: string}
-field RayService.status.pendingServiceStatus.rayClusterStatus.conditions[].observedGeneration: {level: alpha, type: integer}
-field RayService.status.pendingServiceStatus.rayClusterStatus.conditions[].reason: {level: alpha, type: string, required: true}
-field RayService.status.pendingServiceStatus.rayClusterStatus.conditions[].status: {level: alpha, type: string, enum: ['True', 'False', Unknown], required: true}
-field RayService.status.pendingServiceStatus.rayClusterStatus.conditions[].type: {level: alpha, type: string, required: true}
-field RayService.status.pendingServiceStatus.rayClusterStatus.crdRevision: {level: alpha, type: integer}
-field RayService.status.pendingServiceStatus.rayClusterStatus.desiredCPU: {level: alpha}
-field RayService.status.pendingServiceStatus.rayClusterStatus.desiredGPU: {level: alpha}
-field RayService.status.pendingServiceStatus.rayClusterStatus.desiredMemory: {level: alpha}
-field RayService.status.pendingServiceStatus.rayClusterStatus.desiredTPU: {level: alpha}
-field RayService.status.pendingServiceStatus.rayClusterStatus.desiredWorkerReplicas: {level: alpha, type: integer}
-field RayService.status.pendingServiceStatus.rayClusterStatus.endpoints: {level: alpha, type: object}
-field RayService.status.pendingServiceStatus.rayClusterStatus.endpoints{}: {level: alpha, type: string}
-field RayService.status.pendingServiceStatus.rayClusterStatus.gangs: {level: alpha, type: array}
-field RayService.status.pendingServiceStatus.rayClusterStatus.gangs[]: {level: alpha, type: object}
-field RayService.status.pendingServiceStatus.rayClusterStatus.gangs[].bound: {level: alpha, type: integer, required: true}
-field RayService.status.pendingServiceStatus.rayClusterStatus.gangs[].message: {level: alpha, type: string}
-field RayService.status.pendingServiceStatus.rayClusterStatus.gangs[].name: {level: alpha, type: string, required: true}
-field RayService.status.pendingServiceStatus.rayClusterStatus.gangs[].placementGroup: {level: alpha, type: string}
-field RayService.status.pendingServiceStatus.rayClusterStatus.gangs[].podGroup: {level: alpha, type: string}
-field RayService.status.pendingServiceStatus.rayClusterStatus.gangs[].pods: {level: alpha, type: integer, required: true}
-field RayService.status.pendingServiceStatus.rayClusterStatus.gangs[].ready: {level: alpha, type: integer, required: true}
-field RayService.status.pendingServiceStatus.rayClusterStatus.gangs[].reason: {level: alpha, type: string}
-field RayService.status.pendingServiceStatus.rayClusterStatus.gangs[].stage: {level: alpha, type: string, enum: [Creating, WaitingForAdmission, NoPlacement, Binding, Starting, Joined, RolledBack], required: true}
-field RayService.status.pendingServiceStatus.rayClusterStatus.head: {level: alpha, type: object}
-field RayService.status.pendingServiceStatus.rayClusterStatus.head.podIP: {level: alpha, type: string}
-field RayService.status.pendingServiceStatus.rayClusterStatus.head.podName: {level: alpha, type: string}
-field RayService.status.pendingServiceStatus.rayClusterStatus.head.serviceIP: {level: alpha, type: string}
-field RayService.status.pendingServiceStatus.rayClusterStatus.head.serviceName: {level: alpha, type: string}
-field RayService.status.pendingServiceStatus.rayClusterStatus.lastUpdateTime: {level: alpha, type: string}
-field RayService.status.pendingServiceStatus.rayClusterStatus.maxWorkerReplicas: {level: alpha, type: integer}
-field RayService.status.pendingServiceStatus.rayClusterStatus.minWorkerReplicas: {level: alpha, type: integer}
-field RayService.status.pendingServiceStatus.rayClusterStatus.observedGeneration: {level: alpha, type: integer}
-field RayService.status.pendingServiceStatus.rayClusterStatus.readyWorkerReplicas: {level: alpha, type: integer}
-field RayService.status.pendingServiceStatus.rayClusterStatus.reason: {level: alpha, type: string}
-field RayService.status.pendingServiceStatus.rayClusterStatus.state: {level: alpha, type: string}
-field RayService.status.pendingServiceStatus.rayClusterStatus.stateTransitionTimes: {level: alpha, type: object}
-field RayService.status.pendingServiceStatus.rayClusterStatus.stateTransitionTimes{}: {level: alpha, type: string}
-field RayService.status.pendingServiceStatus.rayClusterStatus.workerGroups: {level: alpha, type: array}
-field RayService.status.pendingServiceStatus.rayClusterStatus.workerGroups[]: {level: alpha, type: object}
-field RayService.status.pendingServiceStatus.rayClusterStatus.workerGroups[].current: {level: alpha, type: integer, required: true}
-field RayService.status.pendingServiceStatus.rayClusterStatus.workerGroups[].desired: {level: alpha, type: integer, required: true}
-field RayService.status.pendingServiceStatus.rayClusterStatus.workerGroups[].groupName: {level: alpha, type: string, required: true}
-field RayService.status.pendingServiceStatus.rayClusterStatus.workerGroups[].lastFailure: {level: alpha, type: object}
-field RayService.status.pendingServiceStatus.rayClusterStatus.workerGroups[].lastFailure.message: {level: alpha, type: string, required: true}
-field RayService.status.pendingServiceStatus.rayClusterStatus.workerGroups[].lastFailure.reason: {level: alpha, type: string, required: true}
-field RayService.status.pendingServiceStatus.rayClusterStatus.workerGroups[].message: {level: alpha, type: string}
-field RayService.status.pendingServiceStatus.rayClusterStatus.workerGroups[].outdated: {level: alpha, type: integer, default: 0}
-field RayService.status.pendingServiceStatus.rayClusterStatus.workerGroups[].ready: {level: alpha, type: integer, required: true}
-field RayService.status.pendingServiceStatus.rayClusterStatus.workerGroups[].reason: {level: alpha, type: string}
-field RayService.status.pendingServiceStatus.rayClusterStatus.workerGroups[].refused: {level: alpha, type: boolean}
-field RayService.status.pendingServiceStatus.targetCapacity: {level: alpha, type: integer}
-field RayService.status.pendingServiceStatus.trafficRoutedPercent: {level: alpha, type: integer}
-field RayService.status.serviceStatus: {level: alpha, type: string}
+field RayService.status.lastUpdateTime: {level: stable, type: string}
+field RayService.status.numServeEndpoints: {level: stable, type: integer, default: 0}
+field RayService.status.observedGeneration: {level: stable, type: integer}
+field RayService.status.pendingServiceStatus: {level: stable, type: object}
+field RayService.status.pendingServiceStatus.applicationStatuses: {level: stable, type: object}
+field RayService.status.pendingServiceStatus.applicationStatuses{}: {level: stable, type: object}
+field RayService.status.pendingServiceStatus.applicationStatuses{}.message: {level: stable, type: string}
+field RayService.status.pendingServiceStatus.applicationStatuses{}.serveDeploymentStatuses: {level: stable, type: object}
+field RayService.status.pendingServiceStatus.applicationStatuses{}.serveDeploymentStatuses{}: {level: stable, type: object}
+field RayService.status.pendingServiceStatus.applicationStatuses{}.serveDeploymentStatuses{}.message: {level: stable, type: string}
+field RayService.status.pendingServiceStatus.applicationStatuses{}.serveDeploymentStatuses{}.status: {level: stable, type: string}
+field RayService.status.pendingServiceStatus.applicationStatuses{}.status: {level: stable, type: string}
+field RayService.status.pendingServiceStatus.lastTrafficMigratedTime: {level: stable, type: string}
+field RayService.status.pendingServiceStatus.rayClusterName: {level: stable, type: string}
+field RayService.status.pendingServiceStatus.rayClusterStatus: {level: stable, type: object}
+field RayService.status.pendingServiceStatus.targetCapacity: {level: stable, type: integer}
+field RayService.status.pendingServiceStatus.trafficRoutedPercent: {level: stable, type: integer}
+field RayService.status.serviceStatus: {level: stable, type: string}
 field RayService.status.upgrade: {level: alpha, type: object}
 field RayService.status.upgrade.budget: {level: alpha, type: object}
-field RayService.status.upgrade.budget.devices: {level: alpha, type: object}
-field RayService.status.upgrade.budget.devices{}: {level: alpha, type: number}
-field RayService.status.upgrade.budget.minAvailable: {level: alpha, type: number, required: true}
-field RayService.status.upgrade.budget.workers: {level: alpha, type: integer, required: true}
 field RayService.status.upgrade.hasServed: {level: alpha, type: boolean, default: false}
 field RayService.status.upgrade.head: {level: alpha, type: string}
 field RayService.status.upgrade.message: {level: alpha, type: string}
 field RayService.status.upgrade.new: {level: alpha, type: object, required: true}
-field RayService.status.upgrade.new.bounds: {level: alpha, type: array}
-field RayService.status.upgrade.new.bounds[]: {level: alpha, type: object}
-field RayService.status.upgrade.new.bounds[].groupName: {level: alpha, type: string, required: true}
-field RayService.status.upgrade.new.bounds[].maxReplicas: {level: alpha, type: integer, required: true}
-field RayService.status.upgrade.new.bounds[].minReplicas: {level: alpha, type: integer, required: true}
-field RayService.status.upgrade.new.bounds[].replicas: {level: alpha, type: integer, required: true}
-field RayService.status.upgrade.new.deployments: {level: alpha, type: array}
-field RayService.status.upgrade.new.deployments[]: {level: alpha, type: object}
-field RayService.status.upgrade.new.deployments[].bundles: {level: alpha, type: array}
-field RayService.status.upgrade.new.deployments[].bundles[]: {level: alpha, type: object}
-field RayService.status.upgrade.new.deployments[].maxReplicas: {level: alpha, type: integer, required: true}
-field RayService.status.upgrade.new.deployments[].minReplicas: {level: alpha, type: integer, required: true}
-field RayService.status.upgrade.new.deployments[].name: {level: alpha, type: string, required: true}
-field RayService.status.upgrade.new.deployments[].replicas: {level: alpha, type: integer, required: true}
-field RayService.status.upgrade.new.inService: {level: alpha, type: boolean, default: false}
-field RayService.status.upgrade.new.rayClusterName: {level: alpha, type: string, required: true}
-field RayService.status.upgrade.new.targetCapacity: {level: alpha, type: number, default: 0}
-field RayService.status.upgrade.new.workers: {level: alpha, type: object}
-field RayService.status.upgrade.new.workers{}: {level: alpha, type: integer}
 field RayService.status.upgrade.old: {level: alpha, type: object, required: true}
-field RayService.status.upgrade.old.bounds: {level: alpha, type: array}
-field RayService.status.upgrade.old.bounds[]: {level: alpha, type: object}
-field RayService.status.upgrade.old.bounds[].groupName: {level: alpha, type: string, required: true}
-field RayService.status.upgrade.old.bounds[].maxReplicas: {level: alpha, type: integer, required: true}
-field RayService.status.upgrade.old.bounds[].minReplicas: {level: alpha, type: integer, required: true}
-field RayService.status.upgrade.old.bounds[].replicas: {level: alpha, type: integer, required: true}
-field RayService.status.upgrade.old.deployments: {level: alpha, type: array}
-field RayService.status.upgrade.old.deployments[]: {level: alpha, type: object}
-field RayService.status.upgrade.old.deployments[].bundles: {level: alpha, type: array}
-field RayService.status.upgrade.old.deployments[].bundles[]: {level: alpha, type: object}
-field RayService.status.upgrade.old.deployments[].maxReplicas: {level: alpha, type: integer, required: true}
-field RayService.status.upgrade.old.deployments[].minReplicas: {level: alpha, type: integer, required: true}
-field RayService.status.upgrade.old.deployments[].name: {level: alpha, type: string, required: true}
-field RayService.status.upgrade.old.deployments[].replicas: {level: alpha, type: integer, required: true}
-field RayService.status.upgrade.old.inService: {level: alpha, type: boolean, default: false}
-field RayService.status.upgrade.old.rayClusterName: {level: alpha, type: string, required: true}
-field RayService.status.upgrade.old.targetCapacity: {level: alpha, type: number, default: 0}
-field RayService.status.upgrade.old.workers: {level: alpha, type: object}
-field RayService.status.upgrade.old.workers{}: {level: alpha, type: integer}
 field RayService.status.upgrade.phase: {level: alpha, type: string, required: true}
 field RayService.status.upgrade.readyTime: {level: alpha, type: string}
 field RayService.status.upgrade.reason: {level: alpha, type: string}
@@ -626,6 +529,9 @@ metric kuberay_cluster_provisioned_duration_seconds: {level: stable, type: gauge
 metric kuberay_job_deployment_status: {level: alpha, type: gauge, labels: [name, namespace, uid, deployment_status]}
 metric kuberay_job_execution_duration_seconds: {level: alpha, type: gauge, labels: [name, namespace, uid, job_deployment_status, retry_count]}
 metric kuberay_job_info: {level: alpha, type: gauge, labels: [name, namespace, uid]}
+metric kuberay_service_condition_ready: {level: stable, type: gauge, labels: [name, namespace, uid, condition]}
+metric kuberay_service_condition_upgrade_in_progress: {level: stable, type: gauge, labels: [name, namespace, uid, condition]}
+metric kuberay_service_info: {level: stable, type: gauge, labels: [name, namespace, uid]}
 metric raytide_autoscaler_active: {level: stable, type: gauge, labels: []}
 metric raytide_autoscaler_api_requests_total: {level: stable, type: counter, labels: [method, code]}
 metric raytide_autoscaler_chain_duration_seconds: {level: beta, type: histogram, labels: []}
@@ -670,6 +576,15 @@ metric raytide_operator_queue_depth: {level: stable, type: gauge, labels: []}
 metric raytide_operator_reconcile_duration_seconds: {level: stable, type: histogram, labels: []}
 metric raytide_operator_reconcile_errors_total: {level: stable, type: counter, labels: []}
 metric raytide_operator_unreadable_objects_total: {level: alpha, type: counter, labels: [kind]}
+metric raytide_service_applications: {level: alpha, type: gauge, labels: [namespace, ray_service, role, status]}
+metric raytide_service_condition: {level: alpha, type: gauge, labels: [namespace, ray_service, condition, reason]}
+metric raytide_service_crd_served: {level: alpha, type: gauge, labels: []}
+metric raytide_service_endpoints: {level: alpha, type: gauge, labels: [namespace, ray_service]}
+metric raytide_service_suspended: {level: alpha, type: gauge, labels: [namespace, ray_service]}
+metric raytide_service_upgrade_start_timestamp_seconds: {level: alpha, type: gauge, labels: [namespace, ray_service]}
+metric raytide_service_upgrade_step: {level: alpha, type: gauge, labels: [namespace, ray_service, phase]}
+metric raytide_service_upgrade_steps: {level: alpha, type: gauge, labels: [namespace, ray_service]}
+metric raytide_services_left_to_kuberay: {level: alpha, type: gauge, labels: [namespace]}
 output plan.gpus: {level: beta, type: integer}
 output plan.groups: {level: beta, type: array}
 output plan.groups[].gpus: {level: beta, type: integer}

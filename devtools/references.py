@@ -21,6 +21,12 @@ _SAME_AS = {
     "RayJob.spec.rayClusterSpec": ("RayCluster", "spec"),
     "RayJob.status.rayClusterStatus": ("RayCluster", "status"),
     "RayCronJob.spec.jobTemplate": ("RayJob", "spec"),
+    "RayService.spec.rayClusterConfig": ("RayCluster", "spec"),
+    "RayService.status.activeServiceStatus.rayClusterStatus": ("RayCluster", "status"),
+    "RayService.status.pendingServiceStatus.rayClusterStatus": ("RayCluster", "status"),
+}
+_UNCHECKED = {
+    surface.field_prefix(resource) + path for resource in RESOURCES for path in resource.unchecked
 }
 
 
@@ -74,11 +80,13 @@ def _prefix(item: Item) -> str:
 
 
 def _meaning(item: Item) -> str:
-    """Returns an item's description, with a link if its fields are another kind's."""
-    if item.name not in _SAME_AS:
-        return item.meaning
-    kind, part = _SAME_AS[item.name]
-    return f"{item.meaning} It has the fields of a [{kind}](#{kind.lower()})'s `{part}`."
+    """Returns an item's description, and says so if its fields are another kind's or internal."""
+    if item.name in _SAME_AS:
+        kind, part = _SAME_AS[item.name]
+        return f"{item.meaning} It has the fields of a [{kind}](#{kind.lower()})'s `{part}`."
+    if item.name in _UNCHECKED:
+        return f"{item.meaning} Its fields are the operator's own, and can change in any release."
+    return item.meaning
 
 
 def _level(entry: Json) -> str:

@@ -83,12 +83,15 @@ def current() -> dict[str, Item]:
 
 
 def _crd_fields() -> Iterator[Item]:
-    """Yields each field of each kind. What repeats another kind's fields is listed only there."""
+    """Yields each field of each kind, but for those inside an object that the CRD leaves unchecked.
+
+    What repeats another kind's fields is listed only there.
+    """
     for resource in RESOURCES:
         prefix = field_prefix(resource)
-        repeated = tuple(f"{path}." for path in resource.undescribed)
+        left_out = tuple(f"{path}." for path in (*resource.undescribed, *resource.unchecked))
         for item in _schema_items(FIELD, "", crd.declared_schema(resource)):
-            if item.name not in ("apiVersion", "kind") and not item.name.startswith(repeated):
+            if item.name not in ("apiVersion", "kind") and not item.name.startswith(left_out):
                 yield replace(item, name=prefix + item.name)
 
 

@@ -1,12 +1,13 @@
-"""A real cause for each alert, on the demo's cluster. None of them starts another Ray node."""
+"""A real cause for each alert, on the demo's cluster. Only a service starts another Ray node."""
 
 from e2e.harness import release
 from e2e.harness.driver import Driver
 from e2e.harness.ray_cluster import RayCluster
+from e2e.harness.ray_service import RayService, serve_config
 from e2e.monitoring import chart, troubled_jobs
 from e2e.monitoring.cluster_metrics import ClusterMetrics
 from e2e.waiting import until
-from raytide.meta import kinds
+from raytide.meta import kinds, names
 
 _CLUSTER_ROLE = kinds.Kind("rbac.authorization.k8s.io/v1", "ClusterRole", "clusterroles")
 _WORKER = "workerGroupSpecs/0/template/spec"
@@ -19,6 +20,49 @@ def cause_job_alerts(cluster: RayCluster, metrics: ClusterMetrics) -> None:
         for name in (name for name in chart.alerts() if "Job" in name):
             matchers = f'alertname="{name}",namespace="{cluster.api.namespace}"'
             metrics.prometheus.wait_for(f"ALERTS{{{matchers}}}")
+
+
+def cause_service_alerts(service: RayService, metrics: ClusterMetrics) -> None:
+    """Creates the service, causes each alert about services, waits for it, and deletes it again.
+
+    Its replica runs on the head, and it gets no worker.
+    """
+
+    def config(version: str) -> str:
+        return serve_config(version, ray_actor_options={"num_cpus": 0})
+
+    def wait_for(name: str) -> None:
+        matchers = f'alertname="RaytideService{name}",namespace="{service.api.namespace}"'
+        metrics.prometheus.wait_for(f"ALERTS{{{matchers}}}")
+
+    service.manifest["spec"]["serveConfigV2"] = config("v1")
+    service.create()
+    try:
+        wait_for("NotStarting")
+        service.wait_for("Ready")
+        service.edit(serveConfigV2="[")
+        wait_for("Invalid")
+        service.edit(serveConfigV2=config("broken"))
+        service.wait_for("ApplicationsRunning", "DeployFailed")
+        wait_for("ApplicationsFailing")
+        service.edit(serveConfigV2=config("v1"))
+        service.wait_for("ApplicationsRunning")
+
+        unplaced = {"headGroupSpec": {"template": {"spec": {"nodeSelector": _NOWHERE}}}}
+        service.edit(upgradeStrategy={"type": "None"}, rayClusterConfig=unplaced)
+        wait_for("UpgradeBlocked")
+        service.edit(upgradeStrategy={"type": "NewCluster"})
+        wait_for("UpgradeSlow")
+        service.edit(upgradeStrategy={"progressDeadlineSeconds": 1})
+        wait_for("RolledBack")
+
+        # Without its agent the head is not ready, and it is the only endpoint.
+        image = f"{names.AGENT_CONTAINER}=Not:An:Image"
+        service.api.kubectl("set", "image", f"pod/{service.cluster().head()}", image)
+        wait_for("AgentDown")
+        wait_for("Down")
+    finally:
+        service.api.kubectl("delete", "rayservice", service.name)
 
 
 def cause_pending_work_alerts(cluster: RayCluster, driver: Driver, metrics: ClusterMetrics) -> None:

@@ -24,6 +24,7 @@ from raytide_operator.controllers.raycronjob.gauges import CronJobCollector
 from raytide_operator.controllers.rayjob.controller import RayJobController
 from raytide_operator.controllers.rayjob.gauges import JobCollector
 from raytide_operator.controllers.rayservice.controller import RayServiceController
+from raytide_operator.controllers.rayservice.gauges import ServiceCollector
 from raytide_operator.runtime.lease import lease_from
 from raytide_operator.runtime.manager import Manager
 from raytide_operator.runtime.metrics import OperatorMetrics
@@ -88,6 +89,7 @@ def _collectors(manager: Manager) -> Iterator[Collector]:
     yield ClusterCollector(objects(cluster))
     yield JobCollector(objects(job), caches.stores[cluster].get, lambda: caches.serves(job))
     yield CronJobCollector(objects(cron_job), lambda: caches.serves(cron_job))
+    yield ServiceCollector(objects(kinds.RAY_SERVICE), lambda: caches.serves(kinds.RAY_SERVICE))
 
 
 def _address(settings: OperatorSettings) -> tuple[str | None, int]:

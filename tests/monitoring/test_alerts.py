@@ -9,6 +9,8 @@ import pytest
 from e2e import commands, paths, tools
 from e2e.monitoring import chart
 from raytide_operator.controllers.raycronjob import plan
+from raytide_operator.controllers.rayservice.plan.upgrades import SPEC_CHANGED
+from raytide_operator.controllers.rayservice.status import conditions
 
 ALERTS = chart.alerts()
 RUNBOOK = (paths.ROOT / "docs" / "runbook.md").read_text()
@@ -17,6 +19,8 @@ CLUSTER = {"namespace": "team", "ray_cluster": "gpu"}
 ALWAYS, NEVER = "1x150", "0x150"
 JOB = {"namespace": "team", "ray_job": "train"}
 CRON_JOB = {"namespace": "team", "ray_cronjob": "nightly"}
+SERVICE = {"namespace": "team", "ray_service": "model"}
+BLOCKED = (*conditions._BLOCKERS, "UpgradesDisabled")
 
 
 def series(name, of=CLUSTER, **labels):
@@ -42,6 +46,21 @@ def retained(reason):
 
 def on_schedule(reason):
     return series("cronjob_on_schedule", CRON_JOB, reason=reason)
+
+
+def condition(kind, reason):
+    return series("service_condition", SERVICE, condition=kind, reason=reason)
+
+
+def false_for(kind, *reasons):
+    return [{condition(kind, reason): NEVER} for reason in reasons]
+
+
+def recovers(kind, reason, minutes):
+    return {
+        condition(kind, reason): f"0x{minutes} stale",
+        condition(kind, "Fine"): f"_x{minutes} _ 1x150",
+    }
 
 
 AGENT, VALID = series("job_agent_ready", JOB), series("job_spec_valid", JOB)
@@ -177,6 +196,90 @@ CASES = {
         ],
         labels=CRON_JOB,
     ),
+    "RaytideServiceDown": Cases(
+        5,
+        firing=false_for("Ready", "ZeroServeEndpoints"),
+        quiet=[
+            recovers("Ready", "ZeroServeEndpoints", 3),
+            *false_for("Ready", "Initializing", "ValidationFailed"),
+        ],
+        labels=SERVICE,
+    ),
+    "RaytideServiceNotStarting": Cases(
+        30,
+        firing=[
+            *false_for("Ready", "Initializing"),
+            {
+                condition("Ready", "Initializing"): "0x9 stale",
+                condition("Ready", "InitializingTimeout"): "_x10 0x30",
+            },
+        ],
+        quiet=[
+            recovers("Ready", "Initializing", 25),
+            *false_for("Ready", "ZeroServeEndpoints", "ValidationFailed"),
+        ],
+        labels=SERVICE,
+    ),
+    "RaytideServiceApplicationsFailing": Cases(
+        10,
+        firing=[
+            *false_for("ApplicationsRunning", *conditions._FAILURES),
+            {condition("ApplicationsRunning", "Unhealthy"): "0 0 stale " * 50},
+        ],
+        quiet=[
+            recovers("ApplicationsRunning", "Unhealthy", 6),
+            *false_for("ApplicationsRunning", "Deploying", "WorkersUnavailable"),
+        ],
+        labels=SERVICE,
+    ),
+    "RaytideServiceUpgradeBlocked": Cases(
+        15,
+        firing=false_for("UpToDate", *BLOCKED),
+        quiet=[recovers("UpToDate", "WorkersInUse", 10), *false_for("UpToDate", "Draining")],
+        labels=SERVICE,
+    ),
+    "RaytideServiceRolledBack": Cases(
+        5,
+        firing=[
+            *false_for("UpToDate", "RolledBack", "ConfigReverted"),
+            {
+                condition("RollbackInProgress", "DeployFailed"): "1x2 stale",
+                condition("UpToDate", "RolledBack"): "_x3 0x30",
+            },
+        ],
+        quiet=[
+            recovers("UpToDate", "RolledBack", 3),
+            {condition("RollbackInProgress", SPEC_CHANGED): ALWAYS},
+        ],
+        labels=SERVICE,
+    ),
+    "RaytideServiceUpgradeSlow": Cases(
+        120,
+        firing=[
+            {
+                condition("UpToDate", "ReplicasStarting"): "0 stale " * 75,
+                condition("UpToDate", "Draining"): "stale 0 " * 75,
+            }
+        ],
+        quiet=[
+            recovers("UpToDate", "Draining", 100),
+            *false_for("UpToDate", *BLOCKED, "RolledBack", "ConfigReverted"),
+            *false_for("UpToDate", "InvalidSpec", "Queued"),
+        ],
+        labels=SERVICE,
+    ),
+    "RaytideServiceInvalid": Cases(
+        15,
+        firing=false_for("SpecValid", "InvalidRayServiceSpec", "InvalidRayServiceMetadata"),
+        quiet=[recovers("SpecValid", "InvalidRayServiceSpec", 10)],
+        labels=SERVICE,
+    ),
+    "RaytideServiceAgentDown": Cases(
+        10,
+        firing=false_for("AgentReady", "AgentSilent", "AgentCannotStart", "RayUnreachable"),
+        quiet=[recovers("AgentReady", "AgentSilent", 5)],
+        labels=SERVICE,
+    ),
 }
 
 
@@ -242,13 +345,37 @@ def test_no_alert_fires_for_a_job_whose_cluster_is_slow_to_start_and_to_go(promt
         IDLE: "_x48 1 0x17 1 stale",
         retained("DeletionScheduled"): "_x69 1 stale",
     }
+    assert_no_alert_fires(promtool, tmp_path, life)
+
+
+def test_no_alert_fires_for_a_service_that_starts_slowly_and_rolls_for_an_hour(promtool, tmp_path):
+    """It serves after 20 minutes. From minute 30, each Pod of its new cluster starts for 8."""
+    life = {
+        LEADER: ALWAYS,
+        condition("SpecValid", "Valid"): ALWAYS,
+        condition("Ready", "Initializing"): "0x19 stale",
+        condition("Ready", "NonZeroServeEndpoints"): "_x20 1x130",
+        condition("ApplicationsRunning", "Deploying"): "0x19 stale",
+        condition("ApplicationsRunning", "Running"): "_x20 1x130",
+        condition("UpToDate", "UpToDate"): "_x20 1x9 stale _x67 1x52",
+        condition("UpToDate", "ReplicasStarting"): "_x30 0x67 stale",
+        READY: "_x30 " + "0x7 1 1 " * 7 + "1x52",
+        SIDECAR: "_x30 0x7 1x112",
+        IDLE: "_x38 1x59 0x52",
+        waiting("MaxReplicas"): "_x38 " + "1 stale _x8 " * 6,
+        pinned("Actor"): "_x38 3x112",
+    }
+    assert_no_alert_fires(promtool, tmp_path, life)
+
+
+def assert_no_alert_fires(promtool, folder, inputs):
     never = {
         "expr": 'count_over_time(ALERTS{alertstate="firing"}[150m])',
         "eval_time": "150m",
         "exp_samples": [],
     }
-    test = rule_test("", life, {}) | {"promql_expr_test": [never]}
-    assert "SUCCESS" in run_rule_tests(promtool, tmp_path, [test])
+    test = rule_test("", inputs, {}) | {"promql_expr_test": [never]}
+    assert "SUCCESS" in run_rule_tests(promtool, folder, [test])
 
 
 def test_the_runbook_has_a_section_for_each_alert_and_no_other():

@@ -6,6 +6,7 @@ from datetime import date
 import pytest
 
 from devtools import contract, python_surface, released, surface
+from raytide.api.rayservice import spec, status, strategy
 from raytide.packing import demand, supply
 
 KEY = "field spec.a"
@@ -72,6 +73,28 @@ def test_the_surface_has_every_kind():
     assert "code" in items["metric raytide_operator_api_requests_total"].traits["labels"]
     assert items["python raytide.packing.supply.Offer(name)"].traits["required"]
     assert "python raytide.packing.planner.plan().waiting[].cause.reason" in items
+
+
+def test_the_operators_record_of_an_upgrade_is_promised_only_at_its_top():
+    items, record = surface.current(), "field RayService.status.upgrade"
+    for part in ("old", "new", "budget"):
+        assert [key for key in items if key.startswith(f"{record}.{part}")] == [f"{record}.{part}"]
+    assert f"{record}.step" in items
+
+
+def test_what_a_service_shares_with_kuberays_is_stable():
+    own = (
+        *(f"spec.{name}" for name in spec.EXTENSION_FIELDS),
+        *(f"spec.upgradeStrategy.{name}" for name in strategy.EXTENSION_FIELDS),
+        *(f"status.{name}" for name in (*status.OWN_FIELDS, "crdRevision")),
+    )
+    levels = {
+        entry["level"]
+        for key, entry in contract.read_baseline().items()
+        if key.startswith(("field RayService.", "metric kuberay_service_"))
+        and not key.removeprefix("field RayService.").startswith(own)
+    }
+    assert levels == {"stable"}
 
 
 def python_breaches(before, after):

@@ -17,7 +17,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: The operator keeps failing to reconcile a cluster or a job.
+          summary: The operator keeps failing to reconcile a cluster, a job or a service.
           description: Its log in namespace {{ $labels.namespace }} names the object and the error.
 
       - alert: RaytideClusterNotReady
@@ -172,3 +172,105 @@ groups:
         annotations:
           summary: A RayCronJob has skipped a run, or cannot start one.
           description: Run kubectl describe raycronjob {{ $labels.ray_cronjob }} -n {{ $labels.namespace }}
+
+  # A suspended or queued service has no such series. One at zero replicas is ready, on its head.
+  - name: raytide-services
+    rules:
+      - alert: RaytideServiceDown
+        expr: |-
+          max by (namespace, ray_service) (
+            raytide_service_condition{condition="Ready", reason="ZeroServeEndpoints"}
+          ) == 0
+        for: 5m
+        labels:
+          severity: critical
+        annotations:
+          summary: A RayService that has served has no endpoint, so its requests fail.
+          description: &service Run kubectl describe rayservice {{ $labels.ray_service }} -n {{ $labels.namespace }}
+
+      - alert: RaytideServiceNotStarting
+        expr: |-
+          max by (namespace, ray_service) (raytide_service_condition{
+            condition="Ready", reason=~"Initializing|InitializingTimeout"
+          }) == 0
+        for: 30m
+        labels:
+          severity: warning
+        annotations:
+          summary: A new or resumed RayService has not begun to serve.
+          description: *service
+
+      - alert: RaytideServiceApplicationsFailing
+        # It looks back, since a replica that keeps failing its health check runs in between.
+        expr: |-
+          max by (namespace, ray_service) (max_over_time(raytide_service_condition{
+            condition="ApplicationsRunning", reason=~"DeployFailed|Unhealthy|ConfigRefused"
+          }[2m])) == 0
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: An application of a RayService fails, or Serve has refused its config.
+          description: *service
+
+      - alert: RaytideServiceUpgradeBlocked
+        expr: |-
+          max by (namespace, ray_service) (raytide_service_condition{
+            condition="UpToDate",
+            reason=~"CannotRoll|MaxSurgeTooLow|QuotaTooLow|ReplicasDoNotFit|TooLargeToPlan|SharedGcsStore|WorkersInUse|UpgradesDisabled"
+          }) == 0
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: The upgrade of a RayService cannot go on until someone acts.
+          description: *service
+
+      - alert: RaytideServiceRolledBack
+        # A rollback that an edit has asked for is no failure.
+        expr: |-
+          count by (namespace, ray_service) (
+            raytide_service_condition{condition="UpToDate", reason=~"RolledBack|ConfigReverted"}
+            or raytide_service_condition{
+              condition="RollbackInProgress", reason!="DesiredClusterSpecChanged"
+            }
+          )
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: The latest version of a RayService has failed, and an earlier one serves.
+          description: *service
+
+      - alert: RaytideServiceUpgradeSlow
+        # The reasons that are left out have alerts of their own, but for the wait in a queue.
+        expr: |-
+          max by (namespace, ray_service) (raytide_service_condition{
+            condition="UpToDate",
+            reason!~"CannotRoll|MaxSurgeTooLow|QuotaTooLow|ReplicasDoNotFit|TooLargeToPlan|SharedGcsStore|WorkersInUse|UpgradesDisabled",
+            reason!~"RolledBack|ConfigReverted|InvalidSpec|Queued"
+          }) == 0
+        for: 2h
+        labels:
+          severity: info
+        annotations:
+          summary: The upgrade of a RayService has taken two hours.
+          description: *service
+
+      - alert: RaytideServiceInvalid
+        expr: max by (namespace, ray_service) (raytide_service_condition{condition="SpecValid"}) == 0
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: The spec of a RayService has an error, so it is not applied.
+          description: *service
+
+      - alert: RaytideServiceAgentDown
+        expr: max by (namespace, ray_service) (raytide_service_condition{condition="AgentReady"}) == 0
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: A RayService gets no new config, and a failure of its applications would go unseen.
+          description: *service
