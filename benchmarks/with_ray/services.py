@@ -11,7 +11,13 @@ from benchmarks.run import Run
 from benchmarks.with_ray.testbed import Testbed, pause_at_random
 from e2e.harness.history import History
 from e2e.harness.load import start_client
-from e2e.harness.ray_service import RayService, gpus_over_time, serve_config, with_code
+from e2e.harness.ray_service import (
+    RayService,
+    gpus_over_time,
+    serve_config,
+    with_code,
+    with_quiet_ray,
+)
 from e2e.waiting import until
 from raytide.meta import keys, kinds
 from raytide.meta.base import Json
@@ -92,6 +98,7 @@ def _upgrades(testbed: Testbed, column: str) -> Iterator[tuple[Figure, float]]:
     """Upgrades four replicas to a version that works, and then to one that does not."""
     group = testbed.group("gpu", gpus=1, replicas=_REPLICAS, minReplicas=_REPLICAS)
     service = _service(testbed, column, serve_config(num_replicas=_REPLICAS), group)
+    with_quiet_ray(service.manifest["spec"]["rayClusterConfig"])
     with contextlib.closing(History(service.api, kinds.POD)) as pods, _deleted_afterwards(service):
         service.create().wait_for("Ready", timeout=_TIMEOUT_SECONDS)
         old = service.cluster()

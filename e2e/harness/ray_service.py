@@ -12,12 +12,22 @@ from e2e.harness.history import History
 from e2e.harness.load import ALL_CLIENTS, Load
 from e2e.harness.ray_cluster import RayCluster
 from e2e.waiting import until
+from raytide.build.container.variables import add_missing, plain
 from raytide.meta import keys, kinds, names
 from raytide.meta.base import Json
 
 CODE = "model-code"
 GPU = "hami.io/gpu"
 _PROGRAM = Path(__file__).with_name("serve_program.py")
+# At Ray's defaults, six idle nodes take one of two cores, and a raylet then fails to start in time.
+_QUIET_RAY = {
+    "RAY_enable_metrics_collection": "false",
+    "RAY_memory_monitor_refresh_ms": "0",
+    "RAY_raylet_report_resources_period_milliseconds": "500",
+    "RAY_gcs_pull_resource_loads_period_milliseconds": "1000",
+    "RAY_report_worker_backlog_interval_ms": "1000",
+    "RAY_SERVE_CONTROL_LOOP_INTERVAL_S": "0.3",
+}
 
 
 def serve_config(version: str = "v1", env: Json | None = None, **deployment: object) -> str:
@@ -36,6 +46,17 @@ def with_code(cluster_spec: Json) -> Json:
         pod.setdefault("volumes", []).append({"name": CODE, "configMap": {"name": CODE}})
         ray.setdefault("volumeMounts", []).append({"name": CODE, "mountPath": "/code"})
         ray.setdefault("env", []).append({"name": "PYTHONPATH", "value": "/code"})
+    return cluster_spec
+
+
+def with_quiet_ray(cluster_spec: Json) -> Json:
+    """Turns down what Ray does at rest, so that two clusters fit on two cores. Returns the spec."""
+    for group in (cluster_spec["headGroupSpec"], *cluster_spec.get("workerGroupSpecs", ())):
+        group.setdefault("rayStartParams", {})["include-log-monitor"] = "False"
+        ray = group["template"]["spec"]["containers"][0]
+        # With a smaller share than the sidecars have, a new worker would starve.
+        ray["resources"]["requests"]["cpu"] = "250m"
+        add_missing(ray, (plain(name, value) for name, value in _QUIET_RAY.items()))
     return cluster_spec
 
 

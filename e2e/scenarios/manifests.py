@@ -1,7 +1,7 @@
 """RayClusters that are small enough to run several workers on two cores."""
 
 from e2e.harness.ray_cluster import use_image
-from e2e.harness.ray_service import with_code
+from e2e.harness.ray_service import with_code, with_quiet_ray
 from tests import factories
 
 IDLE_SECONDS = 2
@@ -50,6 +50,6 @@ def ray_service(image, config, *groups, name="model", cluster=None, **spec):
     """Returns a RayService for the test application. `cluster` has more for rayClusterConfig."""
     groups = groups or [group(maxReplicas=6)]
     cluster_spec = with_code(job_cluster(image, *groups, **{"autoscaled": True} | (cluster or {})))
-    spec |= {"serveConfigV2": config, "rayClusterConfig": cluster_spec}
+    spec |= {"serveConfigV2": config, "rayClusterConfig": with_quiet_ray(cluster_spec)}
     metadata = {"name": name}
     return {"apiVersion": "ray.io/v1", "kind": "RayService", "metadata": metadata, "spec": spec}

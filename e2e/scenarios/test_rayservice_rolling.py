@@ -8,7 +8,7 @@ import yaml
 from e2e import paths
 from e2e.harness.history import History
 from e2e.harness.ray_cluster import use_image
-from e2e.harness.ray_service import RayService, gpus_over_time, serve_config
+from e2e.harness.ray_service import RayService, gpus_over_time, serve_config, with_quiet_ray
 from e2e.scenarios import services
 from e2e.scenarios.manifests import group
 from e2e.scenarios.services import ROLLING, assert_no_request_failed, config, set_quota, start
@@ -37,7 +37,7 @@ def assert_peak(clusters, pods, gpus):
 def test_the_example_gets_a_new_greeting_with_one_spare_gpu(services_api, serve_image, clusters):
     example = (paths.ROOT / "deploy" / "examples" / "rayservice.yaml").read_text()
     code, manifest = yaml.safe_load_all(example)
-    use_image({"spec": manifest["spec"]["rayClusterConfig"]}, serve_image)
+    use_image({"spec": with_quiet_ray(manifest["spec"]["rayClusterConfig"])}, serve_image)
     set_quota(services_api, 3)
     pods, service = History(services_api, kinds.POD), RayService(services_api, manifest)
     services_api.apply(code)

@@ -2,6 +2,7 @@
 
 from raytide.meta import names
 from raytide.meta.cause import Cause
+from raytide.meta.errors import shortened
 from raytide.protocol.serve import DEPLOY_FAILED, RUNNING, UNHEALTHY, ApplicationReport
 from raytide.rayconfig import serve_config
 from raytide_operator.controllers.rayservice.plan.orders import has_its_order, runs_its_config
@@ -94,6 +95,15 @@ def _describe(app: ApplicationReport) -> str:
     worst = min(behind, key=lambda each: each.status not in _REASONS, default=None)
     said = f"application {app.name} is {app.status}"
     if worst is None:
-        return f"{said}: {app.message}" if app.message else said
+        return f"{said}: {_gist(app.message)}" if app.message else said
     counts = f"{worst.running} of {worst.target} replicas"
-    return f"{said}, and its deployment {worst.name} has {counts}: {worst.message}".rstrip(": ")
+    return f"{said}, and its deployment {worst.name} has {counts}: {_gist(worst.message)}".rstrip(
+        ": "
+    )
+
+
+def _gist(message: str) -> str:
+    """Returns a message's first line and its last, which is the cause if it has a traceback."""
+    lines = message.strip().splitlines() or [""]
+    first = lines[0].strip()
+    return first if len(lines) == 1 else f"{shortened(first, 300)} ... {lines[-1].strip()}"
