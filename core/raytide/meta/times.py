@@ -8,7 +8,9 @@ from datetime import UTC, datetime
 
 MAX_LENGTH = 64
 LATEST = datetime(9999, 12, 31, 23, 59, 59, tzinfo=UTC).timestamp()
-_UNITS = {"ns": 1e-9, "us": 1e-6, "µs": 1e-6, "ms": 1e-3, "s": 1, "m": 60, "h": 3600}
+_UNITS = {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1, "m": 60, "h": 3600}
+# Go takes both the micro sign and the Greek letter.
+_UNITS |= {"\u00b5s": 1e-6, "\u03bcs": 1e-6}
 _AMOUNT = re.compile(rf"([0-9]+\.?[0-9]*|\.[0-9]+)({'|'.join(_UNITS)})")
 
 

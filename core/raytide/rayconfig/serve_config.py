@@ -13,10 +13,11 @@ from raytide.rayconfig import ports
 # Serve reads these only when it starts.
 _PROXY_FIELDS = ("proxy_location", "http_options", "grpc_options")
 # A change in one of these makes Serve restart replicas.
-_OF_APPLICATION = ("import_path", "args", "runtime_env")
+_OF_APPLICATION = ("import_path", "args", "runtime_env", "autoscaling_policy")
 _OF_REPLICA = (
     *("ray_actor_options", "max_replicas_per_node"),
     *("placement_group_bundles", "placement_group_strategy"),
+    *("request_router_config", "deployment_actors"),
 )
 
 
@@ -88,8 +89,10 @@ def restarts_replicas(before: Json, after: Json) -> bool:
 
 
 def _code(app: Json) -> object:
-    options = ((each["name"], pick(each, *_OF_REPLICA)) for each in app.get("deployments") or ())
-    return [app.get(key) or None for key in _OF_APPLICATION], {k: v for k, v in options if v}
+    listed = app.get("deployments") or ()
+    options = {each["name"]: own for each in listed if (own := pick(each, *_OF_REPLICA))}
+    policies = [each["autoscaling_config"].get("policy") for each in listed if can_pin(each)]
+    return [app.get(key) or None for key in _OF_APPLICATION], options, policies
 
 
 def can_pin(options: Json) -> bool:
