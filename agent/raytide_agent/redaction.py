@@ -12,7 +12,7 @@ _URL_USER = re.compile(r"(?<=://)[^/\s]{1,2000}(?=@)")
 _URL_QUERY = re.compile(r"(://[^\s?]{1,500}\?)[^\s'\"]+")
 # Pydantic quotes the two ends of a value that it refuses, and so parts of secrets.
 _QUOTED_INPUT = re.compile(r", input_value=.{0,200}?, input_type=\w+")
-_SECRET_KEYS = ("runtime_env", "args", "user_config")
+_SECRET_KEYS = ("runtime_env", "args", "user_config", "ssl_keyfile_password")
 
 
 def hide_credentials(text: str, runtime_env: object) -> str:
@@ -21,16 +21,16 @@ def hide_credentials(text: str, runtime_env: object) -> str:
     Names of packages and files stay, since a failure to install one has to say which.
     """
     variables = runtime_env.get("env_vars") if isinstance(runtime_env, dict) else None
-    return _hide(text, _strings(variables))
+    return hide(text, _strings(variables))
 
 
 def hide_all_values(text: str, runtime_env: object) -> str:
     """Hides every value of a runtime environment, for a text that may quote the whole request."""
-    return _hide(text, _strings(runtime_env))
+    return hide(text, _strings(runtime_env))
 
 
 def secret_parts(value: object) -> list[object]:
-    """Returns each runtime_env, args and user_config in a request, however deep it is."""
+    """Returns each runtime_env, args, user_config and password in a request, however deep."""
     if isinstance(value, list):
         return [part for item in value for part in secret_parts(item)]
     if not isinstance(value, dict):
@@ -39,21 +39,42 @@ def secret_parts(value: object) -> list[object]:
     return own + secret_parts([item for key, item in value.items() if key not in _SECRET_KEYS])
 
 
-def hide_variables(text: str, config: object) -> str:
-    """Hides what `hide_credentials` does, for every runtime environment in a Serve config."""
-    parts = (part.get("env_vars") for part in secret_parts(config) if isinstance(part, dict))
-    return _hide(text, _strings(list(parts))) if text else text
+def serve_secrets(config: object) -> list[str]:
+    """Returns the texts of a Serve config that no status may show.
+
+    Of a runtime environment, these are the ones that `hide_credentials` hides.
+    """
+    if isinstance(config, list):
+        return [secret for item in config for secret in serve_secrets(item)]
+    secrets: list[str] = []
+    for key, part in config.items() if isinstance(config, dict) else ():
+        if key == "runtime_env" and isinstance(part, dict):
+            secrets += (*_strings(part.get("env_vars")), *_url_users(part))
+        elif key in _SECRET_KEYS:
+            secrets += (*_strings(part), *_url_users(part))
+        else:
+            secrets += serve_secrets(part)
+    return secrets
 
 
-def _hide(text: str, secrets: Iterable[str]) -> str:
+def _url_users(value: object) -> Iterator[str]:
+    """Yields the users and passwords in URLs. An older Ray names a download's folder after them."""
+    for user in (user for text in _strings(value) for user in _URL_USER.findall(text)):
+        yield from _strings([*user.split(":", 1), re.sub(r"[:@+.()]", "_", user)])
+
+
+def hide(text: str, secrets: Iterable[str]) -> str:
+    """Hides these secrets, and the users and queries of URLs."""
     if not text:
         return text
     text = _QUOTED_INPUT.sub("", text)
     longest_first = sorted(set(secrets), key=lambda secret: (-len(secret), secret))
     if len(longest_first) > _MOST_SECRETS:
-        return f"Ray's message is hidden: runtime_env has over {_MOST_SECRETS} values to keep out."
+        return f"Ray's message is hidden: there are over {_MOST_SECRETS} values to keep out of it."
     for secret in longest_first:
-        for form in (secret, repr(secret)[1:-1], json.dumps(secret)[1:-1]):
+        # Python escapes an apostrophe only in a string that has a double quote too.
+        quoted = repr(secret)[1:-1], repr(f'"{secret}')[2:-1], json.dumps(secret)[1:-1]
+        for form in dict.fromkeys((secret, *quoted)):
             text = text.replace(form, _HIDDEN)
     return _URL_QUERY.sub(rf"\1{_HIDDEN}", _URL_USER.sub(_HIDDEN, text))
 

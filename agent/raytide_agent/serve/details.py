@@ -1,14 +1,16 @@
 """What Serve says of itself. Tenants control it, so a field of any other shape counts as unset."""
 
+import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
 from raytide.meta.base import Json
+from raytide.meta.limits import measure
 from raytide.protocol import serve as protocol
 from raytide.protocol.serve import ApplicationReport, DeploymentReport
-from raytide_agent.redaction import hide_variables
+from raytide_agent.redaction import hide, serve_secrets
 from raytide_agent.replies import (
     DashboardError,
     as_mapping,
@@ -18,10 +20,12 @@ from raytide_agent.replies import (
     read_name,
 )
 
-_LONGEST_TEXT, _MESSAGE_LENGTH = 64 * 1024, 1_500
+_LONGEST_TEXT, MAX_MESSAGE_LENGTH = 64 * 1024, 1_500
 _TAKES_REQUESTS = ("RUNNING", "PENDING_MIGRATION")
-# This keeps the report within its size.
-_MOST_MESSAGES = 40
+# These keep the report within what the operator reads, with room for the verdicts on each proxy.
+MAX_MESSAGES, _MESSAGES_BYTES = 40, 64 * 1024
+MAX_APPLICATIONS_BYTES, MAX_APPLICATIONS_VALUES = 320 * 1024, 30_000
+_OCCUPIED_BYTES = 144 * 1024
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,17 +75,24 @@ class Details:
         return [replica for deployment in deployments for replica in _replicas(deployment)]
 
 
-def read_applications(details: Details, work: Work, config: Json) -> list[ApplicationReport]:
-    """Returns the applications, those from a config first, with no secret in a message."""
-    secrets, configs = [config, list(details.configs.values())], details.configs
+def read_applications(details: Details, work: Work, config: object) -> list[ApplicationReport]:
+    """Returns the applications, those from a config first, with no secret in a message.
+
+    Raises DashboardError if they are too large for a report.
+    """
+    deployed = [app.get("deployed_app_config") for app in details.applications.values()]
+    secrets, configs = set(serve_secrets([config, deployed])), details.configs
     groups = {read_name(row, "name"): row for row in work.placement_groups}
-    messages_left, deployments_left = _MOST_MESSAGES, protocol.MAX_DEPLOYMENTS
+    messages_left, bytes_left = MAX_MESSAGES, _MESSAGES_BYTES
+    deployments_left = protocol.MAX_DEPLOYMENTS
 
     def message(body: Json) -> str:
-        nonlocal messages_left
+        nonlocal messages_left, bytes_left
         if not (text := as_text(body.get("message"))) or (messages_left := messages_left - 1) < 0:
             return ""
-        return _ends(printable(hide_variables(text[-_LONGEST_TEXT:], secrets)))
+        text = _shown(text, secrets)
+        bytes_left -= len(_as_json(text))
+        return text if bytes_left >= 0 else ""
 
     reports = []
     ordered = sorted(details.applications.items(), key=lambda pair: pair[0] not in configs)
@@ -94,19 +105,28 @@ def read_applications(details: Details, work: Work, config: Json) -> list[Applic
         reports.append(
             ApplicationReport(name=_name(name), status=status, message=own, deployments=deployments)
         )
+    written = _as_json([report.model_dump(exclude_defaults=True) for report in reports])
+    if len(written) > MAX_APPLICATIONS_BYTES or measure(written).values > MAX_APPLICATIONS_VALUES:
+        raise DashboardError(0, "Serve's deployments and their resources are too many to report")
     return reports
 
 
 def occupied_nodes(details: Details, work: Work) -> list[str]:
-    """Returns the nodes that have a replica, a bundle, a task, or an actor that is no proxy."""
-    proxies = {read_name(p, "actor_id") for p in as_mapping(details.body.get("proxies")).values()}
+    """Returns the nodes that have a replica, a bundle, a task, or an actor that is no proxy.
+
+    Raises DashboardError if they are too many, since a node that is left out would count as empty.
+    """
+    listed = as_mapping(details.body.get("proxies")).values()
+    proxies = {read_name(proxy, "actor_id") for proxy in listed} - {""}
     rows = (*work.actors, *work.tasks)
-    running = [row for row in rows if read_name(row, "actor_id") not in proxies - {""}]
+    running = [row for row in rows if read_name(row, "actor_id") not in proxies]
     bundles = [bundle for group in work.placement_groups for bundle in _list(group, "bundles")]
     used = {read_name(each, "node_id") for each in (*running, *bundles)}
     nodes = (node for node in work.nodes if read_name(node, "node_id") in used)
-    found = {*map(_node_name, details.replicas), *map(_node_name, nodes)} - {""}
-    return sorted(found)[: 2 * protocol.MAX_PODS]
+    found = sorted({*map(_node_name, details.replicas), *map(_node_name, nodes)} - {""})
+    if len(found) > 2 * protocol.MAX_PODS or len(_as_json(found)) > _OCCUPIED_BYTES:
+        raise DashboardError(0, "the nodes that have work are too many to report")
+    return found
 
 
 def _deployment(
@@ -149,11 +169,19 @@ def _resources(body: object) -> dict[str, float]:
     return {_name(name): amount for name, amount in amounts}
 
 
-def _ends(text: str) -> str:
-    """Cuts the middle out of a long message. A traceback ends with its cause."""
-    if len(text) <= _MESSAGE_LENGTH:
+def _shown(message: str, secrets: Iterable[str]) -> str:
+    """Hides secrets, and cuts the middle out of a long message. A traceback ends with its cause."""
+    text = printable(hide(message[-_LONGEST_TEXT:], secrets))
+    # What is left of a longer one may start inside a secret.
+    if len(message) > _LONGEST_TEXT:
+        return f"...\n{text[4 - MAX_MESSAGE_LENGTH :]}"
+    if len(text) <= MAX_MESSAGE_LENGTH:
         return text
-    return f"{text[:300]}\n...\n{text[305 - _MESSAGE_LENGTH :]}"
+    return f"{text[:300]}\n...\n{text[305 - MAX_MESSAGE_LENGTH :]}"
+
+
+def _as_json(value: object) -> bytes:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode()
 
 
 def _node_name(body: object) -> str:
@@ -174,7 +202,7 @@ def _list(body: Json, key: str) -> list[Json]:
 
 
 def _count(value: object) -> int:
-    return min(max(0, value), protocol.MAX_REPLICAS) if isinstance(value, int) else 0
+    return min(max(0, value), protocol.MAX_REPLICAS) if type(value) is int else 0
 
 
 def _name(text: str) -> str:
