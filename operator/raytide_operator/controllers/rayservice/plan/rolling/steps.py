@@ -4,11 +4,13 @@ A step raises the target's capacity as far as the budget allows. If it allows no
 lowers the source's capacity as far as availability allows, which frees workers for the next.
 """
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
-from raytide.api.rayservice.upgrade import Budget, PlannedDeployment, UpgradeCluster
+from raytide.api.rayservice.upgrade import Budget, UpgradeCluster
 from raytide.meta.cause import Cause
 from raytide.rayconfig.resources import CPU, MEMORY
 from raytide_operator.controllers.rayservice.plan.rolling.workers import Sizer, replicas_at
@@ -16,7 +18,7 @@ from raytide_operator.controllers.rayservice.plan.rolling.workers import Sizer, 
 FULL = 100.0
 # The capacities are the multiples of 100/n, for the few most telling counts n.
 _MOST_COUNTS, _LARGEST_COUNT = 3, 100
-_MOST_EFFORT = 100_000
+MAX_EFFORT = 100_000
 _ROUNDING = 1e-9
 _Pair = tuple[UpgradeCluster, UpgradeCluster]
 
@@ -27,10 +29,18 @@ class Steps:
     of_source: Sizer
     of_target: Sizer
 
+    @cached_property
+    def _rising(self) -> list[float]:
+        return _capacities(self.of_target)
+
+    @cached_property
+    def _falling(self) -> list[float]:
+        return [0.0, *_capacities(self.of_source)]
+
     def after(self, source: UpgradeCluster, target: UpgradeCluster) -> _Pair | Cause:
         """Returns both clusters after one more step, or why none keeps the limits."""
         grown, blocker = target, Cause("NoStep", "the new cluster is at full capacity")
-        for capacity in (c for c in _capacities(self.of_target) if c > target.target_capacity):
+        for capacity in (c for c in self._rising if c > target.target_capacity):
             if (needed := self.of_target.workers_at(capacity)) is None:
                 blocker = _no_room(target, capacity)
                 break
@@ -41,15 +51,16 @@ class Steps:
             grown = target.but(target_capacity=capacity, workers=workers)
         if grown is not target:
             return source, grown
-        for capacity in (0.0, *_capacities(self.of_source)):
-            if capacity < source.target_capacity and self._is_available(source, capacity, target):
-                return source.but(target_capacity=capacity, in_service=capacity > 0), target
-        return blocker
+        lower = [capacity for capacity in self._falling if capacity < source.target_capacity]
+        lowest = bisect_left(lower, True, key=lambda c: self._is_available(c, target))
+        if lowest == len(lower):
+            return blocker
+        return source.but(target_capacity=lower[lowest], in_service=lower[lowest] > 0), target
 
     def count(self, source: UpgradeCluster, target: UpgradeCluster) -> int | Cause:
         """Returns how many steps lead to the end, or why they do not."""
         sizers = (self.of_source, self.of_target)
-        if sum(len(_capacities(sizer)) * sizer.effort for sizer in sizers) > _MOST_EFFORT:
+        if sum(len(_capacities(sizer)) * sizer.effort for sizer in sizers) > MAX_EFFORT:
             return Cause(
                 "TooLargeToPlan", "there are too many kinds of replicas and groups to plan"
             )
@@ -85,17 +96,20 @@ class Steps:
                 )
         return None
 
-    def _is_available(
-        self, source: UpgradeCluster, capacity: float, target: UpgradeCluster
-    ) -> bool:
-        """Whether enough of each deployment still runs with the source at this capacity."""
-        shares = {each.name: _share(each, target.target_capacity) for each in target.deployments}
-        # A deployment that was renamed is as far as the least of the new ones.
-        least = min(shares.values(), default=target.target_capacity / FULL)
+    def _is_available(self, capacity: float, target: UpgradeCluster) -> bool:
+        """Whether enough of each deployment still runs with the source at this capacity.
+
+        The test is the same with the clusters swapped, so a rollback can undo any step.
+        """
+        own = _shares(self.of_source, capacity)
+        other = _shares(self.of_target, target.target_capacity)
+        # A deployment that a cluster lacks may have been renamed, and counts as its least one.
+        own_least = min(own.values(), default=capacity / FULL)
+        other_least = min(other.values(), default=target.target_capacity / FULL)
         return all(
-            _share(each, capacity) + shares.get(each.name, least)
+            own.get(name, own_least) + other.get(name, other_least)
             >= self.budget.min_available - _ROUNDING
-            for each in source.deployments
+            for name in own.keys() | other.keys()
         )
 
 
@@ -127,10 +141,10 @@ def missing_replicas(
     return {name: count for name, count in owed.items() if running.get(name, 0) < count}
 
 
-def _share(deployment: PlannedDeployment, capacity: float) -> float:
-    if not deployment.replicas:
-        return float(capacity > 0)
-    return replicas_at(deployment, capacity) / deployment.replicas
+def _shares(sizer: Sizer, capacity: float) -> dict[str, float]:
+    """Returns the part of each deployment's replicas that runs at a capacity."""
+    pairs = zip(sizer.planned.deployments, sizer.replicas_at(capacity), strict=True)
+    return {d.name: count / d.replicas if d.replicas else float(capacity > 0) for d, count in pairs}
 
 
 def _capacities(sizer: Sizer) -> list[float]:

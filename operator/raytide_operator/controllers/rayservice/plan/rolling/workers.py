@@ -7,7 +7,7 @@ capacity and inside the operator, so this fills like nodes by division.
 import math
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from raytide.api.raycluster.groups import GroupSpec, WorkerGroupSpec
@@ -67,6 +67,11 @@ class Sizer:
 
     cluster: RayCluster
     planned: UpgradeCluster
+    # By capacity. A plan asks for each of them many times.
+    _replicas: dict[float, list[int]] = field(default_factory=dict, init=False, compare=False)
+    _nodes: dict[float, Counter[str] | None] = field(
+        default_factory=dict, init=False, compare=False
+    )
 
     @cached_property
     def floors(self) -> dict[str, int]:
@@ -80,12 +85,22 @@ class Sizer:
     @cached_property
     def effort(self) -> int:
         """Roughly the steps that one call of `workers_at` takes."""
-        shapes = len(self._demand(100))
-        return (shapes + 1) * (shapes + len(self._types))
+        shapes = {shape for own in self._shapes for shape in own}
+        widest = max(map(len, shapes), default=0)
+        packing = (len(shapes) + 1) * (len(shapes) + len(self._types)) * (1 + widest // 4)
+        return packing + sum(map(len, self._shapes))
+
+    def replicas_at(self, capacity: float) -> list[int]:
+        """Returns the planned replicas of each deployment."""
+        if capacity not in self._replicas:
+            self._replicas[capacity] = [replicas_at(d, capacity) for d in self.planned.deployments]
+        return self._replicas[capacity]
 
     def workers_at(self, capacity: float) -> dict[str, int] | None:
         """Returns the replicas of each counted group, or None if Serve's replicas cannot fit."""
-        if (nodes := self._nodes_for(self._demand(capacity))) is None:
+        if capacity not in self._nodes:
+            self._nodes[capacity] = self._nodes_for(self._demand(capacity))
+        if (nodes := self._nodes[capacity]) is None:
             return None
         packed = {each.group: math.ceil(nodes[each.group] / each.hosts) for each in self._types}
         return {
@@ -113,15 +128,24 @@ class Sizer:
             types.append(_NodeType(group.name, group.hosts, nodes, _resources(group)))
         return types
 
-    def _demand(self, capacity: float) -> Counter[_Shape]:
-        """Counts the bundles by shape. Ray detects some resources that no group declares."""
-        declared, demand = {name for t in self._types for name in t.resources}, Counter[_Shape]()
+    @cached_property
+    def _shapes(self) -> list[Counter[_Shape]]:
+        """The bundles of each deployment's replica. Ray detects resources that no group has."""
+        declared, shapes = {name for t in self._types for name in t.resources}, []
         for deployment in self.planned.deployments:
+            shapes.append(own := Counter[_Shape]())
             for bundle in deployment.bundles:
                 amounts = {name: n for name, n in bundle.items() if name in declared and n > 0}
                 if share := bundle.get(SHARE_OF_NODE):
                     amounts[f"{SHARE_OF_NODE}/{deployment.name}"] = share
-                demand[tuple(sorted(amounts.items()))] += replicas_at(deployment, capacity)
+                own[tuple(sorted(amounts.items()))] += 1
+        return shapes
+
+    def _demand(self, capacity: float) -> Counter[_Shape]:
+        demand = Counter[_Shape]()
+        for own, replicas in zip(self._shapes, self.replicas_at(capacity), strict=True):
+            for shape, bundles in own.items():
+                demand[shape] += bundles * replicas
         return demand
 
     def _nodes_for(self, demand: Counter[_Shape]) -> Counter[str] | None:
@@ -155,7 +179,8 @@ def _free(free: Mapping[str, float], name: str) -> float:
 
 
 def _times_it_fits(shape: _Shape, free: _Amounts, most: int) -> int:
-    return int(min([most, *(_free(free, name) / amount + _ROUNDING for name, amount in shape)]))
+    times = (max(0, _free(free, name)) / amount + _ROUNDING for name, amount in shape)
+    return int(min([most, *times]))
 
 
 def _fill(
