@@ -16,14 +16,17 @@ from raytide.meta import limits, quantity, shell, times, yaml_text
 from raytide.packing.solver import limits as planner
 from raytide.pods import requests
 from raytide.pods.limit_ranges import MAX_LIMIT_RANGES
-from raytide.protocol import agent, gangs, report, request_limits
-from raytide.validation import raycronjob, rayjob
+from raytide.protocol import agent, gangs, report, request_limits, serve
+from raytide.validation import raycronjob, rayjob, rayservice, serve_config
+from raytide_agent import dashboard
+from raytide_agent.serve import details
 from raytide_autoscaler.gcs import client, demand, trim
 from raytide_cli.manifests import documents, nodes, reader
 from raytide_cli.planning import demand_file
 from raytide_operator.controllers.raycluster import gauges, namespace_backoff
 from raytide_operator.controllers.raycronjob import gauges as cron_gauges
 from raytide_operator.controllers.rayjob import gauges as job_gauges
+from raytide_operator.controllers.rayservice.plan.rolling import start, steps
 from raytide_operator.runtime import (
     budget,
     fair_reflector,
@@ -80,6 +83,19 @@ ROWS = [
     cell(deletion.MAX_RULES),
     cell(cron_spec.MAX_NAME_LENGTH, schedule.MAX_LENGTH, size(raycronjob.MAX_JOB_METADATA_BYTES)),
     cell(cron_status.MAX_ACTIVE),
+    cell(job_spec.MAX_NAME_LENGTH, size(rayservice.MAX_SERVICE_BYTES)),
+    cell(size(yaml_text.MAX_BYTES), yaml_text.MAX_VALUES, serve_config.MAX_DEPTH),
+    cell(serve.MAX_APPLICATIONS, serve_config.MAX_NAME_LENGTH, serve.MAX_REPLICAS),
+    cell(start._MOST_DEPLOYMENTS, steps.MAX_EFFORT),
+    cell(size(agent.MAX_SERVE_REPORT_BYTES), agent.MAX_SERVE_REPORT_VALUES),
+    cell(serve.MAX_APPLICATIONS, serve.MAX_DEPLOYMENTS, serve.MAX_PODS),
+    cell(serve.MAX_RESOURCES, serve.MAX_BUNDLES),
+    cell(details.MAX_MESSAGES, details.MAX_MESSAGE_LENGTH),
+    cell(
+        size(details.MAX_APPLICATIONS_BYTES),
+        details.MAX_APPLICATIONS_VALUES,
+        size(dashboard.MAX_REPLY_BYTES),
+    ),
     cell(size(agent.MAX_REPORT_BYTES), agent.MAX_REPORT_VALUES),
     cell(agent.MAX_MESSAGE_LENGTH),
     cell(requests.MAX_RESOURCES),
