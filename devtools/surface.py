@@ -26,6 +26,7 @@ from raytide.protocol.report import Report
 from raytide_cli.live.diagnosis import Diagnosis
 from raytide_cli.live.jobs import summary
 from raytide_cli.live.overview import Overview
+from raytide_cli.live.services import summary as services
 from raytide_cli.main import app
 from raytide_cli.migration import report as preflight
 from raytide_cli.planning.outcome import Outcome
@@ -45,6 +46,8 @@ _OUTPUTS: dict[str, type[ApiModel]] = {
     "status-rayjob": summary.JobOverview,
     "why-raycronjob": summary.CronJobDiagnosis,
     "status-raycronjob": summary.CronJobOverview,
+    "why-rayservice": services.ServiceDiagnosis,
+    "status-rayservice": services.ServiceOverview,
     "plan": Outcome,
     "preflight": preflight.PreflightReport,
     "report": Report,

@@ -15,9 +15,11 @@ from e2e import commands, tools
 from e2e.commands import CommandError
 from e2e.harness import chain
 from e2e.harness.driver import Driver
+from e2e.harness.ray_service import RayService
 from e2e.images import recipes
 from e2e.monitoring import alert_causes, chart, server
 from e2e.monitoring.cluster_metrics import ClusterMetrics, allow_metrics_without_token
+from e2e.scenarios.manifests import ray_service
 from e2e.waiting import until
 from raytide.meta import kinds
 
@@ -160,9 +162,11 @@ def test_the_ray_container_has_no_kubernetes_credential(cluster):
 
 
 @pytest.fixture(scope="module")
-def alerts_caused_since(run, cluster, driver, metrics, release):
+def alerts_caused_since(run, cluster, driver, metrics, release, serve_image):
     """Causes every alert, and returns the time at which that began."""
     start = time.time()
+    service = RayService(cluster.api, ray_service(serve_image, ""))
+    alert_causes.cause_service_alerts(service, metrics)
     alert_causes.cause_job_alerts(cluster, metrics)
     alert_causes.cause_pending_work_alerts(cluster, driver, metrics)
     alert_causes.cause_head_alerts(cluster, metrics)

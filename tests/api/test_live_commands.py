@@ -177,7 +177,7 @@ def test_a_dead_operator_and_a_lost_head_are_problems(new_tenant):
 def test_an_unknown_cluster_is_one_line(api, name):
     result = run(api, "why", name, "-n", api.namespace)
     assert result.exit_code == 1
-    absent = f'there is no RayCluster, RayJob or RayCronJob "{name}"'
+    absent = f'there is no RayCluster, RayJob, RayCronJob or RayService "{name}"'
     assert result.stderr == f"error: {absent} in namespace {api.namespace}\n"
 
 

@@ -16,11 +16,12 @@ from raytide.build.ray_container import users_command
 from raytide.build.rayservice import traffic
 from raytide.build.rayservice.clusters import cluster_blueprint
 from raytide.build.warnings import spec_warnings
-from raytide.meta import keys, yaml_text
+from raytide.meta import yaml_text
 from raytide.meta.base import Json
 from raytide.meta.errors import FieldError, shortened
 from raytide.meta.yaml_text import Path
 from raytide.rayconfig.serve_config import Proxy
+from raytide.rayconfig.upgrade_obstacles import named_store, obstacles_to_rolling
 from raytide.validation.owners import in_owner
 from raytide.validation.rayservice import CLUSTER_FIELD
 
@@ -71,7 +72,6 @@ RULES_OUT_MIDDLEWARE = {
 _MAX_CONFIG_WARNINGS, _LONGEST_KEY = 50, 60
 _STRATEGY = "spec.upgradeStrategy"
 _HEAD = "spec.headGroupSpec.template.spec.containers[0]"
-_NAMESPACE_VARIABLE = "RAY_external_storage_namespace"
 _NO_ROLL = f"so no {ROLLING} upgrade can start: remove it, or use {NEW_CLUSTER}"
 _NO_MIDDLEWARE = (
     "so the proxy runs without Raytide's middleware. In an upgrade it sends no Connection: close, "
@@ -136,24 +136,13 @@ def _queue_warnings(service: RayService) -> Iterator[FieldError]:
 
 
 def _config_warnings(service: RayService, text: str, config: Json) -> Iterator[FieldError]:
-    obstacles = _obstacles_to_rolling(config) if service.strategy.name == ROLLING else ()
+    to_rolling = obstacles_to_rolling(config) if service.strategy.name == ROLLING else ()
+    obstacles = ((path, f"{cause}, {_NO_ROLL}") for path, cause in to_rolling)
     found = list(islice(chain(obstacles, _unknown_keys(config, (), "")), _MAX_CONFIG_WARNINGS))
     lines = yaml_text.lines_of(text, [path for path, _ in found]) if found else []
     for line, (path, cause) in zip(lines, found, strict=True):
         steps = (f"[{s}]" if isinstance(s, int) else f".{shortened(s, _LONGEST_KEY)}" for s in path)
         yield FieldError(CONFIG_FIELD, f"line {line}: {''.join(steps)[1:]} {cause}")
-
-
-def _obstacles_to_rolling(config: Json) -> Iterator[tuple[Path, str]]:
-    if not Proxy.of(config).on_workers:
-        yield ("proxy_location",), f"gives the workers no proxies, {_NO_ROLL}"
-    if config.get("target_capacity") not in (None, 100):
-        yield ("target_capacity",), f"is what an upgrade's steps set, {_NO_ROLL}"
-    for of_app, app in enumerate(config["applications"]):
-        for index, options in enumerate(app.get("deployments") or ()):
-            if (options.get("ray_actor_options") or {}).get("label_selector"):
-                path = ("applications", of_app, "deployments", index, "ray_actor_options")
-                yield (*path, "label_selector"), f"chooses workers by itself, {_NO_ROLL}"
 
 
 def _unknown_keys(value: object, path: Path, holder: str) -> Iterator[tuple[Path, str]]:
@@ -189,22 +178,10 @@ def _port_warnings(service: RayService, cluster: RayCluster, proxy: int) -> Iter
 
 
 def _store_warnings(cluster: RayCluster) -> Iterator[FieldError]:
-    options, env = cluster.spec.gcs_fault_tolerance_options, cluster.head.ray_env
-    field, annotation = "spec.gcsFaultToleranceOptions", keys.STORAGE_NAMESPACE_ANNOTATION
-    named: dict[str, object] = {
-        f"{field}.storage.claimName": options and options.storage and options.storage.claim_name
-    }
-    if cluster.gcs_store == "redis" or "RAY_REDIS_ADDRESS" in env:
-        # A variable that refers to another may well differ from cluster to cluster.
-        variable = env.get(_NAMESPACE_VARIABLE, {}).get("value", "")
-        named |= {
-            f"{_HEAD}.env[{_NAMESPACE_VARIABLE}]": variable and "$(" not in variable,
-            f"{field}.externalStorageNamespace": options and options.external_storage_namespace,
-            f"metadata.annotations[{annotation}]": cluster.metadata.annotations.get(annotation),
-        }
     cause = "would give a new cluster the running one's GCS state, so no upgrade starts"
     advice = "remove it, or change it with each upgrade"
-    yield from (FieldError(path, f"{cause}: {advice}") for path in named if named[path])
+    if store := named_store(cluster):
+        yield FieldError(store[0], f"{cause}: {advice}")
 
 
 def _middleware_warnings(cluster: RayCluster) -> Iterator[FieldError]:

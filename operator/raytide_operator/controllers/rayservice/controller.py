@@ -44,7 +44,9 @@ class RayServiceController(Controller[ServiceState]):
         stub = stub_of(body)
         stub["metadata"] |= pick(body["metadata"], "finalizers", "deletionTimestamp")
         stub["status"] |= pick(body.get("status"), "crdRevision", "numServeEndpoints")
-        return stub | {"spec": pick(body.get("spec"), "managedBy")}
+        spec = body.get("spec") or {}
+        cluster = pick(spec.get("rayClusterConfig"), "suspend")
+        return stub | {"spec": pick(spec, "managedBy") | {"rayClusterConfig": cluster}}
 
     def forget(self, owner: Owner) -> None:
         self._watches.follow(owner, ())

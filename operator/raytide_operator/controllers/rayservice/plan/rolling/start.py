@@ -16,6 +16,7 @@ from raytide.meta.cause import Cause
 from raytide.pods.summary import replicas_of
 from raytide.protocol.serve import Bundles, DeploymentReport
 from raytide.rayconfig import detected, serve_config
+from raytide.rayconfig.upgrade_obstacles import obstacles_to_rolling
 from raytide_operator.controllers.rayservice.plan.rolling import steps
 from raytide_operator.controllers.rayservice.plan.rolling.workers import (
     Sizer,
@@ -45,24 +46,14 @@ def why_cannot_roll(snapshot: Snapshot, upgrade: Upgrade, old: ClusterView) -> C
 
 def obstacle_to_rolling(old: RayCluster, before: Json, new: RayCluster, after: Json) -> str | None:
     """Returns why two clusters with these configs cannot share one Service, if they cannot."""
+    for path, cause in (*obstacles_to_rolling(before), *obstacles_to_rolling(after)):
+        return f"the config's {path[-1]} {cause}"
     proxies = serve_config.Proxy.of(before), serve_config.Proxy.of(after)
-    routes = serve_config.routes(before), serve_config.routes(after)
-    actors = (each.get("ray_actor_options") or {} for _, each in serve_config.deployments(after))
-    obstacles = {
-        "only the heads have proxies, so half of the requests would go to each cluster": not all(
-            proxy.on_workers for proxy in proxies
-        ),
-        "the ports change, and one Service leads to both clusters": proxies[0] != proxies[1]
-        or serve_ports(old.head) != serve_ports(new.head),
-        "the routes change, so some requests would get 404": routes[0] != routes[1],
-        "the config sets target_capacity itself": any(
-            config.get("target_capacity") not in (None, 100) for config in (before, after)
-        ),
-        "a label_selector chooses workers, which the steps cannot be planned for": any(
-            options.get("label_selector") for options in actors
-        ),
-    }
-    return next(filter(obstacles.get, obstacles), None)
+    if proxies[0] != proxies[1] or serve_ports(old.head) != serve_ports(new.head):
+        return "the ports change, and one Service leads to both clusters"
+    if serve_config.routes(before) != serve_config.routes(after):
+        return "the routes change, so some requests would get 404"
+    return None
 
 
 def _sizes(cluster: RayCluster, config: Json) -> object:
