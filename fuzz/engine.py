@@ -11,7 +11,7 @@ import atheris
 
 from fuzz import targets
 
-_PACKAGES = ["raytide", "raytide_autoscaler", "raytide_cli", "raytide_operator"]
+_PACKAGES = ["raytide", "raytide_agent", "raytide_autoscaler", "raytide_cli", "raytide_operator"]
 
 
 def main(name: str, folder: Path, flags: list[str]) -> None:
