@@ -59,7 +59,7 @@ def check(data: bytes) -> None:
     written = report.model_dump_json(exclude_defaults=True)
     assert read_serve_report({"data": {REPORT_KEY: written}}) == report
     for app in report.serve.applications if report.serve else ():
-        assert not any("hunter2" in each.message for each in (app, *app.deployments))
+        assert "hunter2" not in " ".join([app.message, *(d.message for d in app.deployments)])
 
 
 def _report(answer: object) -> ServeReport:
