@@ -34,7 +34,10 @@ def wants_new_cluster(service: RayService, view: ClusterView) -> bool:
     if strategy != ROLLING or order is None or order.only_if_deployed:
         return False
     has_same_routes = serve_config.routes(order.config) == serve_config.routes(config)
-    can_roll = has_same_routes and not any(obstacles_to_rolling(config))
+    can_roll = has_same_routes and not [
+        *obstacles_to_rolling(order.config),
+        *obstacles_to_rolling(config),
+    ]
     return can_roll and serve_config.restarts_replicas(order.config, config)
 
 
