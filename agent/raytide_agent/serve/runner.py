@@ -69,7 +69,7 @@ class ServeRunner:
         self._serve = ServeReport(
             order=self._sent,
             refusal=self._refusal,
-            applications=read_applications(details, self._work, order.config),
+            applications=read_applications(details, self._work, [order.config, order.last_good]),
             head=details.head,
             occupied=occupied_nodes(details, self._work),
         )

@@ -248,7 +248,6 @@ def test_the_start_script_adds_the_middleware_to_the_users_path(start):
     assert start(RAY_SERVE_ENABLE_HA_PROXY="0") == [folder, callback]
 
 
-@pytest.mark.xfail(strict=True, reason="the step reads variables that may be unset")
 def test_the_start_script_survives_a_users_command_that_forbids_unset_variables(start):
     assert start({"command": ["set -eu"]}) == ["/etc/raytide/serve", "raytide_serve.middlewares"]
 

@@ -29,7 +29,7 @@ _RULED_OUT_BY = (
 )
 # The shell decides, since only it sees the variables of the image and of envFrom.
 _LOAD_MIDDLEWARE = (
-    f'[ -n "{"".join(f"${{{name}}}" for name in _RULED_OUT_BY)}" ] || '
+    f'set +u; [ -n "{"".join(f"${{{name}}}" for name in _RULED_OUT_BY)}" ] || '
     f'export PYTHONPATH="${{PYTHONPATH:+$PYTHONPATH:}}{_FOLDER}" '
     f"{_CALLBACK_VARIABLE}={serve_middleware.CALLBACK}"
 )
