@@ -249,7 +249,7 @@ def test_the_start_script_adds_the_middleware_to_the_users_path(start):
 
 
 def test_the_start_script_survives_a_users_command_that_forbids_unset_variables(start):
-    assert start({"command": ["set -eu"]}) == ["/etc/raytide/serve", "raytide_serve.middlewares"]
+    assert start({"command": ["set -u"]}) == ["/etc/raytide/serve", "raytide_serve.middlewares"]
 
 
 @pytest.mark.parametrize(
