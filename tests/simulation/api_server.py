@@ -1,7 +1,7 @@
 """An in-memory Kubernetes API server, and a transport that connects the real client to it.
 
 It stores any kind of object. It has no schemas, defaults, finalizers, grace periods, garbage
-collection or paging: tests/api covers those against a real server, and `rayjobs/deletion.py` adds
+collection or paging: tests/api covers those against a real server, and `deletion.py` adds
 a model of deletion.
 """
 
@@ -69,6 +69,8 @@ class ApiServer:
         # By resource: functions that are called with each Change.
         self.listeners = defaultdict(list)
         self.version = 1
+        # The resources whose CRD is not installed.
+        self.unserved = set()
         self._objects, self._history = defaultdict(dict), defaultdict(list)
         self._creations = Counter()
 
@@ -121,7 +123,7 @@ class ApiServer:
             self._commit(resource, key, old, new)
         return new
 
-    def delete(self, resource, namespace, name, preconditions=None):
+    def delete(self, resource, namespace, name, preconditions=None, grace=None):
         old = self.get(resource, namespace, name)
         check_preconditions(old, preconditions or {})
         self._commit(resource, (namespace, name), old, None)
@@ -195,6 +197,8 @@ class MemoryTransport:
 
     def _answer(self, request):
         server, (resource, namespace, name, subresource) = self._server, _parse_path(request.path)
+        if resource in server.unserved:
+            raise ApiError(HTTPStatus.NOT_FOUND, "the server could not find the resource")
         match request.method:
             case "GET" if name:
                 return server.get(resource, namespace, name)
@@ -209,7 +213,8 @@ class MemoryTransport:
                     resource, namespace, name, request.body, subresource=subresource
                 )
             case "DELETE":
-                return server.delete(resource, namespace, name, request.body["preconditions"])
+                options = request.body["preconditions"], request.body.get("gracePeriodSeconds")
+                return server.delete(resource, namespace, name, *options)
         raise ApiError(HTTPStatus.METHOD_NOT_ALLOWED, request.method)
 
 

@@ -14,8 +14,9 @@ from raytide_agent.loop import serve
 from raytide_agent.replies import DashboardError
 from raytide_agent.settings import AgentSettings
 from tests.simulation.api_server import MemoryTransport
-from tests.simulation.rayjobs.deletion import NAMESPACE
-from tests.simulation.rayjobs.links import ApiLink, MemoryDashboard
+from tests.simulation.deletion import NAMESPACE
+from tests.simulation.links import ApiLink
+from tests.simulation.rayjobs.dashboard import MemoryDashboard
 
 RAY, AGENT, FOLLOWER, PROGRAM, COMMAND = "ray", "agent", "follower", "program", "command"
 SUBMITTERS = (FOLLOWER, PROGRAM, COMMAND)

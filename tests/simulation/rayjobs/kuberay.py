@@ -7,8 +7,8 @@ from raytide.build.rayjob.request import ADDRESS_VARIABLE, ID_VARIABLE
 from raytide.meta import keys, kinds, names
 from raytide.meta.owners import owner_reference
 from raytide.meta.times import timestamp
+from tests.simulation.deletion import NAMESPACE
 from tests.simulation.rayjobs.containers import OWN_COMMAND
-from tests.simulation.rayjobs.deletion import NAMESPACE
 from tests.simulation.rayjobs.world import cluster_spec
 
 # How far KubeRay has come: it has made the cluster, stored Running, had the job submitted, or seen

@@ -8,8 +8,8 @@ from raytide.api.rayjob.spec import HTTP_MODE, INTERACTIVE_MODE, K8S_JOB_MODE, S
 from tests.factories import template
 from tests.simulation.rayjobs import containers, kuberay
 from tests.simulation.rayjobs.containers import OWN_COMMAND
-from tests.simulation.rayjobs.faults import HEAD_KILLS
 from tests.simulation.rayjobs.invariants import Invariants
+from tests.simulation.rayjobs.kills import HEAD_KILLS
 from tests.simulation.rayjobs.world import (
     FAILS,
     NEVER_ENDS,

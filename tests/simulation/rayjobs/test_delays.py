@@ -2,7 +2,7 @@
 
 from raytide.kube.errors import ApiError
 from raytide.meta import kinds
-from tests.simulation.rayjobs import links
+from tests.simulation import links
 from tests.simulation.rayjobs.scenarios import CLEAN_UP, INTERACTIVE, apply
 from tests.simulation.rayjobs.world import NEVER_ENDS, ON_SHARED, JobWorld, cluster_spec
 

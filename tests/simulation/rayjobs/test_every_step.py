@@ -2,8 +2,9 @@
 
 import pytest
 
-from tests.simulation.rayjobs.faults import FindPoints, OneFault, RandomFaults
+from tests.simulation.rayjobs.kills import HEAD_KILLS
 from tests.simulation.rayjobs.scenarios import SCENARIOS
+from tests.simulation.step_faults import FindPoints, OneFault, RandomFaults
 
 pytestmark = pytest.mark.timeout(3600)
 
@@ -27,7 +28,8 @@ def run_with(scenario, points):
 def run_random_schedule(seed):
     name = list(SCENARIOS)[seed % len(SCENARIOS)]
     try:
-        return SCENARIOS[name].run(RandomFaults(seed), seed)[1]
+        # More is known of how a job has to end if its head stays.
+        return SCENARIOS[name].run(RandomFaults(seed, HEAD_KILLS), seed)[1]
     except AssertionError as error:
         raise AssertionError(f"seed {seed}, {name}: {error}") from error
 

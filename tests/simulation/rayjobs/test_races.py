@@ -18,7 +18,6 @@ from raytide_operator.controllers.rayjob.plan import (
     transitions,
 )
 from tests.simulation.rayjobs import containers, kuberay
-from tests.simulation.rayjobs.faults import AFTER, BEFORE, LATE_REQUEST, LOST_ANSWER, Faults
 from tests.simulation.rayjobs.invariants import checked_world
 from tests.simulation.rayjobs.scenarios import (
     CLEAN_UP,
@@ -32,6 +31,7 @@ from tests.simulation.rayjobs.scenarios import (
     apply,
 )
 from tests.simulation.rayjobs.world import NEVER_ENDS, ON_SHARED, REDIS, SUCCEEDS
+from tests.simulation.step_faults import AFTER, BEFORE, LATE_REQUEST, LOST_ANSWER, Faults
 
 
 class Script(Faults):

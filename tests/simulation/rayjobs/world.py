@@ -1,29 +1,22 @@
 """The real operator and agents, between models of Kubernetes and of Ray's jobs, on virtual time."""
 
 import math
-from functools import partial
 
 from raytide.api.rayjob.status import Deployment, read_job_status
 from raytide.meta import keys, kinds
 from raytide_operator.controllers.rayjob.controller import RayJobController
 from tests import factories
-from tests.simulation import programs
-from tests.simulation.api_server import MemoryTransport
+from tests.simulation.namespace_world import NamespaceWorld
 from tests.simulation.rayjobs import containers
-from tests.simulation.rayjobs.deletion import DeletingApiServer
-from tests.simulation.rayjobs.faults import Faults
 from tests.simulation.rayjobs.job_controller import JobController
-from tests.simulation.rayjobs.kubelet import Kubelet, Process
-from tests.simulation.rayjobs.links import ApiLink
+from tests.simulation.rayjobs.kills import KILLS
 from tests.simulation.rayjobs.ray_jobs import Ray
-from tests.simulation.virtual_time import VirtualTime
 
 # What an entrypoint does: its seconds, and its result.
 SUCCEEDS, FAILS, NEVER_ENDS = (4, "SUCCEEDED"), (4, "FAILED"), (math.inf, None)
 REDIS = {"gcsFaultToleranceOptions": {"redisAddress": "redis:6379"}}
 SHARED = "shared"
 ON_SHARED = {"clusterSelector": {keys.CLUSTER_LABEL: SHARED}}
-_LOOK_SECONDS = 0.25
 
 
 def cluster_spec(workers=1, *, gpus=1, **fields):
@@ -108,54 +101,19 @@ class Job:
         return self.wait(lambda: self.is_running)
 
 
-class JobWorld:
-    """One namespace and one operator, which has these `settings`."""
+class JobWorld(NamespaceWorld):
+    controller, kills, pruned = RayJobController, KILLS, ("conditions", "crdRevision")
 
-    def __init__(self, faults=None, *, seed=0, kuberays_crd=False, **settings):
-        self.clock = VirtualTime(seed)
-        self.api = DeletingApiServer(self.clock)
-        self.kubelet = Kubelet(self.api, self.clock, partial(containers.program_of, self))
-        self.job_controller = JobController(self.api, self.clock)
-        self.jobs, self.rays, self.settings = {}, {}, {"ray_jobs": "always"} | settings
-        # The time, sender and subject of each write that a program has sent.
-        self.writes = []
+    def __init__(self, faults=None, **options):
+        super().__init__(containers.program_of, faults, **{"ray_jobs": "always"} | options)
+        self.job_controller, self.jobs = JobController(self.api, self.clock), {}
         # Each is called with a Submission whose entrypoint starts.
         self.start_listeners = []
         # Given a Pod, returns how long its Ray takes to end after SIGTERM.
         self.stop_seconds = lambda pod: 1
-        self.faults = faults or Faults()
-        self.faults.world = self
-        self.api.admission_hooks.append(_kuberays_schema if kuberays_crd else _our_schema)
         self.api.listen(kinds.RAY_JOB, self._on_job)
         self.api.listen(kinds.RAY_CLUSTER, self._on_cluster)
-        # When the operator was stopped and started. One that is still down has no end yet.
-        self.operator, self.outages = None, []
         self.start_operator()
-
-    def start_operator(self):
-        def run(process):
-            transport = MemoryTransport(self.api, ApiLink(self, process, "operator"))
-            return programs.run_operator(transport, RayJobController, **self.settings)
-
-        if not (self.operator and self.operator.alive):
-            self.operator = Process(self.clock, run)
-            self.outages = [(start, min(end, self.clock.now)) for start, end in self.outages]
-
-    def stop_operator(self, seconds=None):
-        """Kills the operator, and starts another after so many seconds."""
-        self.operator.exit()
-        self.outages.append((self.clock.now, math.inf))
-        if seconds is not None:
-            self.clock.later(seconds, self.start_operator)
-
-    def run(self, seconds, until=None):
-        """Runs everything for this long, or until `until()` holds. Returns whether it did."""
-        end = self.clock.now + seconds
-        while not (until and until()):
-            if self.clock.now >= end - 1e-3:
-                return False
-            self.clock.advance(_LOOK_SECONDS if until else seconds)
-        return True
 
     def add_job(self, *entrypoints, name="train", metadata=None, status=None, **spec):
         """Applies a RayJob. Its runs do as `entrypoints` say in turn, and then as the last."""
@@ -174,19 +132,6 @@ class JobWorld:
         """Returns the running containers that have one of these roles."""
         found = (each for pod in self.kubelet.pods.values() for each in pod.containers)
         return [each for each in found if each.is_running and containers.role_of(each) in roles]
-
-    def events(self, reason):
-        """Returns the notes of the Events that have this reason."""
-        return [event["note"] for event in self.api.all(kinds.EVENT) if event["reason"] == reason]
-
-    def ray_at(self, host, caller):
-        """Returns the Ray whose dashboard a Pod reaches at loopback or at a Service, if any."""
-        is_local = host == "127.0.0.1"
-        service = None if is_local else self.api.find(kinds.SERVICE, host.partition(".")[0])
-        labels = caller.labels if is_local else service["spec"]["selector"] if service else {}
-        ray = self.rays.get(labels.get(keys.CLUSTER_LABEL))
-        head = ray and ray.head and ray.head.container.pod
-        return ray if head and (head is caller if is_local else not head.terminating) else None
 
     def _on_job(self, change):
         job = self.jobs[(change.new or change.old)["metadata"]["name"]]
@@ -207,19 +152,3 @@ class JobWorld:
             listener(run)
         job.runs.append(run)
         return job.entrypoints[min(len(job.runs), len(job.entrypoints)) - 1]
-
-
-_CUSTOM = (kinds.RAY_JOB.path(None), kinds.RAY_CLUSTER.path(None))
-
-
-def _our_schema(resource, old, new):
-    """Fills in the defaults of a status, as Raytide's CRDs do."""
-    if resource in _CUSTOM:
-        new["status"] = {"crdRevision": 1} | new.get("status", {})
-
-
-def _kuberays_schema(resource, old, new):
-    """Prunes what the status of KubeRay's RayJob lacks."""
-    if resource == _CUSTOM[0] and "status" in new:
-        ours = ("conditions", "crdRevision")
-        new["status"] = {key: value for key, value in new["status"].items() if key not in ours}

@@ -1,67 +1,12 @@
-"""One process's links to the API server and to Ray's dashboard. Its steps pass through here."""
+"""One process's link to the Jobs API of Ray's dashboard."""
 
 import asyncio
-from dataclasses import dataclass
 from http import HTTPStatus
 
-from raytide.kube.errors import ApiError
-from raytide.meta import kinds
 from raytide_agent.replies import DashboardError
-from tests.simulation.api_server import Network
+from tests.simulation.links import Step, hang_if_ended, take_step
 
-_RIGHTS = (kinds.SECRET, kinds.SERVICE_ACCOUNT, kinds.ROLE, kinds.ROLE_BINDING)
 _TIMEOUT_SECONDS = 10
-
-
-@dataclass(frozen=True)
-class Step:
-    """A write to the API server, or a call to Ray that does more than repeat a poll."""
-
-    who: str
-    what: str
-    # What the caller gets if no answer comes.
-    error: Exception
-
-
-async def _hang_if_ended(process):
-    if not process.alive:
-        await asyncio.Future()
-
-
-async def _take_step(world, process, step, act):
-    async def act_if_alive():
-        await _hang_if_ended(process)
-        return act()
-
-    answer = await world.faults.carry(step, act_if_alive, act)
-    await _hang_if_ended(process)
-    return answer
-
-
-class ApiLink(Network):
-    """`account` names the objects without which the server refuses this client."""
-
-    watch_stretch = 20
-
-    def __init__(self, world, process, who, account=None):
-        self._world, self._process, self._who, self._account = world, process, who, account
-
-    async def send(self, request, answer):
-        await _hang_if_ended(self._process)
-        api = self._world.api
-        if self._account and not all(api.find(kind, self._account) for kind in _RIGHTS):
-            raise ApiError(HTTPStatus.FORBIDDEN, "forbidden")
-        if request.method == "GET":
-            return answer()
-        what = f"{request.method} {request.path.partition(f'/{request.namespace}/')[2]}"
-        self._world.writes.append((self._world.clock.now, self._who, what))
-        if "/events" in request.path or "dryRun" in request.query:
-            return answer()
-        step = Step(self._who, what, ApiError(0, "no answer"))
-        return await _take_step(self._world, self._process, step, answer)
-
-    async def before_watch_event(self, resource):
-        await self._world.faults.before_watch_event(self._who, resource)
 
 
 class MemoryDashboard:
@@ -116,7 +61,7 @@ class MemoryDashboard:
 
     async def _connect(self):
         await asyncio.sleep(0)
-        await _hang_if_ended(self._process)
+        await hang_if_ended(self._process)
         ray = self._find_ray()
         if ray and ray.head.frozen:
             await asyncio.sleep(_TIMEOUT_SECONDS)
@@ -142,4 +87,4 @@ class MemoryDashboard:
                 raise error
             return act(ray)
 
-        return await _take_step(self._world, self._process, Step(self._who, what, error), answer)
+        return await take_step(self._world, self._process, Step(self._who, what, error), answer)

@@ -7,9 +7,8 @@ import time
 
 from raytide.meta import keys, kinds
 from raytide.meta.times import timestamp
-from tests.simulation.rayjobs.deletion import GRACE_SECONDS
 
-KILLED = 137
+KILLED, MISSING_IMAGE = 137, "ray:missing"
 _START_SECONDS, _RESTART_SECONDS = 0.5, 1
 
 
@@ -55,8 +54,9 @@ class Container:
         program = self.pod.kubelet.program_of(self)
         self.process = Process(self.pod.kubelet.clock, program, self._on_exit)
 
-    def become_ready(self):
-        self.status |= {"ready": True, "started": True}
+    def become_ready(self, ready=True):
+        """Passes the startup probe, and passes or fails the readiness probe."""
+        self.status |= {"ready": ready, "started": True}
         self.pod.write_status()
 
     def _on_exit(self, code):
@@ -87,20 +87,25 @@ class Pod:
         self._starting = kubelet.clock.spawn(self._start())
 
     @property
+    def stored(self):
+        """The Pod as the API server has it now. `body` is the one that was created."""
+        return self.kubelet.api.find(kinds.POD, self.name)
+
+    @property
     def restarts(self):
         return self.body["spec"].get("restartPolicy") != "Never" and not self.terminating
 
     def is_ray(self, container):
         return self.node_type in ("head", "worker") and container is self.containers[0]
 
-    def terminate(self):
+    def terminate(self, grace):
         """Sends SIGTERM to each container, and SIGKILL after the grace period."""
         self.terminating = True
         self._starting.cancel()
         for container in self.containers:
             if container.process:
                 container.process.terminated.set()
-        self.kubelet.clock.later(GRACE_SECONDS, self.vanish)
+        self.kubelet.clock.later(grace, self.vanish)
         self.kubelet.clock.later(0, self.write_status)
 
     def vanish(self):
@@ -130,6 +135,9 @@ class Pod:
     async def _start(self):
         kubelet = self.kubelet
         await asyncio.sleep(0)
+        while self.stored["spec"].get("schedulingGates"):
+            self._write(reason="SchedulingGated")
+            await asyncio.sleep(1)
         while self.gpus > kubelet.gpus - kubelet.gpus_held:
             self._write()
             await asyncio.sleep(1)
@@ -143,6 +151,10 @@ class Pod:
             name = self.body["spec"]["initContainers"][0]["name"]
             self._write(initContainerStatuses=[status | {"name": name}])
             return
+        if (first := self.containers[0].spec).get("image") == MISSING_IMAGE:
+            state = {"waiting": {"reason": "ImagePullBackOff", "message": "no such image"}}
+            self._write(containerStatuses=[{"name": first["name"], "state": state}])
+            return
         volumes = self.body["spec"].get("volumes", ())
         secrets = [volume["secret"]["secretName"] for volume in volumes if "secret" in volume]
         while not all(kubelet.api.find(kinds.SECRET, name) for name in secrets):  # noqa: ASYNC110
@@ -151,15 +163,14 @@ class Pod:
             container.start()
         self.write_status()
 
-    def _write(self, conditions=(), **fields):
+    def _write(self, conditions=(), reason="Unschedulable", **fields):
         scheduled = {"status": "True", "lastTransitionTime": self.bound_at}
         if not self.bound_at:
-            reason = {"reason": "Unschedulable", "message": "Insufficient hami.io/gpu"}
-            scheduled = {"status": "False", **reason}
+            message = "Insufficient hami.io/gpu" if reason == "Unschedulable" else "it has gates"
+            scheduled = {"status": "False", "reason": reason, "message": message}
         conditions = [scheduled | {"type": "PodScheduled"}, *conditions]
         status = {"phase": "Pending", "conditions": conditions, **fields}
-        api = self.kubelet.api
-        api.update(kinds.POD.path(None), api.find(kinds.POD, self.name) | {"status": status})
+        self.kubelet.api.update(kinds.POD.path(None), self.stored | {"status": status})
 
 
 class Kubelet:
@@ -186,4 +197,4 @@ class Kubelet:
         elif change.new is None:
             self.pods.pop(metadata["name"]).on_removed()
         elif "deletionTimestamp" in metadata and not self.pods[metadata["name"]].terminating:
-            self.pods[metadata["name"]].terminate()
+            self.pods[metadata["name"]].terminate(metadata["deletionGracePeriodSeconds"])

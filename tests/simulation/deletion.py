@@ -48,18 +48,35 @@ class DeletingApiServer(ApiServer):
         if self.find(kind, name):
             self.delete(kind.path(None), NAMESPACE, name)
 
+    def discard_leaving_orphans(self, kind, name):
+        """Deletes an object as `kubectl delete --cascade=orphan` does."""
+
+        def finalizers():
+            return self.find(kind, name)["metadata"].get("finalizers", [])
+
+        def release(owner):
+            for uid in (uid for uid in self._dependents.pop(owner, ()) if uid in self._places):
+                self.patch(*self._places[uid], {"metadata": {"ownerReferences": None}})
+            others = [each for each in finalizers() if each != "orphan"]
+            self.edit(kind, name, {"metadata": {"finalizers": others}})
+
+        self.edit(kind, name, {"metadata": {"finalizers": [*finalizers(), "orphan"]}})
+        self.discard(kind, name)
+        self._clock.later(1, release, self.find(kind, name)["metadata"]["uid"])
+
     def remove_pod(self, name):
         """Deletes a Pod with no grace period."""
         super().delete(kinds.POD.path(None), NAMESPACE, name)
 
-    def delete(self, resource, namespace, name, preconditions=None):
+    def delete(self, resource, namespace, name, preconditions=None, grace=None):
         old = self.get(resource, namespace, name)
         check_preconditions(old, preconditions or {})
-        grace = GRACE_SECONDS if _has_grace_period(old) else 0
+        grace = (grace or GRACE_SECONDS) if _has_grace_period(old) else 0
         if not (grace or old["metadata"].get("finalizers")):
             return super().delete(resource, namespace, name)
-        metadata = {"deletionTimestamp": timestamp(time.time() + grace)} | old["metadata"]
-        return super().update(resource, old | {"metadata": metadata})
+        marks = {"deletionTimestamp": timestamp(time.time() + grace)}
+        marks["deletionGracePeriodSeconds"] = grace
+        return super().update(resource, old | {"metadata": marks | old["metadata"]})
 
     def update(self, resource, new):
         new = super().update(resource, new)

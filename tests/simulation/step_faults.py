@@ -1,4 +1,4 @@
-"""The faults that can meet a RayJob, and schedules that inject them at the programs' steps."""
+"""Schedules that inject faults at the programs' steps. Each world lists its own `kills`."""
 
 import asyncio
 import random
@@ -9,9 +9,7 @@ from dataclasses import dataclass
 from http import HTTPStatus
 
 from raytide.kube.errors import ApiError
-from raytide.meta import kinds
 from raytide_agent.replies import DashboardError
-from tests.simulation.rayjobs.containers import AGENT, RAY, SUBMITTERS
 
 # Longer than any of the short timers, such as the wait for a log.
 OUTAGE_SECONDS = 45
@@ -31,33 +29,10 @@ def _operators(world):
     return [world.operator] if world.operator.alive else []
 
 
-def _containers(*roles, where=lambda pod: True):
-    return lambda world: [
-        c for c in world.running(*roles) if where(c.pod) and not c.pod.terminating
-    ]
-
-
-def _exit(world, container):
-    container.process.exit()
-
-
-def _evict(world, container):
-    world.job_controller.evict(container.pod.name)
-
-
-_heads = _containers(RAY, where=lambda pod: pod.node_type == "head")
-KILLS = {
+OPERATOR_KILLS = {
     "restart operator": Kill(_operators, lambda world, _: world.stop_operator(0)),
     "stop operator": Kill(_operators, lambda world, _: world.stop_operator(OUTAGE_SECONDS)),
-    "kill agent": Kill(_containers(AGENT), _exit),
-    "evict agent": Kill(_containers(AGENT, where=lambda pod: not pod.node_type), _evict),
-    "kill submitter": Kill(_containers(*SUBMITTERS), _exit),
-    "evict submitter": Kill(_containers(*SUBMITTERS, where=lambda p: not p.node_type), _evict),
-    "delete head": Kill(_heads, lambda world, head: world.api.discard(kinds.POD, head.pod.name)),
-    "lose head": Kill(_heads, lambda world, head: head.pod.vanish()),
-    "restart head": Kill(_heads, _exit),
 }
-HEAD_KILLS = ("delete head", "lose head", "restart head")
 
 
 class Faults:
@@ -81,10 +56,10 @@ class Faults:
         """Ends the injection of faults."""
 
     def inject(self, name):
-        """Injects one of KILLS, if it has a target now."""
-        if targets := KILLS[name].targets(self.world):
+        """Injects one of the world's kills, if it has a target now."""
+        if targets := self.world.kills[name].targets(self.world):
             self.injected.append((self.world.clock.now, name))
-            KILLS[name].hit(self.world, targets[0])
+            self.world.kills[name].hit(self.world, targets[0])
 
     def has_injected(self, *names):
         return any(name in names for _, name in self.injected)
@@ -107,7 +82,7 @@ class Faults:
 
     def _strike(self, number, step, moment, arrive):
         for name in self.faults_at(number, step, moment):
-            if name in KILLS:
+            if name in self.world.kills:
                 self.inject(name)
                 continue
             self.injected.append((self.world.clock.now, name))
@@ -145,7 +120,7 @@ class FindPoints(Faults):
         names += [LATE_REQUEST] if moment == BEFORE and not step.what.startswith("GET") else []
         # If nothing has happened since the last step, before this one is the same as after that.
         if moment == AFTER or self._last != (world.clock.now, world.api.version):
-            names += (name for name, kill in KILLS.items() if kill.targets(world))
+            names += (name for name, kill in world.kills.items() if kill.targets(world))
         self._last = world.clock.now, world.api.version
         self.points += (Point(number, moment, name, what) for name in names)
         return ()
@@ -166,12 +141,11 @@ class RandomFaults(Faults):
 
     hampers_operator = True
 
-    def __init__(self, seed):
+    def __init__(self, seed, spared=()):
+        """Half of the schedules leave out the kills in `spared`."""
         super().__init__()
         rng = self._rng = random.Random(seed)
-        # More is known of how a job has to end if its head stays.
-        spared = rng.choice([(), HEAD_KILLS])
-        self._kills = [name for name in KILLS if name not in spared]
+        self._spared = rng.choice([(), spared])
         self._kills_left, self._lag, self._on = rng.randint(2, 5), rng.choice([0, 1, 4]), True
 
     def stop(self):
@@ -180,7 +154,8 @@ class RandomFaults(Faults):
     def faults_at(self, number, step, moment):
         if self._kills_left and self._chance(0.04):
             self._kills_left -= 1
-            possible = [name for name in self._kills if KILLS[name].targets(self.world)]
+            kills = (pair for pair in self.world.kills.items() if pair[0] not in self._spared)
+            possible = [name for name, kill in kills if kill.targets(self.world)]
             yield from self._rng.sample(possible, min(1, len(possible)))
         if self._chance(0.04):
             yield self._rng.choice(
