@@ -26,19 +26,21 @@ def config_to_send(order: ServeOrder) -> Json:
     return serve_config.with_capacity(order.config, order.target_capacity, order.replicas)
 
 
-def is_deployed(wanted: Json, configs: dict[str, Json], capacity: object) -> bool:
-    """Whether Serve has this config already. Sending it again would restart an import."""
-    shared = wanted.get("logging_config")
+def is_deployed(order: ServeOrder, configs: dict[str, Json], capacity: object) -> bool:
+    """Whether Serve has the order's config already. Sending it again would restart an import.
+
+    Serve keeps initial_replicas as the floor until a capacity of 100 is unset. KubeRay never unsets
+    it, so the two count as equal only in what KubeRay may have sent.
+    """
+    wanted = config_to_send(order)
+    shared, ordered = wanted.get("logging_config"), wanted.get("target_capacity")
+    is_kuberays = order.only_if_deployed and ordered is None and capacity == 100
     apps = serve_config.applications(wanted)
     return (
-        _capacity(wanted.get("target_capacity")) == _capacity(capacity)
+        (ordered == capacity or is_kuberays)
         and apps.keys() == configs.keys()
         and all(_same(app, configs[name], shared) for name, app in apps.items())
     )
-
-
-def _capacity(value: object) -> object:
-    return 100 if value is None else value
 
 
 def _same(app: Json, deployed: Json, logging_config: Json | None) -> bool:

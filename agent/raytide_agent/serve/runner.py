@@ -82,7 +82,7 @@ class ServeRunner:
         config, capacity = decide.config_to_send(order), details.body.get("target_capacity")
         # If the answer is lost, Serve may have either config.
         self._sent = self._refusal = ""
-        if details.head and decide.is_deployed(config, details.configs, capacity):
+        if details.head and decide.is_deployed(order, details.configs, capacity):
             self._sent = order.id
         if self._sent or (order.only_if_deployed and not is_lost):
             return False
