@@ -136,6 +136,20 @@ class OneFault(Faults):
         return [point.fault] if (number, moment) == (point.number, point.moment) else ()
 
 
+class KillsAfterEachWrite(Faults):
+    """Kills programs after every write of the operator's, so that no step can rely on memory."""
+
+    def __init__(self, *kills):
+        super().__init__()
+        self._kills = kills
+
+    def stop(self):
+        self._kills = ()
+
+    def faults_at(self, number, step, moment):
+        return self._kills if moment == AFTER and step.who == "operator" else ()
+
+
 class RandomFaults(Faults):
     """Kills several things, loses and delays messages, and has watches lag and break."""
 

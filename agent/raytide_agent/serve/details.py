@@ -19,6 +19,7 @@ from raytide_agent.replies import (
     read_amounts,
     read_name,
 )
+from raytide_agent.serve.starts import Starts
 
 _LONGEST_TEXT, MAX_MESSAGE_LENGTH = 64 * 1024, 1_500
 _TAKES_REQUESTS = ("RUNNING", "PENDING_MIGRATION")
@@ -26,6 +27,9 @@ _TAKES_REQUESTS = ("RUNNING", "PENDING_MIGRATION")
 MAX_MESSAGES, _MESSAGES_BYTES = 40, 64 * 1024
 MAX_APPLICATIONS_BYTES, MAX_APPLICATIONS_VALUES = 320 * 1024, 30_000
 _OCCUPIED_BYTES = 144 * 1024
+
+# By application and deployment.
+StartsByDeployment = Mapping[tuple[str, str], Starts]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,7 +79,20 @@ class Details:
         return [replica for deployment in deployments for replica in _replicas(deployment)]
 
 
-def read_applications(details: Details, work: Work, config: object) -> list[ApplicationReport]:
+def follow_starts(details: Details, before: StartsByDeployment) -> StartsByDeployment:
+    return {
+        (app, name): before.get((app, name), Starts()).after(
+            {read_name(each, "actor_name"): read_name(each, "state") for each in _replicas(body)},
+            _count(body.get("target_num_replicas")),
+        )
+        for app, described in details.applications.items()
+        for name, body in _deployments(described).items()
+    }
+
+
+def read_applications(
+    details: Details, work: Work, config: object, starts: StartsByDeployment | None = None
+) -> list[ApplicationReport]:
     """Returns the applications, those from a config first, with no secret in a message.
 
     Raises DashboardError if they are too large for a report.
@@ -99,7 +116,10 @@ def read_applications(details: Details, work: Work, config: object) -> list[Appl
     for name, app in ordered[: protocol.MAX_APPLICATIONS]:
         own = message(app)
         chosen = islice(_deployments(app).items(), deployments_left)
-        deployments = [_deployment(key, body, message(body), groups) for key, body in chosen]
+        deployments = [
+            _deployment(key, body, message(body), groups, (starts or {}).get((name, key), Starts()))
+            for key, body in chosen
+        ]
         deployments_left -= len(deployments)
         status = read_name(app, "status")
         reports.append(
@@ -130,7 +150,7 @@ def occupied_nodes(details: Details, work: Work) -> list[str]:
 
 
 def _deployment(
-    name: str, body: Json, message: str, groups: Mapping[str, Json]
+    name: str, body: Json, message: str, groups: Mapping[str, Json], starts: Starts
 ) -> DeploymentReport:
     config, replicas = as_mapping(body.get("deployment_config")), _replicas(body)
     fixed, autoscaling = _count(config.get("num_replicas")), config.get("autoscaling_config")
@@ -149,6 +169,7 @@ def _deployment(
         target=_count(body.get("target_num_replicas")),
         running=_count(sum(replica.get("state") in _TAKES_REQUESTS for replica in replicas)),
         total=_count(len(replicas)),
+        failed_starts=_count(starts.failed),
         min_replicas=least,
         initial_replicas=least if initial is None else _count(initial),
         max_replicas=_count(bounds.get("max_replicas")),

@@ -11,7 +11,14 @@ from raytide_agent.dashboard import Dashboard
 from raytide_agent.replies import DashboardError, read_name
 from raytide_agent.serve import decide
 from raytide_agent.serve.decide import ProxyCheck
-from raytide_agent.serve.details import Details, Work, occupied_nodes, read_applications
+from raytide_agent.serve.details import (
+    Details,
+    StartsByDeployment,
+    Work,
+    follow_starts,
+    occupied_nodes,
+    read_applications,
+)
 from raytide_agent.serve.proxies import CheckProxy
 from raytide_agent.serve.reporter import ServeReporter
 
@@ -37,6 +44,7 @@ class ServeRunner:
         self._serve: ServeReport | None = None
         self._report: ServeReport | None = None
         self._work, self._listed_for = Work(), set[str]()
+        self._starts: StartsByDeployment = {}
         self._problem: DashboardError | None = None
         self._failing_since: float | None = None
         # By Pod.
@@ -64,12 +72,14 @@ class ServeRunner:
     async def _follow_serve(self, order: ServeOrder) -> None:
         details = Details.of(await self._dashboard.serve_details())
         if await self._send_if_needed(order, details):
-            details = Details.of(await self._dashboard.serve_details())
+            details, self._starts = Details.of(await self._dashboard.serve_details()), {}
+        self._starts = follow_starts(details, self._starts)
         await self._list_work(order, details)
+        configs = [order.config, order.last_good]
         self._serve = ServeReport(
             order=self._sent,
             refusal=self._refusal,
-            applications=read_applications(details, self._work, [order.config, order.last_good]),
+            applications=read_applications(details, self._work, configs, self._starts),
             head=details.head,
             occupied=occupied_nodes(details, self._work),
         )

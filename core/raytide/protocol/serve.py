@@ -51,6 +51,8 @@ class DeploymentReport(ApiModel):
     target: _Count = 0
     running: _Count = 0
     total: _Count = 0
+    # The replicas that have failed to start since one last started, or the target changed.
+    failed_starts: _Count = 0
     # The bounds at full capacity. For a deployment that is not autoscaled, all three are equal.
     min_replicas: _Count = 0
     initial_replicas: _Count = 0

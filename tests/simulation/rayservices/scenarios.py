@@ -133,7 +133,7 @@ SCENARIOS = {
     "first replica raises, no surge": Scenario(
         _release(RAISES), _NO_SURGE, _BACK, budget=3, fewest=2, is_autoscaled=False
     ),
-    "later replica raises": Scenario(_release(RAISES_LATER), ROLLING | _DEADLINE, _BACK),
+    "later replica raises": Scenario(_release(RAISES_LATER), ROLLING, _BACK),
     "new head lost": Scenario(_lose_new_head, ROLLING, _BACK),
     "deadline": Scenario(_starve_new_workers, ROLLING | _DEADLINE, _BACK, is_autoscaled=False),
     "edit undone": Scenario(_edit_midway(V1), ROLLING, _UNDONE),

@@ -8,7 +8,7 @@ import pytest
 from raytide.meta import kinds
 from raytide_operator.controllers.rayservice.plan import drain, retirement
 from tests.simulation.rayservices.scenarios import SCENARIOS, undone_after
-from tests.simulation.step_faults import FindPoints, OneFault, RandomFaults
+from tests.simulation.step_faults import FindPoints, KillsAfterEachWrite, OneFault, RandomFaults
 
 pytestmark = pytest.mark.timeout(4 * 3600)
 
@@ -37,6 +37,17 @@ def test_a_fault_at_any_step_breaks_no_invariant(name, kuberays_crd, repeats):
         except AssertionError as error:
             raise AssertionError(f"{point}: {error}") from error
         assert service.world.faults.has_injected(point.fault), f"{point} did not come"
+
+
+@pytest.mark.parametrize("kuberays_crd", [False, True], ids=["Raytide's CRD", "KubeRay's CRD"])
+@pytest.mark.parametrize(
+    "name",
+    [pytest.param(name, marks=() if name in _IN_CI[:2] else pytest.mark.slow) for name in SCENARIOS],
+)
+def test_the_operator_and_the_agents_are_killed_after_every_write(name, kuberays_crd):
+    faults = KillsAfterEachWrite("restart operator", "restart agents")
+    SCENARIOS[name].run(faults, kuberays_crd=kuberays_crd)
+    assert faults.has_injected("restart agents") and len(faults.injected) > 10
 
 
 @pytest.mark.parametrize(

@@ -157,11 +157,13 @@ def _why_unwanted(snapshot: Snapshot, upgrade: Upgrade) -> Cause | None:
 def _failure(snapshot: Snapshot, upgrade: Upgrade) -> Cause | None:
     new = snapshot.pending
     if upgrade.phase == Phase.STARTING:
-        return waiting.serve_failure(snapshot, new) if new else None
+        return new and (
+            waiting.serve_failure(snapshot, new) or waiting.start_failure(snapshot, new)
+        )
     if loss := _loss(snapshot, upgrade):
         return loss
     assert new
-    return waiting.serve_failure(snapshot, new, UNHEALTHY)
+    return waiting.serve_failure(snapshot, new, UNHEALTHY) or waiting.start_failure(snapshot, new)
 
 
 def _loss(snapshot: Snapshot, upgrade: Upgrade) -> Cause | None:

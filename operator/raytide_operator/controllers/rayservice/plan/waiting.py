@@ -13,6 +13,8 @@ from raytide_operator.controllers.rayservice.plan.view import ClusterView
 _FIRST_REPORT_SECONDS = 30
 _REASONS = {DEPLOY_FAILED: "DeployFailed", UNHEALTHY: "Unhealthy"}
 _NORMAL_WAITS = (None, "Starting")
+# What Serve allows a deployment of which no replica runs.
+_TRIES_PER_REPLICA, _MOST_TRIES = 3, 20
 
 
 def why_not_running(snapshot: Snapshot, name: str) -> Cause | None:
@@ -53,6 +55,21 @@ def serve_failure(snapshot: Snapshot, view: ClusterView, *also: str) -> Cause | 
     failed = (app for app in view.applications.values() if app.status in (DEPLOY_FAILED, *also))
     app = next(failed, None)
     return Cause(_REASONS[app.status], _describe(app)) if app else None
+
+
+def start_failure(snapshot: Snapshot, view: ClusterView) -> Cause | None:
+    """Names a deployment whose further replicas keep failing, which Serve never gives up on."""
+    for key, each in view.deployments.items() if has_its_order(snapshot, view) else ():
+        tries = min(_TRIES_PER_REPLICA * (each.target - each.running), _MOST_TRIES)
+        if each.running and each.failed_starts >= tries > 0:
+            return Cause(
+                _REASONS[DEPLOY_FAILED],
+                f"deployment {key} has {each.running} of {each.target} replicas, and further ones "
+                f"have failed to start {each.failed_starts} times: {_gist(each.message)}".rstrip(
+                    ": "
+                ),
+            )
+    return None
 
 
 def worker_shortage(view: ClusterView) -> Cause | None:
