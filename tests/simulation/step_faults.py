@@ -141,13 +141,16 @@ class KillsAfterEachWrite(Faults):
 
     def __init__(self, *kills):
         super().__init__()
-        self._kills = kills
+        self._kills, self._version = kills, None
 
     def stop(self):
         self._kills = ()
 
     def faults_at(self, number, step, moment):
-        return self._kills if moment == AFTER and step.who == "operator" else ()
+        # Under KubeRay's CRD, each start repeats a write that changes nothing.
+        before, self._version = self._version, self.world.api.version
+        is_due = moment == AFTER and step.who == "operator" and before != self._version
+        return self._kills if is_due else ()
 
 
 class RandomFaults(Faults):

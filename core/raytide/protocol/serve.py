@@ -32,7 +32,7 @@ class ServeOrder(ApiModel):
     replicas: dict[str, int] = Field(default_factory=dict)
     # KubeRay may have sent another config. Report whether Serve has this one, and send nothing.
     only_if_deployed: bool = False
-    # The config that ran before this one. Only the operator reads it.
+    # The last config that ran, which may be this one. Only the operator reads it.
     last_good: Json | None = None
     # The URL of each proxy whose health is wanted, without a path.
     proxies: dict[str, str] = Field(default_factory=dict)

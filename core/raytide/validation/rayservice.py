@@ -43,6 +43,7 @@ def parse_service(body: Json, defaults: OperatorDefaults | None = None) -> RaySe
         generation=metadata.get("generation", 1),
         labels=metadata.get("labels") or {},
         suspend=written.get("suspend") is True,
+        excludes_head=written.get("excludeHeadPodFromServeSvc") is True,
         cluster_suspend=isinstance(cluster_spec, dict) and cluster_spec.get("suspend") is True,
     )
     errors: list[FieldError] = []

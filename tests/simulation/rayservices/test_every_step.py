@@ -42,7 +42,10 @@ def test_a_fault_at_any_step_breaks_no_invariant(name, kuberays_crd, repeats):
 @pytest.mark.parametrize("kuberays_crd", [False, True], ids=["Raytide's CRD", "KubeRay's CRD"])
 @pytest.mark.parametrize(
     "name",
-    [pytest.param(name, marks=() if name in _IN_CI[:2] else pytest.mark.slow) for name in SCENARIOS],
+    [
+        pytest.param(name, marks=() if name in _IN_CI[:2] else pytest.mark.slow)
+        for name in SCENARIOS
+    ],
 )
 def test_the_operator_and_the_agents_are_killed_after_every_write(name, kuberays_crd):
     faults = KillsAfterEachWrite("restart operator", "restart agents")

@@ -75,6 +75,8 @@ class RayService:
     # These two count whatever else is wrong, so that a suspended service holds no GPUs.
     suspend: bool = False
     cluster_suspend: bool = False
+    # So does excludeHeadPodFromServeSvc, so that a head that restarts takes requests again.
+    excludes_head: bool = False
     initializing_timeout: float | None = None
     errors: tuple[FieldError, ...] = ()
 

@@ -88,14 +88,24 @@ class RayServiceStatus(HasConditions):
         json_schema_extra=list_map("type"),
     )
 
+    def is_during(self, upgrade: Upgrade) -> bool:
+        """Whether its active and pending clusters are those of an upgrade."""
+        clusters = (self.active_service_status, self.pending_service_status)
+        named = [each.ray_cluster_name for each in clusters]
+        return named == [upgrade.old.ray_cluster_name, upgrade.new.ray_cluster_name]
+
 
 def read_service_status(body: Json) -> RayServiceStatus:
     """Parses a RayService's status, with the fields that KubeRay's CRD leaves to an annotation."""
     status = body.get("status") or {}
     text = body["metadata"].get("annotations", {}).get(keys.STATUS_ANNOTATION)
-    if text and not status.get("crdRevision") and has_our_status(body):
-        status = status | _annotated_fields(text)
-    return read_valid_fields(RayServiceStatus, {"status": status})
+    stored = read_valid_fields(RayServiceStatus, {"status": status})
+    if stored.upgrade or not (text and has_our_status(body)):
+        return stored
+    annotated = read_valid_fields(RayServiceStatus, {"status": status | _annotated_fields(text)})
+    # Raytide's CRD may have replaced KubeRay's in the middle of an upgrade.
+    is_current = annotated.upgrade and stored.is_during(annotated.upgrade)
+    return annotated if is_current or not stored.crd_revision else stored
 
 
 def _annotated_fields(text: str) -> Json:

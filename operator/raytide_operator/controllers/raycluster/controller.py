@@ -87,7 +87,8 @@ class RayClusterController(Controller[ClusterState]):
 
     def stub(self, body: Json) -> Json:
         stub = stub_of(body)
-        stub["metadata"]["labels"] = pick(body["metadata"].get("labels"), keys.ORIGIN_KIND_LABEL)
+        labels = body["metadata"].get("labels")
+        stub["metadata"]["labels"] = pick(labels, keys.ORIGIN_KIND_LABEL, keys.ORIGIN_NAME_LABEL)
         stub["metadata"] |= pick(body["metadata"], "ownerReferences")
         annotations = body["metadata"].get("annotations")
         stub["metadata"]["annotations"] = pick(

@@ -4,6 +4,7 @@ from raytide.api.rayservice.status import has_our_status
 from raytide.meta import keys, kinds
 from raytide.meta.base import Json, pick
 from raytide.meta.owners import Owner
+from raytide_operator.controllers.rayservice.adopter import Adopter
 from raytide_operator.controllers.rayservice.apply import Applier
 from raytide_operator.controllers.rayservice.observe import Observer
 from raytide_operator.controllers.rayservice.ownership import why_left_alone
@@ -24,7 +25,7 @@ class RayServiceController(Controller[ServiceState]):
     def __init__(self, context: Context) -> None:
         self._context, self._watches = context, Watches(context)
         observer, applier = Observer(context, self._watches), Applier(context, self._watches)
-        self._reconciler = Reconciler(context, observer, applier)
+        self._reconciler = Reconciler(context, observer, applier, Adopter(context, self._watches))
         self._kuberay = BesideKubeRay(context, context.settings.ray_services)
 
     def new_state(self) -> ServiceState:
@@ -34,7 +35,9 @@ class RayServiceController(Controller[ServiceState]):
         context, body = self._context, cached.body
         if is_multikueues(body):
             return Result()
-        why = why_left_alone(body, context.settings.ray_services, context.caches.stores[self.kind])
+        services = context.caches.stores[self.kind]
+        others = (each for each in services if not self._watches.has_our_cluster(each))
+        why = why_left_alone(body, context.settings.ray_services, others)
         return self._kuberay.postpone(cached, why, is_ours=has_our_status(body))
 
     async def reconcile(self, cached: CachedService) -> Result:

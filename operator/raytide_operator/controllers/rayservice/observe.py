@@ -38,7 +38,10 @@ class Observer:
         body, state, namespace = cached.body, cached.state, cached.key.namespace
         service: RayService = cached.parsed or parse_service(body, self._context.settings)
         cached.parsed, status = service, read_service_status(body)
-        progress = Progress.of(status)
+        # `kubectl replace` removes the annotation that holds the record under KubeRay's CRD.
+        if status.upgrade is None and state.upgrade and status.is_during(state.upgrade):
+            status = status.but(upgrade=state.upgrade)
+        progress, state.upgrade = Progress.of(status), status.upgrade
         clusters = await self._clusters(cached, progress)
         state.agents = {name: state.agents.get(name) or AgentState() for name in clusters}
         for name, agent in state.agents.items():
@@ -100,10 +103,11 @@ class Observer:
             self._context.caches.stores[kinds.RAY_CLUSTER],
         )
         in_use = filter(None, (progress.active, progress.pending))
-        clusters = {}
+        # With --cascade=orphan, the cache may not know yet that a cluster has been released.
+        clusters, is_deleted = {}, "deletionTimestamp" in cached.body["metadata"]
         for name in list(dict.fromkeys((*in_use, *sorted(known))))[:_MOST_CLUSTERS]:
             stored = store.get(key := ObjectKey(cached.key.namespace, name))
-            if (cluster := known.get(name)) and stored and not stored.is_stub:
+            if (cluster := known.get(name)) and stored and not (stored.is_stub or is_deleted):
                 clusters[name] = cluster
             elif (body := await self._kube.get(kinds.RAY_CLUSTER, *key)) and controller_uid(
                 body["metadata"]

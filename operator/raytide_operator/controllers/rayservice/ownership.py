@@ -14,7 +14,7 @@ TAKE_OVER = "stop KubeRay, and set the chart's rayServices.run to always"
 def why_left_alone(body: Json, run: str, services: Iterable[CachedObject[Any]]) -> str | None:
     """Returns why Raytide does not run a RayService, if it does not.
 
-    `run` is the operator's setting, and `services` are all the RayServices that it sees.
+    `run` is the operator's setting, and `services` are the RayServices that may be KubeRay's.
     """
     if run == "never":
         return "the chart's rayServices.run is never"

@@ -12,6 +12,7 @@ from raytide.api.rayservice.status import (
 from raytide.api.rayservice.upgrade import Phase
 from raytide.meta import keys, kinds
 from raytide.meta.base import Json, pick
+from raytide_operator.controllers.rayservice.adopter import Adopter
 from raytide_operator.controllers.rayservice.apply import Applier
 from raytide_operator.controllers.rayservice.observe import QUOTA_SECONDS, Observer
 from raytide_operator.controllers.rayservice.plan.adoption import plan_adoption
@@ -33,13 +34,19 @@ _STEP_SECONDS, _REST_SECONDS = 1.0, 60.0
 
 
 class Reconciler:
-    def __init__(self, context: Context, observer: Observer, applier: Applier) -> None:
-        self._context, self._observer, self._applier = context, observer, applier
+    def __init__(
+        self, context: Context, observer: Observer, applier: Applier, adopter: Adopter
+    ) -> None:
+        self._context, self._observer = context, observer
+        self._applier, self._adopter = applier, adopter
 
     async def reconcile(self, cached: CachedService) -> Result:
         snapshot = await self._observer.snapshot(cached)
         if snapshot.deleted:
             return await self._finalize(cached, snapshot)
+        # Later on, a cluster without an owner is one that somebody has set aside.
+        if not has_our_status(cached.body) and await self._adopter.adopt(cached, snapshot.service):
+            return Result(_STEP_SECONDS)
         if marks := plan_adoption(snapshot):
             await self._write_objects(cached, snapshot, Plan(changes=list(marks)))
             if plan_adoption(snapshot := await self._observer.snapshot(cached)):
@@ -92,7 +99,7 @@ class Reconciler:
         if not status.crd_revision:
             version = await self._annotate(cached, status, version)
         body = summary.as_stored(status.but(last_update_time=None))
-        stored = summary.as_stored(snapshot.status.but(last_update_time=None))
+        stored = summary.as_stored(read_service_status(cached.body).but(last_update_time=None))
         # KubeRay's CRD also drops some fields of the clusters' statuses.
         if body != stored and (body, stored) != state.written:
             stamped = body | {"lastUpdateTime": snapshot.timestamp}
@@ -100,6 +107,8 @@ class Reconciler:
             await self._context.status.write(cached, stamped, warnings, version=version)
             kept = summary.as_stored(read_service_status(cached.body).but(last_update_time=None))
             state.written = (body, kept) if kept != body else None
+        if status.crd_revision:
+            await self._drop_annotation(cached)
         if change := summary.describe_change(snapshot.progress, decision.progress):
             cause, is_warning = change
             (events.warning if is_warning else events.normal)(cached, cause.reason, cause.message)
@@ -111,6 +120,13 @@ class Reconciler:
         if text == cached.body["metadata"].get("annotations", {}).get(keys.STATUS_ANNOTATION):
             return version
         return await self._patch(cached, version, {"annotations": {keys.STATUS_ANNOTATION: text}})
+
+    async def _drop_annotation(self, cached: CachedService) -> None:
+        """Removes what was stored under KubeRay's CRD, or it would count after a move back."""
+        metadata = cached.body["metadata"]
+        if keys.STATUS_ANNOTATION in metadata.get("annotations", {}) and not cached.gone:
+            fields = {"annotations": {keys.STATUS_ANNOTATION: None}}
+            await self._patch(cached, metadata["resourceVersion"], fields)
 
     async def _hold(self, cached: CachedService) -> None:
         """Adds the finalizer. Without a status of Raytide's, it would be taken for KubeRay's."""

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from raytide.api.rayservice.upgrade import Upgrade
 from raytide.meta.base import Json
 from raytide.meta.cause import Cause
 from raytide.protocol.agent import AgentReport
@@ -26,6 +27,8 @@ class AgentState:
 class ServiceState:
     # By cluster.
     agents: dict[str, AgentState] = field(default_factory=dict)
+    # The record of an upgrade, as it was last read.
+    upgrade: Upgrade | None = None
     quotas: Sequence[Json] = ()
     quotas_read: float = 0.0
     # The writes that the last reconcile could not make.

@@ -33,6 +33,8 @@ class Watches:
         self.agent_pods = Index[Owner, AgentPod]()
         # Those that are being deleted too, by their names.
         self.clusters = Index[Owner, Cluster]()
+        # Those that Raytide has made and that have no owner, by their service's name.
+        self.orphaned_clusters, self._orphans = Index[ObjectKey, str](), dict[str, ObjectKey]()
         self.limit_ranges = LimitRanges(caches)
         self._owners: dict[str, Owner] = {}
         # The RayServices that follow the clusters and Services of each name, and those names.
@@ -55,18 +57,31 @@ class Watches:
         if names:
             self._followed[service] = frozenset(names)
 
+    def has_our_cluster(self, service: CachedObject[Any]) -> bool:
+        """Whether Raytide has run a service of this name, even if a restore lost its status."""
+        owned = self.clusters[service.owner].values()
+        is_marked = any(each.has_annotation(keys.SERVICE_UID_ANNOTATION) for each in owned)
+        return is_marked or bool(self.orphaned_clusters[service.key])
+
     def _on_cluster(self, cached: CachedObject[Any]) -> None:
         metadata = cached.body["metadata"]
         if before := self._owners.pop(cached.uid, None):
             self.clusters.discard(before, cached.key.name)
             self._queue(before)
-        is_of_service = (
-            metadata.get("labels", {}).get(keys.ORIGIN_KIND_LABEL) == kinds.RAY_SERVICE.name
-        )
-        if is_of_service and not cached.gone and (uid := controller_uid(metadata)):
+        if service := self._orphans.pop(cached.uid, None):
+            self.orphaned_clusters.discard(service, cached.key.name)
+        labels = metadata.get("labels", {})
+        if cached.gone or labels.get(keys.ORIGIN_KIND_LABEL) != kinds.RAY_SERVICE.name:
+            return
+        if uid := controller_uid(metadata):
             owner = self._owners[cached.uid] = Owner(cached.key.namespace, uid)
             self.clusters.put(owner, cached.key.name, Cluster(cached.body, self._profile))
             self._queue(owner)
+        elif keys.SERVICE_UID_ANNOTATION in metadata.get("annotations", {}):
+            service = ObjectKey(cached.key.namespace, labels.get(keys.ORIGIN_NAME_LABEL, ""))
+            if "deletionTimestamp" not in metadata:
+                self._orphans[cached.uid] = service
+                self.orphaned_clusters.put(service, cached.key.name, cached.uid)
 
     def _on_pod(self, old: Pod | None, new: Pod | None) -> None:
         if old and old.serving:

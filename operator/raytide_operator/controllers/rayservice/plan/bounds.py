@@ -7,10 +7,16 @@ from raytide.pods.serving import DRAINED
 from raytide_operator.controllers.rayservice.plan.snapshot import Snapshot
 from raytide_operator.controllers.rayservice.plan.view import ClusterView
 
+_STUCK_SECONDS = 30
+
 
 def has_left(snapshot: Snapshot, upgrade: Upgrade) -> bool:
     """Whether the cluster that an upgrade has left is deleted, and its workers are gone."""
-    has_workers = any(not pod.is_head for pod in snapshot.remaining_pods)
+    # A Pod on a lost node stays terminating, and must not keep the new cluster at one size.
+    has_workers = any(
+        not pod.is_head and snapshot.now < (pod.deletion_timestamp or snapshot.now) + _STUCK_SECONDS
+        for pod in snapshot.remaining_pods
+    )
     return snapshot.view(upgrade.source.ray_cluster_name) is None and not has_workers
 
 

@@ -27,6 +27,10 @@ def is_drained(view: ClusterView, pods: Iterable[Pod]) -> bool:
 def drain_state(snapshot: Snapshot, view: ClusterView, delay_end: float, *, early: bool) -> Drain:
     """Judges all Pods of a cluster. If `early`, they need not wait out the deletion delay."""
     overtime = snapshot.now - delay_end
+    # An invalid spec does not say how long to wait.
+    if snapshot.service.spec is None:
+        is_done = overtime >= 0 and is_drained(view, view.live_pods)
+        return Drain.DONE if is_done else Drain.WAITING
     if is_drained(view, view.live_pods) and (early or overtime >= 0):
         return Drain.DONE
     is_busy = view.last_report is not None and bool(view.last_report.busy)

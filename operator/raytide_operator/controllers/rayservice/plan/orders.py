@@ -54,7 +54,7 @@ def _deployment_order(snapshot: Snapshot, view: ClusterView) -> ServeOrder | Non
     if config is None and (config := stored.config if stored else written) is None:
         return None
     last_good = stored.last_good if stored else None
-    if stored and stored.config != config and runs_its_config(view):
+    if stored and runs_its_config(view):
         last_good = stored.config
     capacity, replicas = (None, {}) if is_guess else _capacity(snapshot, view)
     return ServeOrder(

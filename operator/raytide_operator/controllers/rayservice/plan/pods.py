@@ -61,14 +61,12 @@ def _wants_serve_label(
 
 def _excludes_head(snapshot: Snapshot, view: ClusterView) -> bool:
     """Whether requests are kept off the head. At zero replicas, only the head can take one."""
-    spec, report = snapshot.service.spec, view.last_report
-    if spec is None:
-        return not any(pod.is_head for pod in view.possible_endpoints)
+    report = view.last_report
     deployments = (
         each for app in (report.applications if report else ()) for each in app.deployments
     )
     wakes_workers = not view.has_serving_worker and any(not d.min_replicas for d in deployments)
-    return bool(spec.exclude_head_pod_from_serve_svc) and not wakes_workers
+    return snapshot.service.excludes_head and not wakes_workers
 
 
 def _wants_shared_label(snapshot: Snapshot, view: ClusterView, pod: Pod) -> bool | None:

@@ -30,10 +30,12 @@ def plan_traffic(snapshot: Snapshot) -> list[ObjectAction]:
     view = snapshot.serving
     if not (view and view.parsed and snapshot.service.spec):
         return []
+    # A rollback needs the Gateway, whose class an edit to another strategy may have removed.
+    kept = kinds.GATEWAY if uses_gateway(snapshot) else None
     return diff_objects(
         _wanted(snapshot, view),
         snapshot.owned(*KINDS),
-        lambda owned: bool(owned.applied) and not owned.terminating,
+        lambda owned: bool(owned.applied) and not owned.terminating and owned.kind != kept,
     )
 
 

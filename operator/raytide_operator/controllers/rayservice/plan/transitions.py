@@ -72,6 +72,9 @@ def _selected_instead(snapshot: Snapshot) -> str | None:
     selected = (o.selected_cluster for o in snapshot.owned(kinds.SERVICE) if o.name == name)
     view = snapshot.view(next(selected, ""))
     has_gateway = snapshot.status.active_service_status.traffic_routed_percent is not None
+    if view is None and not (snapshot.progress.active or snapshot.progress.pending):
+        # A restore has lost the status, and a Gateway or a rolling upgrade has the requests.
+        view = max(snapshot.staying, key=lambda each: len(each.workers), default=None)
     return view.name if view and view.name != snapshot.progress.active and not has_gateway else None
 
 

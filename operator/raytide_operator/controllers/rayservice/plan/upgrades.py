@@ -13,6 +13,7 @@ from raytide_operator.controllers.rayservice.plan import edits, incremental, wai
 from raytide_operator.controllers.rayservice.plan.pods import plan_pod_changes
 from raytide_operator.controllers.rayservice.plan.rolling import progress as rolling
 from raytide_operator.controllers.rayservice.plan.rolling.start import (
+    USE_NEW_CLUSTER,
     obstacle_to_rolling,
     plan_steps,
     why_cannot_roll,
@@ -49,6 +50,7 @@ def resume_upgrade(snapshot: Snapshot) -> Decision:
     upgrade = _first_record(
         snapshot, INCREMENTAL if is_incremental else NEW_CLUSTER, new.ray_cluster_name
     )
+    upgrade = upgrade.but(has_served=bool(snapshot.pending and snapshot.pending.endpoints))
     if is_incremental and new.target_capacity:
         moved = min(max(0, new.traffic_routed_percent or 0), 100)
         upgrade = upgrade.with_clusters(
@@ -99,8 +101,7 @@ def _why_roll_waits(snapshot: Snapshot, old: ClusterView) -> Cause | None:
         return Cause("ClusterInvalid", f"RayCluster {old.name} is invalid")
     cause = waiting.why_not_known(snapshot, old)
     if cause and cause.reason == "ConfigUnknown":
-        advice = f"which a rollback would need. Use {NEW_CLUSTER} for this upgrade"
-        return Cause("CannotRoll", f"{cause.message}, {advice}")
+        return Cause("CannotRoll", f"{cause.message}, which a rollback needs. {USE_NEW_CLUSTER}")
     if not cause and not (old.order and old.order.lists_work):
         return Cause("Planning", f"the agent of {old.name} lists what its workers hold")
     return cause

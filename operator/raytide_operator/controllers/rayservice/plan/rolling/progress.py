@@ -26,16 +26,19 @@ def advance(snapshot: Snapshot, upgrade: Upgrade) -> Upgrade | Cause:
     if not (source and source.parsed and target and target.parsed and upgrade.budget):
         return Cause("ClusterInvalid", "one of the two RayClusters is missing or invalid")
     sizers = Sizer(source.parsed, upgrade.source), Sizer(target.parsed, upgrade.target)
+    if cause := steps.why_too_large(*sizers):
+        return cause
     step = _Step(snapshot, upgrade, source, target, steps.Steps(upgrade.budget, *sizers))
     return step.removal() or step.growth() or step.shrinking() or step.successor()
 
 
 def running_capacity(view: ClusterView, planned: UpgradeCluster) -> float:
     """Returns the capacity that the cluster's running replicas make up."""
-    if not (view.parsed and planned.in_service):
+    sizer = Sizer(view.parsed, planned) if view.parsed and planned.in_service else None
+    if sizer is None or steps.why_too_large(sizer):
         return 0.0
     running = {key: deployment.running for key, deployment in view.deployments.items()}
-    return steps.capacity_reached(Sizer(view.parsed, planned), planned, running)
+    return steps.capacity_reached(sizer, planned, running)
 
 
 @dataclass(frozen=True)

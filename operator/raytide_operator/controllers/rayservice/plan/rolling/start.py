@@ -21,14 +21,17 @@ from raytide_operator.controllers.rayservice.plan.rolling import steps
 from raytide_operator.controllers.rayservice.plan.rolling.workers import (
     Sizer,
     counted_bounds,
+    devices_of,
     has_devices,
 )
 from raytide_operator.controllers.rayservice.plan.snapshot import Snapshot
 from raytide_operator.controllers.rayservice.plan.view import ClusterView
 
-_MOST_DEPLOYMENTS = 100
 _BUNDLES = TypeAdapter(Bundles, config=ConfigDict(defer_build=True))
-_USE_NEW_CLUSTER = f"Use {NEW_CLUSTER} for this upgrade"
+USE_NEW_CLUSTER = (
+    f"Use {NEW_CLUSTER} for this upgrade, with a change to a Pod template: "
+    "it applies an edit of serveConfigV2 alone in place"
+)
 
 
 def why_cannot_roll(snapshot: Snapshot, upgrade: Upgrade, old: ClusterView) -> Cause | None:
@@ -36,7 +39,14 @@ def why_cannot_roll(snapshot: Snapshot, upgrade: Upgrade, old: ClusterView) -> C
     new, config = snapshot.service.cluster, snapshot.service.config
     assert new and config is not None and old.order and old.parsed
     if obstacle := obstacle_to_rolling(old.parsed, old.order.config, new, config):
-        return Cause("CannotRoll", f"{obstacle}. {_USE_NEW_CLUSTER}")
+        return Cause("CannotRoll", f"{obstacle}. {USE_NEW_CLUSTER}")
+    left = _quota_left(snapshot.quotas)
+    for name, asked in devices_of(new.head).items():
+        if asked > left.get(name, asked):
+            said = (
+                f"the new head needs {asked:g} {name}, and the ResourceQuota leaves {left[name]:g}"
+            )
+            return Cause("QuotaTooLow", f"{said}. Raise the quota")
     # What new code needs is known only once its head has imported it. Most upgrades change none.
     if _sizes(old.parsed, old.order.config) != _sizes(new, config):
         return None
@@ -72,8 +82,8 @@ def plan_steps(
     """Returns the upgrade as its steps begin. `of_new` has the new cluster's deployments."""
     config, of_old = snapshot.service.config, old.deployments
     assert config is not None and old.order and old.parsed
-    if max(len(of_old), len(of_new)) > _MOST_DEPLOYMENTS:
-        message = f"there are more than {_MOST_DEPLOYMENTS} deployments. {_USE_NEW_CLUSTER}"
+    if max(len(of_old), len(of_new)) > steps.MOST_DEPLOYMENTS:
+        message = f"there are more than {steps.MOST_DEPLOYMENTS} deployments. {USE_NEW_CLUSTER}"
         return Cause("TooLargeToPlan", message)
     bounds = counted_bounds(old.parsed, new)
     live = Counter(replica[0].group for replica in replicas_of(old.workers))
@@ -90,7 +100,7 @@ def plan_steps(
         return count
     if _uses_gpus_unseen(old, sizers[0]):
         said = "its GPU workers hold work that no deployment asks for, so no step can be planned"
-        return Cause("CannotRoll", f"{said}. {_USE_NEW_CLUSTER}")
+        return Cause("CannotRoll", f"{said}. {USE_NEW_CLUSTER}")
     return upgrade.but(
         phase=Phase.PROGRESSING,
         old=source,

@@ -18,7 +18,7 @@ from raytide_operator.controllers.rayservice.plan.rolling.workers import Sizer, 
 FULL = 100.0
 # The capacities are the multiples of 100/n, for the few most telling counts n.
 _MOST_COUNTS, _LARGEST_COUNT = 3, 100
-MAX_EFFORT = 100_000
+MAX_EFFORT, MOST_DEPLOYMENTS = 100_000, 100
 _ROUNDING = 1e-9
 _Pair = tuple[UpgradeCluster, UpgradeCluster]
 
@@ -59,11 +59,8 @@ class Steps:
 
     def count(self, source: UpgradeCluster, target: UpgradeCluster) -> int | Cause:
         """Returns how many steps lead to the end, or why they do not."""
-        sizers = (self.of_source, self.of_target)
-        if sum(len(_capacities(sizer)) * sizer.effort for sizer in sizers) > MAX_EFFORT:
-            return Cause(
-                "TooLargeToPlan", "there are too many kinds of replicas and groups to plan"
-            )
+        if cause := why_too_large(self.of_source, self.of_target):
+            return cause
         steps = 0
         while target.target_capacity < FULL:
             kept = self.workers_to_keep(source)
@@ -111,6 +108,14 @@ class Steps:
             >= self.budget.min_available - _ROUNDING
             for name in own.keys() | other.keys()
         )
+
+
+def why_too_large(*sizers: Sizer) -> Cause | None:
+    """Says so if planning would hold the operator up. Tenants can write a stored plan too."""
+    too_many = any(len(sizer.planned.deployments) > MOST_DEPLOYMENTS for sizer in sizers)
+    if too_many or sum(len(_capacities(sizer)) * sizer.effort for sizer in sizers) > MAX_EFFORT:
+        return Cause("TooLargeToPlan", "there are too many kinds of replicas and groups to plan")
+    return None
 
 
 def devices_asked(sizer: Sizer, workers: Mapping[str, int]) -> Counter[str]:

@@ -23,10 +23,11 @@ _Shape = tuple[tuple[str, float], ...]
 _ROUNDING = 1e-6
 
 
-def devices_of(group: WorkerGroupSpec) -> _Amounts:
+def devices_of(group: GroupSpec) -> _Amounts:
     """Returns the GPUs and other devices that one replica of the group asks Kubernetes for."""
     asked = template_requests(group).items()
-    return {name: float(amount) * group.hosts for name, amount in asked if "/" in name and amount}
+    hosts = group.hosts if isinstance(group, WorkerGroupSpec) else 1
+    return {name: float(amount) * hosts for name, amount in asked if "/" in name and amount}
 
 
 def has_devices(group: WorkerGroupSpec) -> bool:
