@@ -7,10 +7,16 @@ from fuzz.edits import as_json, edited
 from fuzz.targets.rayservice import CONFIG
 from raytide.meta.limits import measure
 from raytide.protocol.agent import REPORT_KEY, AgentReport, read_serve_report
-from raytide.protocol.serve import ServeReport
+from raytide.protocol.serve import ServeOrder, ServeReport
 from raytide_agent.replies import DashboardError, as_mapping
 from raytide_agent.serve.decide import is_deployed
-from raytide_agent.serve.details import Details, Work, occupied_nodes, read_applications
+from raytide_agent.serve.details import (
+    Details,
+    Work,
+    follow_starts,
+    occupied_nodes,
+    read_applications,
+)
 
 _DEPLOYMENT = {
     "status": "UNHEALTHY",
@@ -66,9 +72,10 @@ def _report(answer: object) -> ServeReport:
     details = Details.of(answer)
     node, actor, group = (as_mapping(details.body.get(key)) for key in ("node", "actor", "group"))
     work = Work(nodes=[node], actors=[actor], placement_groups=[group])
-    assert not is_deployed(CONFIG, details.configs, details.body.get("target_capacity"))
+    order, starts = ServeOrder(id="", config=CONFIG), follow_starts(details, {})
+    assert not is_deployed(order, details.configs, details.body.get("target_capacity"))
     return ServeReport(
-        applications=read_applications(details, work, CONFIG),
+        applications=read_applications(details, work, CONFIG, starts),
         head=details.head,
         occupied=occupied_nodes(details, work),
     )

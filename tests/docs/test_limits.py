@@ -26,7 +26,7 @@ from raytide_cli.planning import demand_file
 from raytide_operator.controllers.raycluster import gauges, namespace_backoff
 from raytide_operator.controllers.raycronjob import gauges as cron_gauges
 from raytide_operator.controllers.rayjob import gauges as job_gauges
-from raytide_operator.controllers.rayservice.plan.rolling import start, steps
+from raytide_operator.controllers.rayservice.plan.rolling import steps
 from raytide_operator.runtime import (
     budget,
     fair_reflector,
@@ -86,7 +86,7 @@ ROWS = [
     cell(job_spec.MAX_NAME_LENGTH, size(rayservice.MAX_SERVICE_BYTES)),
     cell(size(yaml_text.MAX_BYTES), yaml_text.MAX_VALUES, serve_config.MAX_DEPTH),
     cell(serve.MAX_APPLICATIONS, serve_config.MAX_NAME_LENGTH, serve.MAX_REPLICAS),
-    cell(start._MOST_DEPLOYMENTS, steps.MAX_EFFORT),
+    cell(steps.MOST_DEPLOYMENTS, steps.MAX_EFFORT),
     cell(size(agent.MAX_SERVE_REPORT_BYTES), agent.MAX_SERVE_REPORT_VALUES),
     cell(serve.MAX_APPLICATIONS, serve.MAX_DEPLOYMENTS, serve.MAX_PODS),
     cell(serve.MAX_RESOURCES, serve.MAX_BUNDLES),

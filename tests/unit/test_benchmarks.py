@@ -6,6 +6,7 @@ from benchmarks.kuberay import KubeRay
 from benchmarks.results import DEFAULT, RAYTIDE, TUNED, Figure, Results
 from benchmarks.with_ray.held_gpus import freed_at, gpu_seconds
 from benchmarks.with_ray.jobs import read_clock
+from benchmarks.with_ray.services import gpu_seconds_beyond
 from e2e.harness.history import Change
 
 
@@ -55,3 +56,8 @@ def test_kuberay_adds_only_the_crds_that_raytide_lacks(tmp_path):
     (tmp_path / "jobs.yaml").touch()
     jobs, services = tmp_path / "theirs" / "jobs.yaml", tmp_path / "theirs" / "services.yaml"
     assert KubeRay(tmp_path, [jobs, services]).crds_missing_from(tmp_path) == [services]
+
+
+def test_only_the_gpus_above_the_steady_count_and_within_the_span_are_summed():
+    counts = [(0, 4), (5, 6), (20, 3), (30, 5), (50, 8)]
+    assert gpu_seconds_beyond(counts, 4, start=10, end=40) == 2 * 10 + 1 * 10

@@ -158,9 +158,9 @@ def _why_unwanted(snapshot: Snapshot, upgrade: Upgrade) -> Cause | None:
 def _failure(snapshot: Snapshot, upgrade: Upgrade) -> Cause | None:
     new = snapshot.pending
     if upgrade.phase == Phase.STARTING:
-        return new and (
-            waiting.serve_failure(snapshot, new) or waiting.start_failure(snapshot, new)
-        )
+        if new is None:
+            return None
+        return waiting.serve_failure(snapshot, new) or waiting.start_failure(snapshot, new)
     if loss := _loss(snapshot, upgrade):
         return loss
     assert new
