@@ -9,6 +9,7 @@ from e2e import paths
 from e2e.commands import CommandError
 from e2e.harness.ray_cluster import RayCluster
 from e2e.harness.ray_job import RayJob
+from e2e.harness.ray_service import RayService
 from tests.api.conftest import Tenant
 from tests.factories import group, manifest
 
@@ -54,14 +55,19 @@ def team(plane_with_pod_groups, tmp_path_factory):
 
 @pytest.mark.parametrize("path", sorted(paths.ROOT.glob("deploy/examples/*")), ids=lambda p: p.name)
 def test_each_example_is_accepted_and_gets_its_pods(team, path):
-    manifest = yaml.safe_load(path.read_text())
-    team.api.apply(manifest)
+    *others, manifest = yaml.safe_load_all(path.read_text())
+    for each in (*others, manifest):
+        team.api.apply(each)
     if manifest["kind"] == "RayCronJob":
         name = f"raycronjob/{manifest['metadata']['name']}"
         team.api.kubectl("wait", "--for=condition=SpecValid", name)
         return
-    is_job = manifest["kind"] == "RayJob"
-    cluster = RayJob(team.api, manifest).cluster() if is_job else RayCluster(team.api, manifest)
+    if manifest["kind"] == "RayService":
+        cluster = RayService(team.api, manifest).cluster("pending")
+    elif manifest["kind"] == "RayJob":
+        cluster = RayJob(team.api, manifest).cluster()
+    else:
+        cluster = RayCluster(team.api, manifest)
     wanted = sum(g.get("replicas", 0) for g in cluster.manifest["spec"]["workerGroupSpecs"])
     cluster.wait_for("SpecValid")
     assert len(cluster.pods()) == 1 + wanted

@@ -77,6 +77,25 @@ def test_kuberays_samples_are_accepted(api):
     assert accepted == set(samples) and samples
 
 
+def test_a_new_service_adopts_what_an_orphaning_delete_left(tenant):
+    def made():
+        found = (kinds.RAY_CLUSTER, kinds.SERVICE, kinds.SECRET, kinds.CONFIG_MAP, kinds.ROLE)
+        selector = f"{keys.ORIGIN_KIND_LABEL}={kinds.RAY_SERVICE.name}"
+        return {body["metadata"]["uid"] for kind in found for body in api.list(kind, selector)}
+
+    api, service = tenant.api, RayService(tenant.api, manifest("restored")).create()
+    cluster = serve(service)
+    before = made(), cluster.pods().keys()
+    api.kubectl("delete", "rayservice", service.name, "--cascade=orphan")
+
+    service.create().wait_for("UpToDate")
+
+    assert service.cluster().name == cluster.name
+    assert (made(), cluster.pods().keys()) == before and not service.condition("ResourceFailure")
+    api.delete(kinds.RAY_SERVICE, service.name)
+    until("all of it to go with its new owner", lambda: not made())
+
+
 def test_s14_a_v1alpha1_service_moves_to_a_new_cluster_with_no_gateway_crd(tenant):
     api = tenant.api
     api.apply(manifest("old-form", "ray.io/v1alpha1", rayClusterDeletionDelaySeconds=0))
