@@ -53,8 +53,10 @@ class Reconciler:
                 return Result(cached.write_backoffs.seconds_to_retry())
 
         for steps in range(_MOST_STEPS):  # noqa: B007
-            decision = decide(snapshot)
-            if decision.progress == snapshot.progress and has_our_status(cached.body):
+            is_behind = _is_behind_annotation(snapshot)
+            decision = Decision(snapshot.progress) if is_behind else decide(snapshot)
+            is_stored = has_our_status(cached.body) and not is_behind
+            if decision.progress == snapshot.progress and is_stored:
                 break
             await self._write_status(cached, snapshot, decision)
             await self._hold(cached)
@@ -156,6 +158,16 @@ class Reconciler:
         stored = await self._context.kube.patch(kinds.RAY_SERVICE, *cached.key, patch)
         self._context.caches.stores[kinds.RAY_SERVICE].update(stored)
         return str(stored["metadata"]["resourceVersion"])
+
+
+def _is_behind_annotation(snapshot: Snapshot) -> bool:
+    """Whether an operator ended between a step's two writes under KubeRay's CRD.
+
+    The status has to catch up, or its clusters would count again once the record has gone.
+    """
+    status, progress = snapshot.status, snapshot.progress
+    named = (status.active_service_status, status.pending_service_status)
+    return [each.ray_cluster_name for each in named] != [progress.active, progress.pending]
 
 
 def _seconds_to_requeue(
