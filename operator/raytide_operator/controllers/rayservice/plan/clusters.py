@@ -68,6 +68,9 @@ def _update(snapshot: Snapshot, view: ClusterView) -> Patch | None:
         view.cluster.body["spec"],
         view.cluster.annotations,
     )
+    if keys.DELETE_AFTER_ANNOTATION in annotations:
+        marks = {k: v for k, v in annotations.items() if k != keys.DELETE_AFTER_ANNOTATION}
+        return _patch(view, "it is in use again", annotations=marks)
     # Without its hash, a cluster gets the service's spec again once nothing overrides that.
     overridden = {k: v for k, v in annotations.items() if k != keys.CONFIG_HASH_ANNOTATION}
     if service.cluster_suspend and not spec.get("suspend"):
