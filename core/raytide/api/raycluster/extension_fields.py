@@ -5,7 +5,7 @@ keep annotations.
 """
 
 import json
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import cache
 from typing import Any
 
@@ -123,3 +123,19 @@ def merge_fields(path: str, written: Json, annotated: Json) -> Json:
             cause = f"has another value in the annotation {keys.SPEC_ANNOTATION}: keep one"
             raise SpecError.at(f"{path}.{key}", cause)
     return written | annotated
+
+
+def split_owners_annotation(
+    annotations: dict[str, str], model: Callable[[], type[BaseModel]], cluster_field: str
+) -> tuple[Json, dict[str, str]]:
+    """Returns a RayJob's or RayService's own annotated fields, and its clusters' annotations.
+
+    `model` is called only if there is an annotation, since it is costly. Raises SpecError.
+    """
+    others = {key: value for key, value in annotations.items() if key != keys.SPEC_ANNOTATION}
+    if not (text := annotations.get(keys.SPEC_ANNOTATION, "").strip()):
+        return {}, others
+    fields = parse_annotation(text, model())
+    if for_cluster := fields.pop(cluster_field, None):
+        others[keys.SPEC_ANNOTATION] = json.dumps(for_cluster)
+    return fields, others

@@ -1,13 +1,11 @@
 """The annotation that can hold the fields that KubeRay's RayJob lacks, as on a RayCluster."""
 
-import json
 from functools import cache
 
 from pydantic import BaseModel
 
 from raytide.api.raycluster import extension_fields as of_cluster
 from raytide.api.rayjob.spec import EXTENSION_FIELDS, RayJobSpec
-from raytide.meta import keys
 from raytide.meta.base import Json
 
 
@@ -16,12 +14,9 @@ def split_annotation(spec: Json, annotations: dict[str, str]) -> tuple[Json, dic
 
     Raises SpecError.
     """
-    others = {key: value for key, value in annotations.items() if key != keys.SPEC_ANNOTATION}
-    if not (text := annotations.get(keys.SPEC_ANNOTATION, "").strip()):
-        return spec, others
-    fields = of_cluster.parse_annotation(text, _annotation_model())
-    if for_cluster := fields.pop("rayClusterSpec", None):
-        others[keys.SPEC_ANNOTATION] = json.dumps(for_cluster)
+    fields, others = of_cluster.split_owners_annotation(
+        annotations, _annotation_model, "rayClusterSpec"
+    )
     return of_cluster.merge_fields("spec", spec, fields), others
 
 

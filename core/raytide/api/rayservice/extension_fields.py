@@ -1,6 +1,5 @@
 """The annotation that can hold the fields that KubeRay's RayService lacks, as on a RayCluster."""
 
-import json
 from functools import cache
 
 from pydantic import BaseModel
@@ -8,7 +7,6 @@ from pydantic import BaseModel
 from raytide.api.raycluster import extension_fields as of_cluster
 from raytide.api.rayservice import strategy
 from raytide.api.rayservice.spec import EXTENSION_FIELDS, RayServiceSpec
-from raytide.meta import keys
 from raytide.meta.base import Json
 
 _STRATEGY = "upgradeStrategy"
@@ -19,12 +17,9 @@ def split_annotation(spec: Json, annotations: dict[str, str]) -> tuple[Json, dic
 
     Raises SpecError.
     """
-    others = {key: value for key, value in annotations.items() if key != keys.SPEC_ANNOTATION}
-    if not (text := annotations.get(keys.SPEC_ANNOTATION, "").strip()):
-        return spec, others
-    fields = of_cluster.parse_annotation(text, _annotation_model())
-    if for_cluster := fields.pop("rayClusterConfig", None):
-        others[keys.SPEC_ANNOTATION] = json.dumps(for_cluster)
+    fields, others = of_cluster.split_owners_annotation(
+        annotations, _annotation_model, "rayClusterConfig"
+    )
     annotated, written = fields.pop(_STRATEGY, None), spec.get(_STRATEGY) or {}
     if annotated and isinstance(written, dict):
         spec = spec | {_STRATEGY: of_cluster.merge_fields(f"spec.{_STRATEGY}", written, annotated)}

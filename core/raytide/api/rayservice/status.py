@@ -88,11 +88,15 @@ class RayServiceStatus(HasConditions):
         json_schema_extra=list_map("type"),
     )
 
+    @property
+    def cluster_names(self) -> tuple[str, str]:
+        """The names of the active and of the pending cluster."""
+        active, pending = self.active_service_status, self.pending_service_status
+        return active.ray_cluster_name, pending.ray_cluster_name
+
     def is_during(self, upgrade: Upgrade) -> bool:
         """Whether its active and pending clusters are those of an upgrade."""
-        clusters = (self.active_service_status, self.pending_service_status)
-        named = [each.ray_cluster_name for each in clusters]
-        return named == [upgrade.old.ray_cluster_name, upgrade.new.ray_cluster_name]
+        return self.cluster_names == (upgrade.old.ray_cluster_name, upgrade.new.ray_cluster_name)
 
 
 def read_service_status(body: Json) -> RayServiceStatus:

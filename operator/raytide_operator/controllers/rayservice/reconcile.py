@@ -165,9 +165,7 @@ def _is_behind_annotation(snapshot: Snapshot) -> bool:
 
     The status has to catch up, or its clusters would count again once the record has gone.
     """
-    status, progress = snapshot.status, snapshot.progress
-    named = (status.active_service_status, status.pending_service_status)
-    return [each.ray_cluster_name for each in named] != [progress.active, progress.pending]
+    return snapshot.status.cluster_names != (snapshot.progress.active, snapshot.progress.pending)
 
 
 def _seconds_to_requeue(
