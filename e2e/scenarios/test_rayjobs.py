@@ -122,8 +122,7 @@ def test_j1_a_head_that_restarts_in_place_is_not_given_the_job_again(jobs_api, r
 
 @slow
 def test_j7_a_submitter_that_hangs_holds_no_worker_but_the_drivers(jobs_api, ray_image):
-    hang = {"name": "hang", "image": ray_image, "command": ["sleep", "inf"]}
-    submitter = pod_template(spec={"initContainers": [hang]}, image=ray_image)
+    submitter = pod_template(spec={"nodeSelector": {"no": "such-node"}}, image=ray_image)
     cluster = job_cluster(ray_image, group(replicas=2))
     fields = {"submitterPodTemplate": submitter, "shutdownAfterJobFinishes": True}
     job = RayJob(jobs_api, ray_job("hangs", "sleep 3", cluster, entrypointNumGpus=1, **fields))

@@ -157,11 +157,13 @@ def test_a_restarted_head_gets_the_config_while_the_operator_is_down(
         before = services_api.get(kinds.POD, cluster.head())["metadata"]
         assert before["labels"][keys.SERVE_LABEL] == "true"
         with service.load(["fresh"]) as load:
-            first = load.wait_for("v1")
+            load.wait_for("v1")
             gcs = "kill -9 $(ps -C gcs_server -o pid=)"
             cluster.run_on_head("sh", "-c", gcs)
             until("the outage", lambda: load.failures)
-            assert load.wait_for("v1", since=load.failures[0].end).answer != first.answer
+            load.wait_for("v1", since=load.failures[0].end)
+        containers = services_api.get(kinds.POD, before["name"])["status"]["containerStatuses"]
+        assert {each["name"]: each["restartCount"] for each in containers}["ray"] == 1
     finally:
         release.start()
     assert configs_sent(service) == 2
