@@ -56,6 +56,23 @@ command raytide render --sidecar-pull-secrets: {level: stable}
 command raytide render -n: {level: stable, default: default}
 command raytide render -o: {level: stable, enum: [yaml, json], default: yaml}
 command raytide render FILES: {level: stable, required: true}
+command raytide simulate: {level: alpha}
+command raytide simulate --cluster-column: {level: alpha, default: cluster}
+command raytide simulate --gpus: {level: alpha, required: true}
+command raytide simulate --gpus-column: {level: alpha}
+command raytide simulate --gpus-per-node: {level: alpha, default: 8}
+command raytide simulate --idle-timeouts: {level: alpha, default: '10,30,60,120,600'}
+command raytide simulate --keep-warm-seconds: {level: alpha, default: 3600}
+command raytide simulate --output: {level: alpha, enum: [table, json], default: table}
+command raytide simulate --plot: {level: alpha}
+command raytide simulate --release-seconds: {level: alpha, default: 3}
+command raytide simulate --seconds-column: {level: alpha, default: seconds}
+command raytide simulate --since: {level: alpha}
+command raytide simulate --start-seconds: {level: alpha, default: 30}
+command raytide simulate --time-column: {level: alpha, default: time}
+command raytide simulate --until: {level: alpha}
+command raytide simulate -o: {level: alpha, enum: [table, json], default: table}
+command raytide simulate TRACE: {level: alpha, required: true}
 command raytide status: {level: stable}
 command raytide status --all-namespaces: {level: stable}
 command raytide status --context: {level: stable}
@@ -68,6 +85,14 @@ command raytide status -n: {level: stable}
 command raytide status -o: {level: stable, enum: [text, json], default: text}
 command raytide status -w: {level: stable}
 command raytide status CLUSTER: {level: stable}
+command raytide top: {level: alpha}
+command raytide top --context: {level: alpha}
+command raytide top --kubeconfig: {level: alpha}
+command raytide top --namespace: {level: alpha}
+command raytide top --output: {level: alpha, enum: [text, json], default: text}
+command raytide top -n: {level: alpha}
+command raytide top -o: {level: alpha, enum: [text, json], default: text}
+command raytide top POOL: {level: alpha}
 command raytide why: {level: stable}
 command raytide why --all-namespaces: {level: stable}
 command raytide why --context: {level: stable}
@@ -88,6 +113,7 @@ command raytide-operator --cluster-domain: {level: stable, default: cluster.loca
 command raytide-operator --concurrency: {level: stable, default: 16}
 command raytide-operator --default-auth-mode: {level: stable, enum: [token, disabled], default: token}
 command raytide-operator --delete-finished-jobs: {level: alpha}
+command raytide-operator --gpu-pools: {level: alpha, enum: [auto, always, never], default: auto}
 command raytide-operator --gpu-profile: {level: beta}
 command raytide-operator --help: {level: stable}
 command raytide-operator --identity: {level: stable}
@@ -105,6 +131,96 @@ command raytide-operator --sidecar-image: {level: stable}
 command raytide-operator --sidecar-pull-policy: {level: stable, enum: [Always, IfNotPresent, Never], default: IfNotPresent}
 command raytide-operator --sidecar-pull-secrets: {level: stable}
 command raytide-operator --version: {level: stable}
+field GPUPool.metadata: {level: alpha, type: object}
+field GPUPool.metadata.name: {level: alpha, type: string, maxLength: 63}
+field GPUPool.spec: {level: alpha, type: object, required: true}
+field GPUPool.spec.keepWarmSeconds: {level: alpha, type: integer, default: 0, minimum: 0, maximum: 604800}
+field GPUPool.spec.minIdleSeconds: {level: alpha, type: integer, default: 2, minimum: 0, maximum: 604800}
+field GPUPool.spec.namespaceSelector: {level: alpha, type: object}
+field GPUPool.spec.namespaceSelector.matchExpressions: {level: alpha, type: array, maxItems: 64}
+field GPUPool.spec.namespaceSelector.matchExpressions[]: {level: alpha, type: object, rules: ['(self.operator in [''In'', ''NotIn'']) == (has(self.values) && size(self.values) > 0)']}
+field GPUPool.spec.namespaceSelector.matchExpressions[].key: {level: alpha, type: string, pattern: '^[A-Za-z0-9][-A-Za-z0-9_./]*$', maxLength: 317, required: true}
+field GPUPool.spec.namespaceSelector.matchExpressions[].operator: {level: alpha, type: string, enum: [In, NotIn, Exists, DoesNotExist], required: true}
+field GPUPool.spec.namespaceSelector.matchExpressions[].values: {level: alpha, type: array, maxItems: 64}
+field GPUPool.spec.namespaceSelector.matchExpressions[].values[]: {level: alpha, type: string, maxLength: 63}
+field GPUPool.spec.namespaceSelector.matchLabels: {level: alpha, type: object}
+field GPUPool.spec.namespaceSelector.matchLabels{}: {level: alpha, type: string, maxLength: 63}
+field GPUPool.spec.nodeSelector: {level: alpha, type: object}
+field GPUPool.spec.nodeSelector.matchExpressions: {level: alpha, type: array, maxItems: 64}
+field GPUPool.spec.nodeSelector.matchExpressions[]: {level: alpha, type: object, rules: ['(self.operator in [''In'', ''NotIn'']) == (has(self.values) && size(self.values) > 0)']}
+field GPUPool.spec.nodeSelector.matchExpressions[].key: {level: alpha, type: string, pattern: '^[A-Za-z0-9][-A-Za-z0-9_./]*$', maxLength: 317, required: true}
+field GPUPool.spec.nodeSelector.matchExpressions[].operator: {level: alpha, type: string, enum: [In, NotIn, Exists, DoesNotExist], required: true}
+field GPUPool.spec.nodeSelector.matchExpressions[].values: {level: alpha, type: array, maxItems: 64}
+field GPUPool.spec.nodeSelector.matchExpressions[].values[]: {level: alpha, type: string, maxLength: 63}
+field GPUPool.spec.nodeSelector.matchLabels: {level: alpha, type: object}
+field GPUPool.spec.nodeSelector.matchLabels{}: {level: alpha, type: string, maxLength: 63}
+field GPUPool.spec.noticeTaints: {level: alpha, type: array, maxItems: 64}
+field GPUPool.spec.noticeTaints[]: {level: alpha, type: string, pattern: '^[A-Za-z0-9][-A-Za-z0-9_./]*$', maxLength: 317}
+field GPUPool.spec.preemption: {level: alpha, type: object, default: {}}
+field GPUPool.spec.preemption.graceSeconds: {level: alpha, type: integer, default: 300, minimum: 0, maximum: 604800}
+field GPUPool.spec.preemption.minRunSeconds: {level: alpha, type: integer, default: 60, minimum: 0, maximum: 604800}
+field GPUPool.spec.shares: {level: alpha, type: array, maxItems: 256}
+field GPUPool.spec.shares[]: {level: alpha, type: object, rules: ['!has(self.maxGPUs) || self.guaranteedGPUs <= self.maxGPUs']}
+field GPUPool.spec.shares[].guaranteedGPUs: {level: alpha, type: integer, default: 0, minimum: 0}
+field GPUPool.spec.shares[].maxGPUs: {level: alpha, type: integer, minimum: 0}
+field GPUPool.spec.shares[].name: {level: alpha, type: string, pattern: '^[a-z0-9]([-a-z0-9]*[a-z0-9])?$', maxLength: 63, required: true}
+field GPUPool.spec.shares[].namespaces: {level: alpha, type: array, minItems: 1, maxItems: 256, required: true}
+field GPUPool.spec.shares[].namespaces[]: {level: alpha, type: string, pattern: '^[a-z0-9]([-a-z0-9]*[a-z0-9])?$', maxLength: 63}
+field GPUPool.status: {level: alpha, type: object}
+field GPUPool.status.conditions: {level: alpha, type: array}
+field GPUPool.status.conditions[]: {level: alpha, type: object}
+field GPUPool.status.conditions[].lastTransitionTime: {level: alpha, type: string, required: true}
+field GPUPool.status.conditions[].message: {level: alpha, type: string}
+field GPUPool.status.conditions[].observedGeneration: {level: alpha, type: integer}
+field GPUPool.status.conditions[].reason: {level: alpha, type: string, required: true}
+field GPUPool.status.conditions[].status: {level: alpha, type: string, enum: ['True', 'False', Unknown], required: true}
+field GPUPool.status.conditions[].type: {level: alpha, type: string, required: true}
+field GPUPool.status.freeGPUs: {level: alpha, type: number, default: 0}
+field GPUPool.status.gpus: {level: alpha, type: object, default: {}}
+field GPUPool.status.gpus.busy: {level: alpha, type: number, default: 0}
+field GPUPool.status.gpus.other: {level: alpha, type: number, default: 0}
+field GPUPool.status.gpus.pinned: {level: alpha, type: number, default: 0}
+field GPUPool.status.gpus.starting: {level: alpha, type: number, default: 0}
+field GPUPool.status.gpus.warm: {level: alpha, type: number, default: 0}
+field GPUPool.status.namespaces: {level: alpha, type: array}
+field GPUPool.status.namespaces[]: {level: alpha, type: object}
+field GPUPool.status.namespaces[].gpuHours: {level: alpha, type: object, default: {}}
+field GPUPool.status.namespaces[].gpuHours.busy: {level: alpha, type: number, default: 0}
+field GPUPool.status.namespaces[].gpuHours.other: {level: alpha, type: number, default: 0}
+field GPUPool.status.namespaces[].gpuHours.pinned: {level: alpha, type: number, default: 0}
+field GPUPool.status.namespaces[].gpuHours.starting: {level: alpha, type: number, default: 0}
+field GPUPool.status.namespaces[].gpuHours.warm: {level: alpha, type: number, default: 0}
+field GPUPool.status.namespaces[].gpus: {level: alpha, type: object, default: {}}
+field GPUPool.status.namespaces[].gpus.busy: {level: alpha, type: number, default: 0}
+field GPUPool.status.namespaces[].gpus.other: {level: alpha, type: number, default: 0}
+field GPUPool.status.namespaces[].gpus.pinned: {level: alpha, type: number, default: 0}
+field GPUPool.status.namespaces[].gpus.starting: {level: alpha, type: number, default: 0}
+field GPUPool.status.namespaces[].gpus.warm: {level: alpha, type: number, default: 0}
+field GPUPool.status.namespaces[].namespace: {level: alpha, type: string, required: true}
+field GPUPool.status.namespaces[].share: {level: alpha, type: string}
+field GPUPool.status.namespaces[].waitingGPUs: {level: alpha, type: number, default: 0}
+field GPUPool.status.nodes: {level: alpha, type: integer, default: 0}
+field GPUPool.status.observedGeneration: {level: alpha, type: integer}
+field GPUPool.status.pinned: {level: alpha, type: array}
+field GPUPool.status.pinned[]: {level: alpha, type: object}
+field GPUPool.status.pinned[].actor: {level: alpha, type: string}
+field GPUPool.status.pinned[].gpus: {level: alpha, type: number, required: true}
+field GPUPool.status.pinned[].namespace: {level: alpha, type: string, required: true}
+field GPUPool.status.pinned[].pod: {level: alpha, type: string, required: true}
+field GPUPool.status.pinned[].rayCluster: {level: alpha, type: string, required: true}
+field GPUPool.status.pinned[].reason: {level: alpha, type: string, required: true}
+field GPUPool.status.pinned[].since: {level: alpha, type: string}
+field GPUPool.status.totalGPUs: {level: alpha, type: number, default: 0}
+field GPUPool.status.waiting: {level: alpha, type: array}
+field GPUPool.status.waitingGPUs: {level: alpha, type: number, default: 0}
+field GPUPool.status.waiting[]: {level: alpha, type: object}
+field GPUPool.status.waiting[].gpus: {level: alpha, type: number, required: true}
+field GPUPool.status.waiting[].message: {level: alpha, type: string, required: true}
+field GPUPool.status.waiting[].namespace: {level: alpha, type: string, required: true}
+field GPUPool.status.waiting[].pod: {level: alpha, type: string}
+field GPUPool.status.waiting[].rayCluster: {level: alpha, type: string}
+field GPUPool.status.waiting[].reason: {level: alpha, type: string, required: true}
+field GPUPool.status.waiting[].since: {level: alpha, type: string}
 field RayCronJob.metadata: {level: stable, type: object}
 field RayCronJob.metadata.name: {level: stable, type: string}
 field RayCronJob.spec: {level: stable, type: object, required: true}
@@ -576,6 +692,18 @@ metric raytide_operator_queue_depth: {level: stable, type: gauge, labels: []}
 metric raytide_operator_reconcile_duration_seconds: {level: stable, type: histogram, labels: []}
 metric raytide_operator_reconcile_errors_total: {level: stable, type: counter, labels: []}
 metric raytide_operator_unreadable_objects_total: {level: alpha, type: counter, labels: [kind]}
+metric raytide_pool_detached_actor_gpus: {level: alpha, type: gauge, labels: [pool, namespace, ray_cluster, actor]}
+metric raytide_pool_detached_actor_start_timestamp_seconds: {level: alpha, type: gauge, labels: [pool, namespace, ray_cluster, actor]}
+metric raytide_pool_free_gpus: {level: alpha, type: gauge, labels: [pool]}
+metric raytide_pool_gpu_seconds_total: {level: alpha, type: counter, labels: [pool, namespace, share, state]}
+metric raytide_pool_gpus: {level: alpha, type: gauge, labels: [pool, namespace, share, state]}
+metric raytide_pool_hand_overs_total: {level: alpha, type: counter, labels: [pool, result]}
+metric raytide_pool_ready: {level: alpha, type: gauge, labels: [pool]}
+metric raytide_pool_share_guaranteed_gpus: {level: alpha, type: gauge, labels: [pool, share]}
+metric raytide_pool_share_max_gpus: {level: alpha, type: gauge, labels: [pool, share]}
+metric raytide_pool_size_gpus: {level: alpha, type: gauge, labels: [pool]}
+metric raytide_pool_waiting_gpus: {level: alpha, type: gauge, labels: [pool, namespace, share]}
+metric raytide_pool_waiting_since_timestamp_seconds: {level: alpha, type: gauge, labels: [pool, namespace, share]}
 metric raytide_service_applications: {level: alpha, type: gauge, labels: [namespace, ray_service, role, status]}
 metric raytide_service_condition: {level: alpha, type: gauge, labels: [namespace, ray_service, condition, reason]}
 metric raytide_service_crd_served: {level: alpha, type: gauge, labels: []}
@@ -669,6 +797,7 @@ output report.decisions[].group: {level: alpha, type: string}
 output report.decisions[].message: {level: alpha, type: string}
 output report.decisions[].time: {level: alpha, type: string}
 output report.groups: {level: alpha, type: array}
+output report.groups[].awaited: {level: alpha, type: integer}
 output report.groups[].busy: {level: alpha, type: integer}
 output report.groups[].gpusAllocated: {level: alpha, type: number}
 output report.groups[].gpusUsed: {level: alpha, type: number}
@@ -690,13 +819,29 @@ output report.waiting[].resources: {level: alpha, type: object}
 output report.waiting[].since: {level: alpha, type: string}
 output report.workers: {level: alpha, type: array}
 output report.workersOmitted: {level: alpha, type: integer}
+output report.workers[].detachedActor: {level: alpha, type: object}
+output report.workers[].detachedActor.name: {level: alpha, type: string}
+output report.workers[].detachedActor.since: {level: alpha, type: string}
 output report.workers[].group: {level: alpha, type: string}
 output report.workers[].heldBy: {level: alpha, type: array}
 output report.workers[].idle: {level: alpha, type: string}
+output report.workers[].idleSince: {level: alpha, type: string}
 output report.workers[].message: {level: alpha, type: string}
 output report.workers[].pod: {level: alpha, type: string}
 output report.workers[].reason: {level: alpha, type: string}
+output report.workers[].refused: {level: alpha, type: string}
 output report.workers[].since: {level: alpha, type: string}
+output simulate.clusters: {level: alpha, type: integer}
+output simulate.runs: {level: alpha, type: array}
+output simulate.runs[].gpuHours: {level: alpha, type: number}
+output simulate.runs[].gpus: {level: alpha, type: integer}
+output simulate.runs[].handOvers: {level: alpha, type: integer}
+output simulate.runs[].idleTimeoutSeconds: {level: alpha, type: number}
+output simulate.runs[].keepWarmSeconds: {level: alpha, type: integer}
+output simulate.runs[].meanWaitSeconds: {level: alpha, type: number}
+output simulate.runs[].p95WaitSeconds: {level: alpha, type: number}
+output simulate.runs[].workerStarts: {level: alpha, type: integer}
+output simulate.tasks: {level: alpha, type: integer}
 output status-raycronjob.active: {level: alpha, type: array}
 output status-raycronjob.ageSeconds: {level: alpha, type: integer}
 output status-raycronjob.gpusHeld: {level: alpha, type: number}
@@ -711,6 +856,7 @@ output status-raycronjob.nextScheduleTime: {level: alpha, type: string}
 output status-raycronjob.problems: {level: alpha, type: array}
 output status-raycronjob.problems[].advice: {level: alpha, type: string}
 output status-raycronjob.problems[].cause: {level: alpha, type: string}
+output status-raycronjob.problems[].holders: {level: alpha, type: array}
 output status-raycronjob.problems[].hop: {level: alpha, type: string}
 output status-raycronjob.problems[].reason: {level: alpha, type: string}
 output status-raycronjob.problems[].seconds: {level: alpha, type: integer}
@@ -746,6 +892,7 @@ output status-rayjob.notices[].subject: {level: alpha, type: string}
 output status-rayjob.problems: {level: alpha, type: array}
 output status-rayjob.problems[].advice: {level: alpha, type: string}
 output status-rayjob.problems[].cause: {level: alpha, type: string}
+output status-rayjob.problems[].holders: {level: alpha, type: array}
 output status-rayjob.problems[].hop: {level: alpha, type: string}
 output status-rayjob.problems[].reason: {level: alpha, type: string}
 output status-rayjob.problems[].seconds: {level: alpha, type: integer}
@@ -797,6 +944,7 @@ output status-rayservice.pendingCluster: {level: alpha, type: object}
 output status-rayservice.problems: {level: alpha, type: array}
 output status-rayservice.problems[].advice: {level: alpha, type: string}
 output status-rayservice.problems[].cause: {level: alpha, type: string}
+output status-rayservice.problems[].holders: {level: alpha, type: array}
 output status-rayservice.problems[].hop: {level: alpha, type: string}
 output status-rayservice.problems[].reason: {level: alpha, type: string}
 output status-rayservice.problems[].seconds: {level: alpha, type: integer}
@@ -804,6 +952,7 @@ output status-rayservice.state: {level: alpha, type: string}
 output status-rayservice.update: {level: alpha, type: object}
 output status-rayservice.update.advice: {level: alpha, type: string}
 output status-rayservice.update.cause: {level: alpha, type: string}
+output status-rayservice.update.holders: {level: alpha, type: array}
 output status-rayservice.update.hop: {level: alpha, type: string}
 output status-rayservice.update.reason: {level: alpha, type: string}
 output status-rayservice.update.seconds: {level: alpha, type: integer}
@@ -878,6 +1027,7 @@ output status.missingWorkers[].advice: {level: alpha, type: string}
 output status.missingWorkers[].cause: {level: alpha, type: string}
 output status.missingWorkers[].count: {level: alpha, type: integer}
 output status.missingWorkers[].group: {level: alpha, type: string}
+output status.missingWorkers[].holders: {level: alpha, type: array}
 output status.missingWorkers[].hop: {level: alpha, type: string}
 output status.missingWorkers[].kind: {level: alpha, type: string}
 output status.missingWorkers[].labelSelector: {level: alpha, type: string}
@@ -897,6 +1047,7 @@ output status.notices[].subject: {level: alpha, type: string}
 output status.problems: {level: alpha, type: array}
 output status.problems[].advice: {level: alpha, type: string}
 output status.problems[].cause: {level: alpha, type: string}
+output status.problems[].holders: {level: alpha, type: array}
 output status.problems[].hop: {level: alpha, type: string}
 output status.problems[].reason: {level: alpha, type: string}
 output status.problems[].seconds: {level: alpha, type: integer}
@@ -917,6 +1068,7 @@ output status.waits[].advice: {level: alpha, type: string}
 output status.waits[].cause: {level: alpha, type: string}
 output status.waits[].count: {level: alpha, type: integer}
 output status.waits[].group: {level: alpha, type: string}
+output status.waits[].holders: {level: alpha, type: array}
 output status.waits[].hop: {level: alpha, type: string}
 output status.waits[].kind: {level: alpha, type: string}
 output status.waits[].labelSelector: {level: alpha, type: string}
@@ -925,6 +1077,59 @@ output status.waits[].placementGroup: {level: alpha, type: string}
 output status.waits[].reason: {level: alpha, type: string}
 output status.waits[].resources: {level: alpha, type: object}
 output status.waits[].seconds: {level: alpha, type: integer}
+output top.name: {level: alpha, type: string}
+output top.status: {level: alpha, type: object}
+output top.status.conditions: {level: alpha, type: array}
+output top.status.conditions[].lastTransitionTime: {level: alpha, type: string}
+output top.status.conditions[].message: {level: alpha, type: string}
+output top.status.conditions[].observedGeneration: {level: alpha, type: integer}
+output top.status.conditions[].reason: {level: alpha, type: string}
+output top.status.conditions[].status: {level: alpha, type: string}
+output top.status.conditions[].type: {level: alpha, type: string}
+output top.status.freeGPUs: {level: alpha, type: number}
+output top.status.gpus: {level: alpha, type: object}
+output top.status.gpus.busy: {level: alpha, type: number}
+output top.status.gpus.other: {level: alpha, type: number}
+output top.status.gpus.pinned: {level: alpha, type: number}
+output top.status.gpus.starting: {level: alpha, type: number}
+output top.status.gpus.warm: {level: alpha, type: number}
+output top.status.namespaces: {level: alpha, type: array}
+output top.status.namespaces[].gpuHours: {level: alpha, type: object}
+output top.status.namespaces[].gpuHours.busy: {level: alpha, type: number}
+output top.status.namespaces[].gpuHours.other: {level: alpha, type: number}
+output top.status.namespaces[].gpuHours.pinned: {level: alpha, type: number}
+output top.status.namespaces[].gpuHours.starting: {level: alpha, type: number}
+output top.status.namespaces[].gpuHours.warm: {level: alpha, type: number}
+output top.status.namespaces[].gpus: {level: alpha, type: object}
+output top.status.namespaces[].gpus.busy: {level: alpha, type: number}
+output top.status.namespaces[].gpus.other: {level: alpha, type: number}
+output top.status.namespaces[].gpus.pinned: {level: alpha, type: number}
+output top.status.namespaces[].gpus.starting: {level: alpha, type: number}
+output top.status.namespaces[].gpus.warm: {level: alpha, type: number}
+output top.status.namespaces[].namespace: {level: alpha, type: string}
+output top.status.namespaces[].share: {level: alpha, type: string}
+output top.status.namespaces[].waitingGPUs: {level: alpha, type: number}
+output top.status.nodes: {level: alpha, type: integer}
+output top.status.observedGeneration: {level: alpha, type: integer}
+output top.status.pinned: {level: alpha, type: array}
+output top.status.pinned[].actor: {level: alpha, type: string}
+output top.status.pinned[].gpus: {level: alpha, type: number}
+output top.status.pinned[].namespace: {level: alpha, type: string}
+output top.status.pinned[].pod: {level: alpha, type: string}
+output top.status.pinned[].rayCluster: {level: alpha, type: string}
+output top.status.pinned[].reason: {level: alpha, type: string}
+output top.status.pinned[].since: {level: alpha, type: string}
+output top.status.totalGPUs: {level: alpha, type: number}
+output top.status.waiting: {level: alpha, type: array}
+output top.status.waitingGPUs: {level: alpha, type: number}
+output top.status.waiting[].gpus: {level: alpha, type: number}
+output top.status.waiting[].message: {level: alpha, type: string}
+output top.status.waiting[].namespace: {level: alpha, type: string}
+output top.status.waiting[].pod: {level: alpha, type: string}
+output top.status.waiting[].rayCluster: {level: alpha, type: string}
+output top.status.waiting[].reason: {level: alpha, type: string}
+output top.status.waiting[].since: {level: alpha, type: string}
+output top.warnings: {level: alpha, type: array}
 output why-raycronjob.active: {level: alpha, type: array}
 output why-raycronjob.ageSeconds: {level: alpha, type: integer}
 output why-raycronjob.gpusHeld: {level: alpha, type: number}
@@ -939,6 +1144,7 @@ output why-raycronjob.nextScheduleTime: {level: alpha, type: string}
 output why-raycronjob.problems: {level: alpha, type: array}
 output why-raycronjob.problems[].advice: {level: alpha, type: string}
 output why-raycronjob.problems[].cause: {level: alpha, type: string}
+output why-raycronjob.problems[].holders: {level: alpha, type: array}
 output why-raycronjob.problems[].hop: {level: alpha, type: string}
 output why-raycronjob.problems[].reason: {level: alpha, type: string}
 output why-raycronjob.problems[].seconds: {level: alpha, type: integer}
@@ -974,6 +1180,7 @@ output why-rayjob.notices[].subject: {level: alpha, type: string}
 output why-rayjob.problems: {level: alpha, type: array}
 output why-rayjob.problems[].advice: {level: alpha, type: string}
 output why-rayjob.problems[].cause: {level: alpha, type: string}
+output why-rayjob.problems[].holders: {level: alpha, type: array}
 output why-rayjob.problems[].hop: {level: alpha, type: string}
 output why-rayjob.problems[].reason: {level: alpha, type: string}
 output why-rayjob.problems[].seconds: {level: alpha, type: integer}
@@ -1025,6 +1232,7 @@ output why-rayservice.pendingCluster: {level: alpha, type: object}
 output why-rayservice.problems: {level: alpha, type: array}
 output why-rayservice.problems[].advice: {level: alpha, type: string}
 output why-rayservice.problems[].cause: {level: alpha, type: string}
+output why-rayservice.problems[].holders: {level: alpha, type: array}
 output why-rayservice.problems[].hop: {level: alpha, type: string}
 output why-rayservice.problems[].reason: {level: alpha, type: string}
 output why-rayservice.problems[].seconds: {level: alpha, type: integer}
@@ -1032,6 +1240,7 @@ output why-rayservice.state: {level: alpha, type: string}
 output why-rayservice.update: {level: alpha, type: object}
 output why-rayservice.update.advice: {level: alpha, type: string}
 output why-rayservice.update.cause: {level: alpha, type: string}
+output why-rayservice.update.holders: {level: alpha, type: array}
 output why-rayservice.update.hop: {level: alpha, type: string}
 output why-rayservice.update.reason: {level: alpha, type: string}
 output why-rayservice.update.seconds: {level: alpha, type: integer}
@@ -1069,6 +1278,7 @@ output why.missingWorkers[].advice: {level: alpha, type: string}
 output why.missingWorkers[].cause: {level: alpha, type: string}
 output why.missingWorkers[].count: {level: alpha, type: integer}
 output why.missingWorkers[].group: {level: alpha, type: string}
+output why.missingWorkers[].holders: {level: alpha, type: array}
 output why.missingWorkers[].hop: {level: alpha, type: string}
 output why.missingWorkers[].kind: {level: alpha, type: string}
 output why.missingWorkers[].labelSelector: {level: alpha, type: string}
@@ -1088,6 +1298,7 @@ output why.notices[].subject: {level: alpha, type: string}
 output why.problems: {level: beta, type: array}
 output why.problems[].advice: {level: beta, type: string}
 output why.problems[].cause: {level: beta, type: string}
+output why.problems[].holders: {level: alpha, type: array}
 output why.problems[].hop: {level: beta, type: string}
 output why.problems[].reason: {level: beta, type: string}
 output why.problems[].seconds: {level: beta, type: integer}
@@ -1106,6 +1317,7 @@ output why.waiting[].advice: {level: beta, type: string}
 output why.waiting[].cause: {level: beta, type: string}
 output why.waiting[].count: {level: beta, type: integer}
 output why.waiting[].group: {level: beta, type: string}
+output why.waiting[].holders: {level: alpha, type: array}
 output why.waiting[].hop: {level: beta, type: string}
 output why.waiting[].kind: {level: beta, type: string}
 output why.waiting[].labelSelector: {level: beta, type: string}
@@ -1267,6 +1479,8 @@ value concurrency: {level: stable, type: integer, minimum: 1, maximum: 256, defa
 value defaultAuthMode: {level: stable, enum: [token, disabled], default: token}
 value enabled: {level: stable, type: boolean}
 value global: {level: stable, type: object}
+value gpuPools: {level: alpha, type: object, closed: true}
+value gpuPools.run: {level: alpha, enum: [auto, always, never], default: auto}
 value gpuProfile: {level: beta, type: object, closed: true}
 value gpuProfile.cardMemory: {level: beta, type: integer, minimum: 1, maximum: 1048576}
 value gpuProfile.coresResource: {level: beta, type: string, pattern: '^([A-Za-z0-9][-A-Za-z0-9_./]*)?$'}

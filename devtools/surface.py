@@ -26,10 +26,12 @@ from raytide.protocol.report import Report
 from raytide_cli.live.diagnosis import Diagnosis
 from raytide_cli.live.jobs import summary
 from raytide_cli.live.overview import Overview
+from raytide_cli.live.pools import PoolOverview
 from raytide_cli.live.services import summary as services
 from raytide_cli.main import app
 from raytide_cli.migration import report as preflight
 from raytide_cli.planning.outcome import Outcome
+from raytide_cli.simulation.outcome import Simulation
 from raytide_operator import settings
 
 FIELD, VALUE, COMMAND, OUTPUT, METRIC = "field", "value", "command", "output", "metric"
@@ -48,7 +50,9 @@ _OUTPUTS: dict[str, type[ApiModel]] = {
     "status-raycronjob": summary.CronJobOverview,
     "why-rayservice": services.ServiceDiagnosis,
     "status-rayservice": services.ServiceOverview,
+    "top": PoolOverview,
     "plan": Outcome,
+    "simulate": Simulation,
     "preflight": preflight.PreflightReport,
     "report": Report,
 }

@@ -47,13 +47,14 @@ def definition(resource: CustomResource = RAY_CLUSTER) -> Json:
         },
         "spec": {
             "group": group,
-            "scope": "Namespaced",
+            "scope": "Namespaced" if kind.namespaced else "Cluster",
             "names": {
                 "kind": kind.name,
                 "listKind": f"{kind.name}List",
                 "plural": kind.plural,
                 "singular": kind.name.lower(),
-                "categories": ["all"],
+                # `kubectl get all` would fail for a tenant who may not list the kind.
+                **({"categories": ["all"]} if kind.namespaced else {}),
             },
             "versions": versions,
         },

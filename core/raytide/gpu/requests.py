@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -38,7 +39,11 @@ def request_of(group: GroupSpec) -> GpuRequest:
     if gpu and gpu.devices:
         memory = _mig_mib(gpu.type or "") or _in_units(gpu.memory_mib, profile) * _unit_mib(profile)
         return GpuRequest(gpu.devices, memory, cores=gpu.cores or 0)
-    limits = template_limits(group)
+    return request_in(template_limits(group), profile)
+
+
+def request_in(limits: Mapping[str, Decimal], profile: GpuProfile) -> GpuRequest:
+    """Returns the GPUs that a container with these nonzero limits asks for."""
 
     def limit(pattern: re.Pattern[str], own_name: str | None = None) -> int:
         found = (n for name, n in limits.items() if name == own_name or pattern.search(name))

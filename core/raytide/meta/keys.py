@@ -107,6 +107,16 @@ SPEC_HASH_ANNOTATION = "raytide.io/spec-hash"
 SUPERSEDED_ANNOTATION = "raytide.io/superseded"
 # On a Pod: it is to take no new work, and to finish what it has by this time.
 RETIRE_BY_ANNOTATION = "raytide.io/retire-by"
+# On a retiring Pod: "Keep" if it is to stay past that time, whatever its rollingUpdate says.
+ON_DRAIN_TIMEOUT_ANNOTATION = "raytide.io/on-drain-timeout"
+# On a Pod, from a GPUPool: it is to be drained if it is idle, or deleted at a deadline.
+RECLAIM_ANNOTATION = "raytide.io/reclaim"
+PREEMPT_ANNOTATION = "raytide.io/preempt"
+# On a Pod, from a GPUPool: the seconds for which it may be idle, and the taint that ends its node.
+KEEP_WARM_ANNOTATION = "raytide.io/keep-warm"
+NODE_NOTICE_ANNOTATION = "raytide.io/node-notice"
+# On a Pod, from a GPUPool: a value that changes, so that the scheduler tries the Pod again.
+RETRY_ANNOTATION = "raytide.io/retry-scheduling"
 # On a Pod: whether node autoscalers are asked to leave it alone.
 PROTECTED_ANNOTATION = "raytide.io/protected"
 # On a Pod: its replica's deadline counts from this time, at which a node was being added for it.
@@ -158,6 +168,12 @@ RESERVED_KEYS = frozenset(
         SPEC_HASH_ANNOTATION,
         SUPERSEDED_ANNOTATION,
         RETIRE_BY_ANNOTATION,
+        ON_DRAIN_TIMEOUT_ANNOTATION,
+        RECLAIM_ANNOTATION,
+        PREEMPT_ANNOTATION,
+        KEEP_WARM_ANNOTATION,
+        NODE_NOTICE_ANNOTATION,
+        RETRY_ANNOTATION,
         PROTECTED_ANNOTATION,
         DEADLINE_FROM_ANNOTATION,
         HOSTS_ANNOTATION,

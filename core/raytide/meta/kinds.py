@@ -12,6 +12,7 @@ class Kind:
     api_version: str
     name: str
     plural: str
+    namespaced: bool = True
 
     def path(self, namespace: str | None, name: str | None = None) -> str:
         """The URL path of one object, of a namespace's objects, or of all."""
@@ -25,6 +26,9 @@ RAY_CLUSTER = Kind(names.API_VERSION, names.KIND, names.PLURAL)
 RAY_JOB = Kind(names.API_VERSION, "RayJob", "rayjobs")
 RAY_CRON_JOB = Kind(names.API_VERSION, "RayCronJob", "raycronjobs")
 RAY_SERVICE = Kind(names.API_VERSION, "RayService", "rayservices")
+GPU_POOL = Kind("raytide.io/v1alpha1", "GPUPool", "gpupools", namespaced=False)
+NODE = Kind("v1", "Node", "nodes", namespaced=False)
+NAMESPACE = Kind("v1", "Namespace", "namespaces", namespaced=False)
 POD = Kind("v1", "Pod", "pods")
 SERVICE = Kind("v1", "Service", "services")
 SECRET = Kind("v1", "Secret", "secrets")

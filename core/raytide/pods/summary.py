@@ -15,6 +15,7 @@ from raytide.pods.containers import Container, init_problem, read_container, ter
 from raytide.pods.requests import MAX_RESOURCES, count_resources
 from raytide.pods.scheduling import PodScheduling, read_scheduling, scheduling_problem
 from raytide.pods.serving import PodServing, read_serving
+from raytide.protocol.pool import NO_ANNOTATIONS, PoolAnnotations, read_pool_annotations
 
 _UNSCHEDULED, _UNSTARTED = PodScheduling(), Container()
 _RAYS_VARIABLE = "KUBERAY_GEN_RAY_START_CMD"
@@ -72,6 +73,9 @@ class Pod:
     protected: bool | None = None
     superseded: bool = False
     retire_by: float | None = None
+    # A GPUPool has had it drained, and that sets it no deadline.
+    keeps_work: bool = False
+    pool: PoolAnnotations = NO_ANNOTATIONS
     # Only for a Pod of a RayService.
     serving: PodServing | None = None
     # Why a part of its spec was left unread. It still counts as a Pod of its group.
@@ -100,7 +104,7 @@ class Pod:
 
     @property
     def retiring(self) -> bool:
-        """Whether a rolling update has set a deadline for the Pod to finish its work."""
+        """Whether the Pod is to finish its work and go, for a rolling update or a GPUPool."""
         return self.retire_by is not None
 
     @property
@@ -218,6 +222,8 @@ def _summarize(body: Json) -> Pod:
         protected={"true": True, "false": False}.get(annotations.get(keys.PROTECTED_ANNOTATION)),
         superseded=keys.SUPERSEDED_ANNOTATION in annotations,
         retire_by=parse_timestamp(annotations.get(keys.RETIRE_BY_ANNOTATION)),
+        keeps_work=annotations.get(keys.ON_DRAIN_TIMEOUT_ANNOTATION) == "Keep",
+        pool=read_pool_annotations(annotations),
         serving=serving,
     )
 

@@ -7,7 +7,8 @@
 | report        | ConfigMap                    | autoscaler: `Reporter`     | operator, CLI   |
 | superseded    | Pod annotation               | operator: `rolling_update` | autoscaler, CLI |
 | retire-by     | Pod annotation               | operator: `rolling_update` | autoscaler, CLI |
+| reclaim       | Pod annotations              | operator: `pool`           | autoscaler      |
 
-`scale_request` reads the first two, `report` the third, and `raytide.pods.summary` the last two.
-`agent` has the orders and the report of an agent.
+`scale_request` reads the first two, `report` the third, `raytide.pods.summary` the next two, and
+`pool` the last. `agent` has the orders and the report of an agent.
 """

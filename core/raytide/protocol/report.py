@@ -11,9 +11,11 @@ from raytide.meta.limits import MAX_NUMBER, is_within
 REPORT_KEY = "report.json"
 # What a ConfigMap can hold.
 MAX_REPORT_BYTES = 2**20
-# The fullest report that the autoscaler writes has under half as many values.
+# The fullest report that the autoscaler writes has about half as many values.
 MAX_REPORT_VALUES = 25_000
 MAX_ENTRIES = 1_000
+# The reason of an idle worker that only a GPUPool's keepWarmSeconds keeps.
+KEPT_WARM = "KeptWarm"
 
 
 def _clamp_to_int64(number: float) -> float:
@@ -54,6 +56,12 @@ class WaitingWork(ApiModel):
     groups: list[Sentence] = Field(default_factory=list, max_length=MAX_ENTRIES)
 
 
+class DetachedActor(ApiModel):
+    # Its class, if it has no name.
+    name: Sentence
+    since: Sentence | None = None
+
+
 class ReportedWorker(ApiModel):
     pod: Sentence
     group: Sentence
@@ -65,6 +73,12 @@ class ReportedWorker(ApiModel):
     idle: Literal["now", "long"] | None = None
     # Values of `Holder`, or newer ones. Earlier autoscalers give none.
     held_by: list[Sentence] | None = Field(default=None, max_length=MAX_ENTRIES)
+    # Since when it has been idle, if a GPUPool may have it. Earlier autoscalers give up none.
+    idle_since: Sentence | None = None
+    # The value of its annotation raytide.io/reclaim, if it stays in spite of that.
+    refused: Sentence | None = None
+    # The oldest of the user's detached actors on it.
+    detached_actor: DetachedActor | None = None
 
 
 class GroupUsage(ApiModel):
@@ -73,6 +87,8 @@ class GroupUsage(ApiModel):
     idle: _Count
     gpus_allocated: _Amount
     gpus_used: _Amount
+    # How many of the replicas that have not joined are waited for. Earlier autoscalers do not say.
+    awaited: _Count | None = None
 
 
 class ReportedDecision(ApiModel):

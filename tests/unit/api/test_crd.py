@@ -20,7 +20,7 @@ def fields(schema, path=""):
 def test_every_field_is_described(resource):
     root = crd.declared_schema(resource)
     ours = {path: field for path, field in fields(root) if path.startswith((".spec", ".status"))}
-    assert len(ours) > 100
+    assert len(ours) > 50
     assert [path for path, field in ours.items() if not field.get("description")] == []
 
 

@@ -226,8 +226,12 @@ class RayCluster(ApiModel):
         return group.floor if self.autoscaled else group.desired_replicas
 
     def idle_timeout(self, group: WorkerGroupSpec) -> int:
+        stated = self.stated_idle_timeout(group)
+        return DEFAULT_IDLE_TIMEOUT_SECONDS if stated is None else stated
+
+    def stated_idle_timeout(self, group: WorkerGroupSpec) -> int | None:
         chosen = (group.idle_timeout_seconds, self.autoscaler_options.idle_timeout_seconds)
-        return next((s for s in chosen if s is not None), DEFAULT_IDLE_TIMEOUT_SECONDS)
+        return next((seconds for seconds in chosen if seconds is not None), None)
 
     def group(self, name: str) -> GroupSpec:
         return next(group for group in (self.head, *self.workers) if group.name == name)
