@@ -51,7 +51,7 @@ async def run(settings: AutoscalerSettings) -> None:
         async with serving(None, settings.port, served, **checks):
             watches = (informer.run() for informer in cache.informers)
             side_tasks = (
-                repeat("write the report", reporter.write, metrics),
+                repeat("write the report", reporter.write, metrics, reporter.is_urgent),
                 repeat("read Events", pollers.read_events, metrics),
                 repeat("read actors", pollers.read_actors, metrics),
             )

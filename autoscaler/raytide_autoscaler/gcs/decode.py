@@ -71,6 +71,7 @@ def actor(entry: Any) -> Actor:
         repr_name=shortened(entry.repr_name),
         job=shortened(entry.job_id.hex()),
         detached=entry.is_detached,
+        started=entry.start_time / 1000,
         started_by_tune=in_a_bundle and has_tunes_variable,
     )
 

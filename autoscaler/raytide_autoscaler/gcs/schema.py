@@ -102,6 +102,7 @@ MESSAGES: dict[str, dict[str, tuple[int, str]]] = {
         "is_detached": (11, "bool"),
         "name": (12, "string"),
         "function_descriptor": (17, "FunctionDescriptor"),
+        "start_time": (20, "uint64"),
         "serialized_runtime_env": (22, "string"),
         "class_name": (23, "string"),
         "node_id": (29, "bytes"),

@@ -39,6 +39,8 @@ class Actor:
     repr_name: str = ""
     job: str = ""
     detached: bool = False
+    # In epoch seconds, or 0.
+    started: float = 0.0
     # Whether it was started as Tune starts a trial, which may be of a class of the user's.
     started_by_tune: bool = False
 

@@ -1,6 +1,6 @@
 """Saying what keeps a worker: its actors, bundles and objects, or a request for resources."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from raytide.meta.cause import Cause
@@ -22,6 +22,8 @@ class CauseWithHolders(Cause):
     """A cause, with the kinds of actor or request behind it. The advice depends on those."""
 
     holders: tuple[Holder, ...] = ()
+    # The oldest of the user's own detached actors.
+    detached: Actor | None = None
 
 
 def why_busy(nodes: Sequence[RayNode], actors: Mapping[bytes, Sequence[Actor]]) -> Cause:
@@ -47,11 +49,14 @@ def cause_for_request(requested: Mapping[Shape, int], maker: str | None) -> Caus
     return CauseWithHolders("Needed", message + _join_up_to(shapes, _SHAPES_SHOWN), (holder,))
 
 
-def _cause_for_actors(actors: Iterable[Actor]) -> CauseWithHolders:
+def _cause_for_actors(actors: Sequence[Actor]) -> CauseWithHolders:
     described = sorted(set(map(describe_actor, actors)))
     shown = [entry for entry in described if entry[0] not in _SUPPORT_ACTORS] or described
     message = f"it holds {_join_up_to([words for _, words in shown], _ACTORS_SHOWN)}"
-    return CauseWithHolders("Actor", message, tuple(dict.fromkeys(holder for holder, _ in shown)))
+    detached = (a for a in actors if a.detached and describe_actor(a)[0] == Holder.DETACHED_ACTOR)
+    holders = tuple(dict.fromkeys(holder for holder, _ in shown))
+    oldest = min(detached, key=lambda actor: actor.started, default=None)
+    return CauseWithHolders("Actor", message, holders, oldest)
 
 
 def _format_amounts(shape: Shape) -> str:

@@ -2,16 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from raytide.meta.cause import Cause
-from raytide.meta.times import timestamp
+from raytide.meta.times import micro_timestamp, timestamp
 from raytide.packing.demand import Shape, written
 from raytide.packing.result import PLACING, Waiting
 from raytide.pods.summary import Pod
 from raytide.protocol.report import (
     MAX_REPORT_BYTES,
+    DetachedActor,
     GroupUsage,
     Report,
     ReportedDecision,
@@ -20,9 +21,10 @@ from raytide.protocol.report import (
 )
 from raytide_autoscaler.plan.decide import ScalingPlan
 from raytide_autoscaler.plan.inventory.workers import Phase, Worker
-from raytide_autoscaler.plan.scale_down.idle_workers import NEEDED_BY_REQUEST
+from raytide_autoscaler.plan.scale_down.idle_workers import NEEDED_BY_REQUEST, yields_to_a_pool
 from raytide_autoscaler.plan.timers import start_times
 from raytide_autoscaler.reporting.actors import Actor, guess_request_maker
+from raytide_autoscaler.reporting.awaited import awaited_replicas
 from raytide_autoscaler.reporting.busy_reasons import CauseWithHolders, cause_for_request, why_busy
 from raytide_autoscaler.reporting.gpu_usage import gpu_usage
 from raytide_autoscaler.reporting.pending_work import pending_work
@@ -38,6 +40,8 @@ _GROUPS_SHOWN = _HOLDERS_SHOWN = 4
 _PLACING_SECONDS = 5.0
 # A worker that is idle for less between tasks keeps its protection, and its Pod is not written.
 _LONG_IDLE_SECONDS = 3.0
+# Ray gives a duration, so the moment that it stands for differs a little from poll to poll.
+_SAME_MOMENT_SECONDS = 1.0
 
 KeptPod = tuple[Pod, Cause, Literal["now", "long"] | None]
 
@@ -48,16 +52,29 @@ class StartTimes:
 
     waits: Mapping[tuple[str, Shape, str], float] = field(default_factory=dict)
     kept: Mapping[tuple[str, str], float] = field(default_factory=dict)
+    # By Pod: since when it has been idle, if a GPUPool may have it.
+    idle: Mapping[str, float] = field(default_factory=dict)
 
     def with_waits(self, plan: ScalingPlan, now: float) -> "StartTimes":
         """Returns a copy with the start of each wait in the plan. New ones start now."""
         keys = ((entry.kind, entry.shape, entry.gang) for entry in pending_work(plan))
-        return StartTimes(start_times(self.waits, keys, now), self.kept)
+        return replace(self, waits=start_times(self.waits, keys, now))
 
     def with_kept(self, kept: Sequence[KeptPod], now: float) -> "StartTimes":
         """Returns a copy with the start of each Pod's reason. New ones start now."""
         keys = ((pod.name, cause.reason) for pod, cause, _ in kept)
-        return StartTimes(self.waits, start_times(self.kept, keys, now))
+        return replace(self, kept=start_times(self.kept, keys, now))
+
+    def with_idle(self, plan: ScalingPlan) -> "StartTimes":
+        """Returns a copy with the moment at which each worker that a pool may have fell idle."""
+        idle: dict[str, float] = {}
+        for removals in plan.scale_down.groups.values():
+            for worker in (worker for worker, cause in removals.kept if yields_to_a_pool(cause)):
+                since = plan.inputs.server_time - worker.idle_seconds
+                known = self.idle.get(worker.pods[0].name, since)
+                since = known if abs(known - since) < _SAME_MOMENT_SECONDS else since
+                idle |= {pod.name: since for pod in worker.pods}
+        return replace(self, idle=idle)
 
     def wait_start(self, entry: Waiting) -> float:
         return self.waits[entry.kind, entry.shape, entry.gang]
@@ -73,8 +90,8 @@ def build_report(
 ) -> Report:
     """Returns the report on a plan, with the oldest waits and the idle workers first."""
     waiting = sorted(reportable_waits(plan, starts, now), key=starts.wait_start)
-    kept = sorted(kept, key=lambda k: (not k[2], k[1].reason == "Busy", k[0].name))
-    gpus = gpu_usage(plan)
+    kept = sorted(kept, key=lambda k: _listing_order(k, starts))
+    gpus, awaited, refused = gpu_usage(plan), awaited_replicas(plan), plan.state.scale_down.refused
     return Report(
         waiting=[_to_waiting_work(entry, starts) for entry in waiting[:MAX_ENTRIES]],
         waiting_omitted=len(waiting[MAX_ENTRIES:]),
@@ -88,6 +105,9 @@ def build_report(
                 since=timestamp(starts.kept[pod.name, cause.reason]),
                 idle=idle,
                 held_by=_holders_of(cause),
+                idle_since=micro_timestamp(at) if (at := starts.idle.get(pod.name)) else None,
+                refused=refused.get(pod.name),
+                detached_actor=_detached_actor_of(cause),
             )
             for pod, cause, idle in kept[:MAX_ENTRIES]
         ],
@@ -99,6 +119,7 @@ def build_report(
                 idle=len(group.in_phase(Phase.IDLE)),
                 gpus_allocated=gpus[group.name].allocated,
                 gpus_used=gpus[group.name].used,
+                awaited=awaited[group.name],
             )
             for group in plan.groups
         ],
@@ -183,6 +204,20 @@ def _to_waiting_work(entry: Waiting, starts: StartTimes) -> WaitingWork:
 
 def _holders_of(cause: Cause) -> list[str] | None:
     return list(cause.holders[:_HOLDERS_SHOWN]) if isinstance(cause, CauseWithHolders) else None
+
+
+def _detached_actor_of(cause: Cause) -> DetachedActor | None:
+    if not (actor := cause.detached if isinstance(cause, CauseWithHolders) else None):
+        return None
+    since = timestamp(actor.started) if actor.started else None
+    return DetachedActor(name=(actor.name or actor.class_name)[:_NAME_LENGTH], since=since)
+
+
+def _listing_order(kept: KeptPod, starts: StartTimes) -> tuple[object, ...]:
+    """Puts first the workers that a pool has asked for or may ask for, and the busy ones last."""
+    pod, cause, idle = kept
+    for_pool = not pod.pool.reclaim, pod.name not in starts.idle
+    return *for_pool, not idle, cause.reason == "Busy", pod.name
 
 
 def _idle_label(worker: Worker) -> Literal["now", "long"] | None:

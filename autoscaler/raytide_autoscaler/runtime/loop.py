@@ -105,7 +105,8 @@ class Autoscaler:
         drivers = await self._poll_drivers(self._cache.current()[0])
         (cluster, pods), revision = self._cache.current(), self._cache.revision
         now, getting_nodes = time.monotonic(), self._pollers.getting_nodes
-        inputs = ScalingInputs(cluster, pods, ray, now, drivers, getting_nodes, self._demand_period)
+        period, server_time = self._demand_period, self._cache.clock.now()
+        inputs = ScalingInputs(cluster, pods, ray, now, drivers, getting_nodes, period, server_time)
         plan = self._pollers.plan = decide(inputs, self._state)
         self._state = plan.state
         patched = await self._patch_and_record(plan)

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 
 from raytide.kube.client import ApiError
 from raytide.kube.retry import Backoff
@@ -12,14 +13,22 @@ from raytide_autoscaler.runtime.metrics import AutoscalerMetrics
 log = logging.getLogger(__name__)
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 2.0, 20.0
+_SHORTEST_PAUSE = 0.1
 
 
 async def repeat(
-    purpose: str, step: Callable[[], Awaitable[float]], metrics: AutoscalerMetrics
+    purpose: str,
+    step: Callable[[], Awaitable[float]],
+    metrics: AutoscalerMetrics,
+    sooner: asyncio.Event | None = None,
 ) -> None:
-    """Calls `step` forever, pausing for the seconds that it returns, or backing off if it fails."""
-    backoff = Backoff(_FIRST_PAUSE, _LONGEST_PAUSE)
+    """Calls `step` forever, pausing for the seconds that it returns, or backing off if it fails.
+
+    Setting `sooner` cuts a pause short, but not a back-off.
+    """
+    backoff, sooner = Backoff(_FIRST_PAUSE, _LONGEST_PAUSE), sooner or asyncio.Event()
     while True:
+        sooner.clear()
         try:
             pause = await step()
             backoff.reset()
@@ -32,4 +41,8 @@ async def repeat(
             log.exception("cannot %s", purpose)
             metrics.errors.labels("internal").inc()
             pause = backoff.failed()
-        await asyncio.sleep(pause)
+        await asyncio.sleep(pause if backoff.failures else _SHORTEST_PAUSE)
+        if not backoff.failures:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(pause - _SHORTEST_PAUSE):
+                    await sooner.wait()

@@ -1,5 +1,6 @@
 """Keeping the report's ConfigMap up to date, apart from the loop so that it never slows it."""
 
+import asyncio
 import logging
 import time
 from collections import deque
@@ -11,6 +12,7 @@ from raytide.meta.times import timestamp
 from raytide.protocol.report import REPORT_KEY, Report, ReportedDecision, read_report
 from raytide_autoscaler.plan.decide import ScalingPlan
 from raytide_autoscaler.reporting import report
+from raytide_autoscaler.reporting.awaited import awaited_replicas
 from raytide_autoscaler.reporting.decisions import Decision
 from raytide_autoscaler.reporting.report import bounded_decision
 from raytide_autoscaler.runtime.pollers import Pollers
@@ -39,10 +41,18 @@ class Reporter:
         self._stored: str | None = None
         self._reported: ScalingPlan | None = None
         self._read_at: float | None = None
+        # Set when a GPUPool may be waiting for the next report.
+        self.is_urgent = asyncio.Event()
+        self._awaited: dict[str, int] = {}
 
     def record_plan(self, plan: ScalingPlan) -> None:
         """Takes the plan of a finished round, for the next report."""
         self.start_times = self.start_times.with_waits(plan, self._kube.clock.now())
+        before, self._awaited = self._awaited, awaited_replicas(plan)
+        refused = self.plan.state.scale_down.refused if self.plan else {}
+        awaits_more = any(count > before.get(group, 0) for group, count in self._awaited.items())
+        if awaits_more or plan.state.scale_down.refused.items() - refused.items():
+            self.is_urgent.set()
         self.plan, self._problem, self._has_planned = plan, None, True
 
     def record_problem(self, problem: str) -> None:
@@ -74,7 +84,7 @@ class Reporter:
         if plan:
             actors = self._pollers.actors
             self.kept = list(report.kept_workers(plan, actors))
-            self.start_times = self.start_times.with_kept(self.kept, now)
+            self.start_times = self.start_times.with_kept(self.kept, now).with_idle(plan)
             content = report.build_report(plan, self.kept, self.start_times, decisions, now, actors)
         text = report.to_bounded_json(content)
         if text != self._stored:

@@ -19,3 +19,5 @@ class ScalingInputs:
     # The Pods for which a node autoscaler is adding a node.
     getting_nodes: frozenset[str] = frozenset()
     demand_period: float = 0.1
+    # The API server's time, by which annotations give theirs. `now` is a monotonic one.
+    server_time: float = 0.0

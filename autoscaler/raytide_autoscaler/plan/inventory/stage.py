@@ -96,8 +96,9 @@ def _within_pod_limit(groups: Sequence[Group]) -> list[Group]:
 
 
 def _count_lost_nodes(pods: Sequence[Pod], node_of: Mapping[str, RayNode]) -> Counter[str]:
-    """Counts, by group, the Ray nodes that hold work and no longer have a live Pod."""
-    podless = (node_of[name] for name in node_of.keys() - {pod.name for pod in pods if pod.live})
+    """Counts, by group, the Ray nodes that hold work and have lost their Pod, or are about to."""
+    safe = {pod.name for pod in pods if pod.live and not (pod.retiring and pod.pool.notice)}
+    podless = (node_of[name] for name in node_of.keys() - safe)
     return Counter(node.labels.get(GROUP_LABEL, "") for node in podless if node.holds_work)
 
 

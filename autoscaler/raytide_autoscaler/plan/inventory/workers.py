@@ -72,7 +72,7 @@ class Group:
     workers: tuple[Worker, ...]
     # Replicas that are requested and have no Pods yet.
     uncreated: int
-    # Replicas whose Pods are going or gone, and whose work Ray still takes for running.
+    # Replicas whose Pods or nodes are going or gone, and whose work Ray still takes for running.
     unnoticed_losses: int
 
     @property

@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 
 from raytide.meta.cause import Cause
 from raytide.packing import result
+from raytide.protocol.report import KEPT_WARM
 from raytide_autoscaler.plan.gangs.members import GangTriage
 from raytide_autoscaler.plan.inventory.ray_state import NodeStatus
 from raytide_autoscaler.plan.inventory.workers import Group, Phase, Worker
+from raytide_autoscaler.plan.scale_down.pool import PoolRequests
 from raytide_autoscaler.plan.scale_up.stage import ScaleUp
 
 # A new replica gets at least this long, so that a short idle timeout does not undo each launch.
@@ -19,6 +21,23 @@ _RUNNING_GRACE_SECONDS = 120.0
 # Time for the operator to see a successor ready and to retire the worker that it replaces.
 _SUCCESSOR_SECONDS = 10.0
 NEEDED_BY_REQUEST = Cause("Needed", "request_resources() is counting on it")
+_SPARE = Cause("Spare", "spareReplicas keeps it ready for new work")
+_EXPECTS_WORK = Cause("IdleTimeout", "it has just joined, or work may be on its way to it")
+
+
+@dataclass(frozen=True)
+class IdleRules:
+    """What decides how long a group's idle workers stay."""
+
+    timeout: float
+    # The workers to which work may be on its way.
+    expecting_work: Collection[str]
+    pool: PoolRequests
+
+
+def yields_to_a_pool(cause: Cause) -> bool:
+    """Whether an idle worker that is kept for this cause goes if a GPUPool asks for it."""
+    return cause.reason in (_SPARE.reason, "IdleTimeout", KEPT_WARM) and cause != _EXPECTS_WORK
 
 
 @dataclass
@@ -32,9 +51,9 @@ class Removals:
 
     @property
     def is_steady(self) -> bool:
-        """Whether no worker is to be drained, and none is kept for a reason that time ends."""
+        """Whether no worker is to be drained, and none is kept by a timer that has to be exact."""
         reasons = {cause.reason for _, cause in self.kept}
-        return not self.drains and reasons <= {"Spare", "Needed", "MinReplicas"}
+        return not self.drains and reasons <= {"Spare", "Needed", "MinReplicas", KEPT_WARM}
 
 
 def count_unneeded(group: Group, needed: Collection[str]) -> int:
@@ -50,8 +69,7 @@ def plan_removals(
     gangs: GangTriage,
     up: ScaleUp,
     unneeded_for: Sequence[float],
-    idle_timeout: float,
-    expecting_work: Collection[str],
+    rules: IdleRules,
 ) -> Removals:
     """Returns the group's workers to cancel, to drain and to keep.
 
@@ -77,7 +95,7 @@ def plan_removals(
     # The blocked ones go first, and then the youngest.
     for worker in sorted(starting, key=lambda worker: not worker.is_blocked):
         running = all(pod.ray.ever_ran for pod in worker.pods)
-        grace = max(idle_timeout, _RUNNING_GRACE_SECONDS if running else _MIN_GRACE_SECONDS)
+        grace = max(rules.timeout, _RUNNING_GRACE_SECONDS if running else _MIN_GRACE_SECONDS)
         expired = can_remove_one(short_grace if worker.is_blocked else grace)
         unwanted = (expired and worker.name not in needed) or size > spec.ceiling
         if unwanted and worker.can_be_cancelled:
@@ -86,7 +104,7 @@ def plan_removals(
             size -= 1
         else:
             removals.kept.append((worker, _why_not_joined(worker)))
-    _drain_or_keep_idle(group, up.packing, idle_timeout, gangs.freed, expecting_work, removals)
+    _drain_or_keep_idle(group, up.packing, rules, gangs.freed, removals)
     for worker in group.in_phase(Phase.DRAINING):
         if all(node.status == NodeStatus.IDLE for node in worker.nodes):
             removals.drains.append(worker)
@@ -111,26 +129,29 @@ def _remove_abandoned(group: Group, abandoned: Collection[str]) -> Removals:
 
 
 def _drain_or_keep_idle(
-    group: Group,
-    packing: result.Plan,
-    idle_timeout: float,
-    freed: Collection[str],
-    expecting_work: Collection[str],
-    removals: Removals,
+    group: Group, packing: result.Plan, rules: IdleRules, freed: Collection[str], removals: Removals
 ) -> None:
-    """Adds each idle worker to `removals`, as drained or as kept, the longest idle first."""
+    """Adds each idle worker to `removals`, as drained or as kept.
+
+    Those that a pool asks for come first, and then the longest idle.
+    """
     # Only running workers count towards minReplicas here, since the others may never start.
     running, spec = group.in_phase(Phase.BUSY, Phase.IDLE), group.spec
     total, counted = len(running), sum(not worker.superseded for worker in running)
+    timeout, reclaimed = rules.timeout, rules.pool.reclaimed
     if group.awaits_successors:
-        idle_timeout = max(idle_timeout, _SUCCESSOR_SECONDS)
-    for worker in sorted(group.in_phase(Phase.IDLE), key=lambda w: -w.idle_seconds):
+        timeout = max(timeout, _SUCCESSOR_SECONDS)
+    idle = group.in_phase(Phase.IDLE)
+    for worker in sorted(idle, key=lambda w: (w.name not in reclaimed, -w.idle_seconds)):
         # A superseded worker must not count for the others, or its idle successor would be drained.
         at_minimum = (total if worker.superseded else counted) <= spec.floor
-        timeout = 0 if worker.name in freed else idle_timeout
-        cause = _why_keep_idle(worker, packing, timeout, at_minimum=at_minimum)
-        if cause is None and worker.name in expecting_work and worker.name not in freed:
-            cause = Cause("IdleTimeout", "it has just joined, or work may be on its way to it")
+        is_reclaimed = worker.name in reclaimed and not at_minimum
+        cause = _why_wanted(worker, packing, at_minimum=at_minimum)
+        if cause is _SPARE and is_reclaimed:
+            cause = None
+        if cause is None and worker.name not in freed:
+            cause = None if is_reclaimed else _why_not_due(worker, timeout, rules.pool)
+            cause = cause or (_EXPECTS_WORK if worker.name in rules.expecting_work else None)
         if cause and counted <= spec.ceiling:
             removals.kept.append((worker, cause))
         else:
@@ -138,19 +159,21 @@ def _drain_or_keep_idle(
             total, counted = total - 1, counted - (not worker.superseded)
 
 
-def _why_keep_idle(
-    worker: Worker, packing: result.Plan, idle_timeout: float, *, at_minimum: bool
-) -> Cause | None:
+def _why_wanted(worker: Worker, packing: result.Plan, *, at_minimum: bool) -> Cause | None:
     if worker.name in packing.spares:
-        return Cause("Spare", "spareReplicas keeps it ready for new work")
+        return _SPARE
     if worker.name in packing.requested:
         return NEEDED_BY_REQUEST
     if worker.name in packing.workers:
         return Cause("Needed", "pending work is counting on it, or it stands in for a lost worker")
-    if at_minimum:
-        return Cause("MinReplicas", "its group is at minReplicas")
-    if worker.idle_seconds < idle_timeout:
-        return Cause("IdleTimeout", f"it has been idle for less than {idle_timeout:g} s")
+    return Cause("MinReplicas", "its group is at minReplicas") if at_minimum else None
+
+
+def _why_not_due(worker: Worker, timeout: float, pool: PoolRequests) -> Cause | None:
+    if worker.idle_seconds < timeout:
+        return Cause("IdleTimeout", f"it has been idle for less than {timeout:g} s")
+    if worker.idle_seconds < (seconds := pool.keep_warm_seconds(worker)):
+        return Cause(KEPT_WARM, f"a GPUPool keeps it for {seconds} s, unless its GPU is needed")
     return None
 
 

@@ -5,11 +5,18 @@ from dataclasses import dataclass, field, replace
 
 from raytide.packing import result
 from raytide.pods.summary import Pod
+from raytide.protocol.pool import Reclaim
 from raytide_autoscaler.plan.gangs.members import GangTriage
 from raytide_autoscaler.plan.inventory.inputs import ScalingInputs
 from raytide_autoscaler.plan.inventory.ray_state import Drivers, NodeStatus, RayNode
 from raytide_autoscaler.plan.inventory.workers import Group, Phase
-from raytide_autoscaler.plan.scale_down.idle_workers import Removals, count_unneeded, plan_removals
+from raytide_autoscaler.plan.scale_down import pool
+from raytide_autoscaler.plan.scale_down.idle_workers import (
+    IdleRules,
+    Removals,
+    count_unneeded,
+    plan_removals,
+)
 from raytide_autoscaler.plan.scale_up.stage import ScaleUp
 from raytide_autoscaler.plan.timers import start_times
 
@@ -34,6 +41,8 @@ class ScaleDownState:
     # When each worker was last starting or needed by work, if that was a moment ago.
     last_needed: Mapping[str, float] = field(default_factory=dict)
     idle_period: IdlePeriod | None = None
+    # By Pod: the request of a GPUPool that was turned down. It stays so.
+    refused: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass
@@ -69,11 +78,14 @@ def plan_scale_down(
     last_needed = {w: at for w, at in state.last_needed.items() if now - at < _IN_TRANSIT_SECONDS}
     last_needed |= dict.fromkeys((packing.workers - packing.spares) | starting, now)
     reserved, unneeded_since, removals = packing.workers | gangs.abandoned, {}, {}
+    requests = pool.read_requests(inputs, groups, packing, state.refused)
     for group in groups:
         counts = ((group.name, n) for n in range(count_unneeded(group, reserved)))
         unneeded_since.update(since := start_times(state.unneeded_since, counts, now))
         ages, timeout = [now - at for at in since.values()], inputs.cluster.idle_timeout(group.spec)
-        removals[group.name] = plan_removals(group, gangs, up, ages, timeout, last_needed)
+        rules = IdleRules(timeout, last_needed, requests)
+        removals[group.name] = plan_removals(group, gangs, up, ages, rules)
+    refused = pool.refusals(groups, {w.name for each in removals.values() for w in each.drains})
     forced = _plan_forced_drains(inputs)
 
     served = any(w.cause.reason in {*result.SERVED, result.ROLLED_BACK} for w in packing.waiting)
@@ -82,7 +94,8 @@ def plan_scale_down(
     if options and not busy:
         period = _track_idle_period(state.idle_period, inputs.drivers, now)
         policy = options.policy if period and period.seconds >= options.timeout_seconds else None
-    return ScaleDown(removals, forced, policy), ScaleDownState(unneeded_since, last_needed, period)
+    next_state = ScaleDownState(unneeded_since, last_needed, period, refused)
+    return ScaleDown(removals, forced, policy), next_state
 
 
 def _plan_forced_drains(inputs: ScalingInputs) -> ForcedDrains:
@@ -96,7 +109,9 @@ def _plan_forced_drains(inputs: ScalingInputs) -> ForcedDrains:
             drains.drained.add(pod.name)
             continue
         drains.working.append(pod)
-        if pod.retire_by is not None and pod.group not in keeping:
+        if preemption := Reclaim.parse(pod.pool.preempt):
+            drains.deadlines[pod.name] = preemption.until
+        elif pod.retire_by is not None and not (pod.keeps_work or pod.group in keeping):
             drains.deadlines[pod.name] = pod.retire_by
         if node.takes_work:
             drains.to_start.append(node)
