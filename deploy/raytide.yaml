@@ -19,6 +19,26 @@ metadata:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
+  name: raytide-raytide-system-pools
+  labels:
+    app.kubernetes.io/name: raytide
+    app.kubernetes.io/instance: "raytide"
+    app.kubernetes.io/version: "0.1.0"
+rules:
+  - apiGroups: [raytide.io]
+    resources: [gpupools]
+    verbs: [get, list, watch]
+  - apiGroups: [raytide.io]
+    resources: [gpupools/status]
+    verbs: [patch]
+  - apiGroups: [""]
+    resources: [nodes, namespaces, pods]
+    # Watched only while a GPUPool exists: any Pod may hold a node's room, or wait for it.
+    verbs: [list, watch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
   name: raytide-operator
   labels:
     app.kubernetes.io/name: raytide
@@ -159,6 +179,23 @@ rules:
     # Only the operator writes the status.
     resources: [rayclusters, rayjobs, raycronjobs, rayservices]
     verbs: [create, update, patch, delete, deletecollection]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: raytide-raytide-system-pools
+  labels:
+    app.kubernetes.io/name: raytide
+    app.kubernetes.io/instance: "raytide"
+    app.kubernetes.io/version: "0.1.0"
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: raytide-raytide-system-pools
+subjects:
+  - kind: ServiceAccount
+    name: "raytide"
+    namespace: "raytide-system"
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

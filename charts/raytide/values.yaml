@@ -52,6 +52,10 @@ rayServices:
   # Whether to run RayServices: auto, always or never. auto leaves them to KubeRay while their CRD
   # is KubeRay's, and in a namespace that has a RayService which KubeRay started.
   run: auto
+gpuPools:
+  # Whether to run GPUPools: auto, always or never. auto does unless watchNamespaces or
+  # watchSelector is set. Only one release may, and it gets to read every Node, Namespace and Pod.
+  run: auto
 
 # Operator Pods. One leads, and the others stand by.
 replicas: 1

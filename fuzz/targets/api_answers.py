@@ -5,12 +5,14 @@ from typing import Any
 
 from fuzz.choices import Choices, raw_seed
 from fuzz.edits import as_json, edited
+from raytide.api.raycluster.gpu_profiles import DEFAULT_PROFILE
 from raytide.kube.decoding import decode
 from raytide.meta import keys, limits, names
 from raytide.pods.summary import read_pod
+from raytide.pool.pods import read_pool_pod
 
 _TIME = "2026-03-29T01:30:00Z"
-_AMOUNTS = {"cpu": "500m", "memory": "4Gi"}
+_AMOUNTS = {"cpu": "500m", "memory": "4Gi", "hami.io/gpu": "1", "nvidia.com/gpumem": "4000"}
 _CONTAINER = {
     "name": "ray",
     "image": "ray",
@@ -46,6 +48,9 @@ _POD = {
             keys.HOSTS_ANNOTATION: "2",
             keys.RETIRE_BY_ANNOTATION: _TIME,
             keys.DEADLINE_FROM_ANNOTATION: _TIME,
+            keys.RECLAIM_ANNOTATION: f"uid,{_TIME},2",
+            keys.HAMI_NODE_ANNOTATION: "node",
+            "hami.io/vgpu-devices-allocated": "GPU-0,NVIDIA,4000,0:;",
         },
     },
     "spec": {
@@ -88,6 +93,9 @@ def check(data: bytes) -> None:
     pod = read_pod(decode(json.dumps(stored).encode()))
     assert all(amount >= 0 for _, amount in pod.scheduling.requests)
     assert len(repr(pod)) < 2**16, "the cache keeps too much of a Pod"
+    for spec in (stored["spec"], stored["spec"] | {"nodeName": ""}):
+        in_pool = read_pool_pod(DEFAULT_PROFILE, stored | {"spec": spec})
+        assert len(repr(in_pool)) < 2**17, "a pool keeps too much of a Pod"
 
 
 def _check_decoding(text: bytes) -> None:

@@ -17,6 +17,8 @@ from raytide.meta import kinds
 from raytide.process import logs
 from raytide.process.endpoints import serving
 from raytide_operator import settings as settings_module
+from raytide_operator.controllers.gpupool.controller import GpuPoolController
+from raytide_operator.controllers.gpupool.gauges import PoolCollector
 from raytide_operator.controllers.raycluster.controller import RayClusterController
 from raytide_operator.controllers.raycluster.gauges import ClusterCollector
 from raytide_operator.controllers.raycronjob.controller import RayCronJobController
@@ -58,10 +60,15 @@ async def run(settings: OperatorSettings) -> None:
         connect("raytide-operator", metrics.count_request) as lease_kube,
     ):
         manager = Manager(kube, settings, metrics, lease_from(lease_kube, settings))
-        manager.add(RayClusterController(manager.context))
+        manager.add(clusters := RayClusterController(manager.context))
         manager.add(RayJobController(manager.context))
         manager.add(RayCronJobController(manager.context))
         manager.add(RayServiceController(manager.context))
+        if settings.runs_gpu_pools:
+            manager.add(pools := GpuPoolController(manager.context, clusters))
+            leads = manager.leadership.leads
+            led = PoolCollector(lambda: pools.pools() if leads() else (), pools.hand_overs)
+            metrics.registry.register(led)
         await manager.require_crds()
         for collector in _collectors(manager):
             metrics.registry.register(collector)

@@ -26,8 +26,15 @@ class OperatorSettings(options.BuildOptions):
     log_level: str = "info"
     ray_jobs: str = "auto"
     ray_services: str = "auto"
+    gpu_pools: str = "auto"
     delete_finished_jobs: bool = False
     job_status_timeout: int = 300
+
+    @property
+    def runs_gpu_pools(self) -> bool:
+        """One operator at most may run them, and by default that is one that serves everything."""
+        serves_all = not (self.namespaces or self.selector)
+        return self.gpu_pools == "always" or (self.gpu_pools == "auto" and serves_all)
 
 
 def parse(arguments: Sequence[str] | None = None) -> OperatorSettings:
@@ -69,6 +76,8 @@ def make_parser(env: Mapping[str, str]) -> argparse.ArgumentParser:
     flag("ray-jobs", jobs_help, choices=("auto", "always", "never"))
     services_help = "whether to run RayServices; auto leaves KubeRay's to it"
     flag("ray-services", services_help, choices=("auto", "always", "never"))
+    pools_help = "whether to run GPUPools; auto does unless --namespaces or --selector is set"
+    flag("gpu-pools", pools_help, choices=("auto", "always", "never"))
     deletion_help = "true makes shutdownAfterJobFinishes delete the RayJob too"
     flag("delete-finished-jobs", deletion_help, type=_boolean)
     flag("job-status-timeout", "seconds for which a job's Ray may not answer", type=_positive)

@@ -21,6 +21,8 @@ def chart_credentials(api, folder, *, cluster_wide=False, values=()):
     """Installs the chart's RBAC for the namespace, and returns a kubeconfig that uses it."""
     scope = () if cluster_wide else (f"--set=watchNamespaces={{{api.namespace}}}",)
     scope += tuple(f"--set={value}" for value in values)
+    if cluster_wide or "gpuPools.run=always" in values:
+        scope += ("--show-only=templates/pool-rbac.yaml",)
     rbac = api.helm("template", "raytide", CHART, "--show-only=templates/rbac.yaml", *scope)
     *kubectl, _namespace = api.kubectl_command()
     commands.run(*kubectl, "apply", "--filename=-", stdin=rbac, env=api.env)

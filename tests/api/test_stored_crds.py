@@ -13,8 +13,10 @@ from e2e import paths
 from e2e.harness.api import Api
 
 
-@pytest.mark.parametrize("kind", ["rayclusters", "rayjobs", "raycronjobs", "rayservices"])
-def test_the_api_server_drops_nothing_from_a_crd(plane, kind):
-    written = yaml.safe_load((paths.ROOT / "crds" / f"ray.io_{kind}.yaml").read_text())
-    stored = json.loads(Api(plane.env).kubectl("get", "crd", f"{kind}.ray.io", "--output=json"))
+@pytest.mark.parametrize("path", sorted((paths.ROOT / "crds").iterdir()), ids=lambda p: p.stem)
+def test_the_api_server_drops_nothing_from_a_crd(plane, path):
+    written = yaml.safe_load(path.read_text())
+    stored = json.loads(
+        Api(plane.env).kubectl("get", "crd", written["metadata"]["name"], "--output=json")
+    )
     assert stored["spec"]["versions"] == written["spec"]["versions"]

@@ -20,6 +20,8 @@ ALWAYS, NEVER = "1x150", "0x150"
 JOB = {"namespace": "team", "ray_job": "train"}
 CRON_JOB = {"namespace": "team", "ray_cronjob": "nightly"}
 SERVICE = {"namespace": "team", "ray_service": "model"}
+POOL = {"pool": "default"}
+ACTOR = POOL | CLUSTER | {"actor": "cache"}
 BLOCKED = (*conditions._BLOCKERS, "UpgradesDisabled")
 
 
@@ -279,6 +281,18 @@ CASES = {
         firing=false_for("AgentReady", "AgentSilent", "AgentCannotStart", "RayUnreachable"),
         quiet=[recovers("AgentReady", "AgentSilent", 5)],
         labels=SERVICE,
+    ),
+    "RaytidePoolNotReady": Cases(
+        15,
+        firing=[{series("pool_ready", POOL): NEVER}],
+        quiet=[{series("pool_ready", POOL): "0x10 1x20"}],
+        labels=POOL,
+    ),
+    "RaytideDetachedActorHoldsGpus": Cases(
+        360,
+        firing=[{series("pool_detached_actor_gpus", ACTOR): "1x400"}],
+        quiet=[{series("pool_detached_actor_gpus", ACTOR): "1x300 stale"}],
+        labels=ACTOR,
     ),
 }
 

@@ -51,7 +51,7 @@ class Selection:
     def matches(self, body):
         metadata = body["metadata"]
         return (
-            self.namespace in (None, metadata["namespace"])
+            self.namespace in (None, metadata.get("namespace"))
             and _satisfies(self.labels, metadata.get("labels", {}).get)
             and _satisfies(self.fields, lambda path: _field(body, path))
         )
@@ -83,6 +83,10 @@ class ApiServer:
         stored = sorted(self._objects[resource].items())
         return [body for _, body in stored if selection.matches(body)]
 
+    def all_of(self, resource):
+        """Returns a resource's objects, the oldest first."""
+        return list(self._objects[resource].values())
+
     def changes_after(self, resource, version):
         newest_first = reversed(self._history[resource])
         return [*itertools.takewhile(lambda change: change.version > version, newest_first)][::-1]
@@ -90,11 +94,11 @@ class ApiServer:
     def create(self, resource, body, *, dry_run=False):
         body = _copy(body)
         metadata = body["metadata"]
-        key = metadata["namespace"], metadata["name"]
+        key = metadata.get("namespace"), metadata["name"]
         if key in self._objects[resource]:
             raise ApiError(HTTPStatus.CONFLICT, f"{metadata['name']} already exists")
         # A UID does not depend on what else was created, so neither does jitter that hashes it.
-        identity = "-".join((resource.rpartition("/")[2], *key))
+        identity = "-".join(filter(None, (resource.rpartition("/")[2], *key)))
         metadata["uid"] = f"{identity}-{self._creations[identity]}"
         metadata |= {"generation": 1, "creationTimestamp": timestamp(time.time())}
         self._admit(resource, None, body)
@@ -115,7 +119,7 @@ class ApiServer:
 
     def update(self, resource, new):
         """Replaces a whole object, status included. A write that changes nothing has no effect."""
-        key = new["metadata"]["namespace"], new["metadata"]["name"]
+        key = new["metadata"].get("namespace"), new["metadata"]["name"]
         old, new = self.get(resource, *key), new | {"metadata": dict(new["metadata"])}
         self._admit(resource, old, new)
         if new != old:

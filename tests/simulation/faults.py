@@ -48,6 +48,8 @@ class FaultyNetwork(PausableNetwork):
         self._chance, self._rng = world.chance, world.rng
         # Faults on demand: HTTP methods that never arrive, and resources whose watches stall.
         self.lost_methods, self.stalled_watches = set(), set()
+        # The resources whose watches end at their next event.
+        self.broken_watches = set()
 
     async def delay(self):
         """Sometimes waits, so that the world moves on between a program's look and its act."""
@@ -68,6 +70,8 @@ class FaultyNetwork(PausableNetwork):
 
     async def before_watch_event(self, resource):
         await self.connected.wait()
+        if resource in self.broken_watches:
+            raise ApiError(HTTPStatus.GONE, "too old resource version")
         while resource in self.stalled_watches:  # noqa: ASYNC110 (virtual time)
             await asyncio.sleep(1)
         if self._chance(0.2):

@@ -5,8 +5,8 @@ import time
 from raytide.meta.times import timestamp
 
 
-def bound(pod):
-    pod = pod | {"spec": pod["spec"] | {"nodeName": "node"}}
+def bound(pod, node="node"):
+    pod = pod | {"spec": pod["spec"] | {"nodeName": node}}
     return _with_status(pod, conditions=[_condition("PodScheduled", "True")])
 
 

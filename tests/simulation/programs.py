@@ -11,17 +11,21 @@ from raytide_autoscaler.runtime.pollers import Pollers
 from raytide_autoscaler.runtime.repeat import repeat
 from raytide_autoscaler.runtime.reporter import Reporter
 from raytide_autoscaler.settings import from_environment
+from raytide_operator.controllers.gpupool.controller import GpuPoolController
 from raytide_operator.controllers.raycluster.controller import RayClusterController
 from raytide_operator.runtime.manager import Manager
 from raytide_operator.runtime.metrics import OperatorMetrics
 from raytide_operator.settings import OperatorSettings
 
 
-async def run_operator(transport, *controllers, **options):
+async def run_operator(transport, *controllers, pools=False, **options):
     """Runs the operator, with any further controllers and these settings, until it is cancelled."""
     manager = Manager(Kube(transport), OperatorSettings(**options), OperatorMetrics(), None)
-    for controller in (RayClusterController, *controllers):
+    manager.add(clusters := RayClusterController(manager.context))
+    for controller in controllers:
         manager.add(controller(manager.context))
+    if pools:
+        manager.add(GpuPoolController(manager.context, clusters))
     await manager.run()
 
 
@@ -39,7 +43,7 @@ async def run_autoscaler(transport, channel, head_pod):
     reporter = Reporter(kube, settings, pollers)
     await asyncio.gather(
         Autoscaler(gcs, cache, pollers, reporter, metrics, settings.demand_period).run(),
-        repeat("write the report", reporter.write, metrics),
+        repeat("write the report", reporter.write, metrics, reporter.is_urgent),
         repeat("read Events", pollers.read_events, metrics),
         repeat("read actors", pollers.read_actors, metrics),
         *(informer.run() for informer in cache.informers),

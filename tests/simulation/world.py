@@ -201,6 +201,8 @@ class World:
     A World owns the process's clocks, so making one closes the one before.
     """
 
+    runs_pools = False
+
     def __init__(self, gpus, *, gang_scheduler=False, start_time=2, quota=math.inf, seed=0):
         """`start_time` is the seconds from binding to running, and `quota` a tenant's workers."""
         self.clock, self.api = VirtualTime(seed), ApiServer()
@@ -226,7 +228,8 @@ class World:
             self._operator.cancel()
         options = {"batch_scheduler": "scheduler-plugins"} if self.gang_scheduler else {}
         transport = MemoryTransport(self.api, self.operator_network)
-        self._operator = self.clock.start(programs.run_operator(transport, **options))
+        program = programs.run_operator(transport, pools=self.runs_pools, **options)
+        self._operator = self.clock.start(program)
 
     def run(self, seconds, until=lambda: False):
         """Runs everything for this long, or until `until()` holds. Returns whether it did."""
@@ -289,8 +292,8 @@ class World:
 
     def _enforce_quota(self, resource, old, new):
         if resource == PODS and old is None:
-            (tenant,) = (t for t in self.tenants if t.name == new["metadata"]["namespace"])
-            if len(tenant.pods) >= self.quota:
+            own = (t for t in self.tenants if t.name == new["metadata"]["namespace"])
+            if sum(len(tenant.pods) for tenant in own) >= self.quota:
                 raise ApiError(HTTPStatus.FORBIDDEN, "exceeded quota: workers")
 
 

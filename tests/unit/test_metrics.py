@@ -22,6 +22,7 @@ from raytide_operator.runtime.object_store import CachedObject
 from tests.factories import cluster, group, pending_pod
 from tests.unit.autoscaler.world import GPU_TASK, plan
 from tests.unit.test_job_metrics import jobs_of_each_sort
+from tests.unit.test_pool_metrics import a_pool_in_use
 from tests.unit.test_service_metrics import services_of_each_sort
 
 NO_GPU = Cause("Unschedulable", "0/2 nodes are available: 2 Insufficient hami.io/gpu.")
@@ -79,6 +80,7 @@ def test_the_manual_lists_every_metric_with_its_type_and_labels():
             operators([cached()]),
             jobs_of_each_sort(),
             services_of_each_sort(),
+            a_pool_in_use(),
         )
         for family in registry.collect()
     }

@@ -274,3 +274,25 @@ groups:
         annotations:
           summary: A RayService gets no new config, and a failure of its applications would go unseen.
           description: *service
+
+  - name: raytide-pools
+    rules:
+      - alert: RaytidePoolNotReady
+        expr: max by (pool) (raytide_pool_ready) == 0
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: A GPUPool has no nodes or cannot watch them, so it hands no GPU over.
+          description: Run kubectl raytide top {{ $labels.pool }}
+
+      - alert: RaytideDetachedActorHoldsGpus
+        expr: max by (pool, namespace, ray_cluster, actor) (raytide_pool_detached_actor_gpus) > 0
+        for: 6h
+        labels:
+          severity: info
+        annotations:
+          summary: A detached actor has kept GPUs from its pool for hours, and may be forgotten.
+          description: >-
+            The actor is {{ $labels.actor }}.
+            Run kubectl raytide why {{ $labels.ray_cluster }} -n {{ $labels.namespace }}

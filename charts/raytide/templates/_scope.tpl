@@ -8,6 +8,13 @@ otherwise. Whoever installs a release without ClusterRoles may have no rights th
 {{- if and .Values.rbac.create (or $volcano (empty .Values.watchNamespaces)) }}true{{ end -}}
 {{- end -}}
 
+{{- /* `helm upgrade --reuse-values` may leave gpuPools.run unset. */}}
+{{- define "raytide.runsPools" -}}
+{{- $run := (.Values.gpuPools | default dict).run | default "auto" -}}
+{{- $servesAll := and (empty .Values.watchNamespaces) (empty .Values.watchSelector) -}}
+{{- if or (eq $run "always") (and (eq $run "auto") $servesAll) }}true{{ end -}}
+{{- end -}}
+
 {{- define "raytide.tenantRoles" -}}
 {{- $everywhere := and .Values.rbac.create (empty .Values.watchNamespaces) -}}
 {{- if dig "tenantRoles" $everywhere .Values.rbac }}true{{ end -}}

@@ -82,6 +82,11 @@ spec:
             {{- if ne $runServices "auto" }}
             - "--ray-services={{ $runServices }}"
             {{- end }}
+            {{- with (.Values.gpuPools | default dict).run }}
+            {{- if ne . "auto" }}
+            - "--gpu-pools={{ . }}"
+            {{- end }}
+            {{- end }}
           env:
             - name: POD_NAME
               valueFrom:

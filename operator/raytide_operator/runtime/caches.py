@@ -63,7 +63,8 @@ class Caches:
     def watch_resources(self, store: ObjectStore[Any], queue: WorkQueue, *, optional: bool) -> None:
         """Keeps a controller's own kind in its store, and queues each object that changes."""
         self.stores[store.kind], self.queues[store.kind] = store, queue
-        source = Source(store.kind, labels=self._settings.selector, optional=optional)
+        labels = self._settings.selector if store.kind.namespaced else ""
+        source = Source(store.kind, labels=labels, optional=optional)
         self._add_reflectors(source, _QueueingStore(store, queue))
 
     def watch_owned(
@@ -86,6 +87,10 @@ class Caches:
         optional = source.optional or kind in kinds.POD_GROUPS
         source = replace(source, metadata_only=kind in _METADATA_ONLY, optional=optional)
         self.watch(source, partial(read_owned, kind, label), on_change)
+
+    def unscoped_reflector(self, source: Source, store: Store) -> FairReflector:
+        """Returns a reflector, for the caller to run, that ignores --namespaces."""
+        return self._new_reflector(source, store)
 
     def find_owner(self, kind: Kind, owner: Owner, name: str) -> CachedObject[Any] | None:
         """Returns the object that an owner reference names, or else the one of this name."""
@@ -144,7 +149,7 @@ class Caches:
         return next(iter(page["items"] or ()), None)
 
     def _add_reflectors(self, source: Source, store: Store) -> None:
-        for namespace in self._settings.namespaces or (None,):
+        for namespace in (source.kind.namespaced and self._settings.namespaces) or (None,):
             reflector = self._new_reflector(replace(source, namespace=namespace), store)
             self._reflectors.append(reflector)
             self._last_of_kind[source.kind] = reflector

@@ -58,6 +58,9 @@ class Controller(ABC, Generic[State]):
     async def reconcile(self, cached: CachedObject[State]) -> Result:
         """Moves one object towards its spec."""
 
+    async def run(self) -> None:
+        """Does any work that spans the kind's objects. It runs on a standby too."""
+
     def postpone(self, cached: CachedObject[State]) -> Result | None:
         """Returns a result to use instead of reconciling now. The body may be only a stub."""
         return None

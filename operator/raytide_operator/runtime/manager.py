@@ -91,6 +91,7 @@ class Manager:
             group.create_task(self.context.events.run())
             group.create_task(self.leadership.run())
             for controller in self._controllers:
+                group.create_task(controller.run())
                 handle = partial(self._handle, ControllerRunner(controller, self.context))
                 group.create_task(self.context.caches.queues[controller.kind].run(handle))
 
@@ -145,9 +146,10 @@ def _with_jitter(result: Result) -> Result:
 
 
 async def _require_crd(kube: Kube, kind: Kind, settings: OperatorSettings) -> None:
-    query = {"limit": "1", "labelSelector": settings.selector}
+    query = {"limit": "1", "labelSelector": settings.selector if kind.namespaced else ""}
+    namespace = next(iter(settings.namespaces), None) if kind.namespaced else None
     try:
-        await kube.list_page(kind, next(iter(settings.namespaces), None), query)
+        await kube.list_page(kind, namespace, query)
     except ApiError as error:
         if error.status == HTTPStatus.BAD_REQUEST and settings.selector:
             raise ApiError(error.status, f"--selector: {error}") from None

@@ -24,11 +24,11 @@ class ObjectKey(NamedTuple):
     name: str
 
     def __str__(self) -> str:
-        return f"{self.namespace}/{self.name}"
+        return f"{self.namespace}/{self.name}" if self.namespace else self.name
 
     @classmethod
     def of(cls, body: Json) -> "ObjectKey":
-        return cls(body["metadata"]["namespace"], body["metadata"]["name"])
+        return cls(body["metadata"].get("namespace", ""), body["metadata"]["name"])
 
     def log_fields(self, kind: Kind) -> dict[str, str]:
         """Returns the field that names the object in a log line, such as `cluster: team/demo`."""
@@ -66,7 +66,7 @@ class CachedObject(Generic[State]):
     @property
     def owner(self) -> Owner:
         """The identity by which the objects that this one owns refer to it."""
-        return Owner(self.body["metadata"]["namespace"], self.uid)
+        return Owner(self.body["metadata"].get("namespace", ""), self.uid)
 
     @property
     def is_stub(self) -> bool:

@@ -12,7 +12,7 @@ from raytide_operator.controllers.raycluster.gcs_pvc import ensure_pvc
 from raytide_operator.controllers.raycluster.kueue import edit_spec
 from raytide_operator.controllers.raycluster.object_writer import ClusterObjectWriter
 from raytide_operator.controllers.raycluster.observe import Observer, has_same_spec
-from raytide_operator.controllers.raycluster.plan import backoff, multi_host
+from raytide_operator.controllers.raycluster.plan import backoff, multi_host, pool
 from raytide_operator.controllers.raycluster.plan.pods import groups_needing_dry_run, plan_pods
 from raytide_operator.controllers.raycluster.plan.snapshot import Snapshot
 from raytide_operator.controllers.raycluster.pod_creator import PodCreator
@@ -75,7 +75,8 @@ class Applier:
             failure = await self.pod_writer.change(cached, changes, budget)
             snapshot = observer.snapshot_after(cached, snapshot, write_failure=failure)
             creates = plan_pods(snapshot).creates_now if has_same_spec(cached, cluster) else []
-        outcomes = await self.creator.create(cached, blueprint, creates, budget)
+        with observer.pool_orders.creating(cached.owner, pool.gpus_by_share(snapshot, creates)):
+            outcomes = await self.creator.create(cached, blueprint, creates, budget)
         pods, now = observer.pods.of(cached.owner), self._context.kube.clock.now()
         state.backoffs = backoff.after_creates(state.backoffs, outcomes, blueprint, pods, now)
         return snapshot

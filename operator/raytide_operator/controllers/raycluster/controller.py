@@ -19,6 +19,7 @@ from raytide_operator.controllers.raycluster.namespace_backoff import NewCluster
 from raytide_operator.controllers.raycluster.observe import Observer
 from raytide_operator.controllers.raycluster.plan.actions import PodPlan
 from raytide_operator.controllers.raycluster.plan.handover import handover_seconds
+from raytide_operator.controllers.raycluster.plan.pool import plan_preemptions
 from raytide_operator.controllers.raycluster.reconcile import START_OVER, Reconciler, write_status
 from raytide_operator.controllers.raycluster.state import (
     CachedCluster,
@@ -49,6 +50,8 @@ class RayClusterController(Controller[ClusterState]):
         self._reconciler = Reconciler(context, self._observer, self._applier)
         self._finalizers = Finalizers(context, self._observer.pods, self._applier.pod_writer)
         self._new_clusters = NewClusterBackoff()
+        # For the GPUPools' controller.
+        self.pods, self.pool_orders = self._observer.pods, self._observer.pool_orders
 
     def new_state(self) -> ClusterState:
         return ClusterState()
@@ -128,7 +131,7 @@ class RayClusterController(Controller[ClusterState]):
         return await self._reconciler.reconcile(cached, blueprint)
 
     async def _report_invalid(self, cached: CachedCluster, error: SpecError) -> Result:
-        """Puts the error in the status. The Pods stay, unless Kueue has suspended the cluster."""
+        """Puts the error in the status. The Pods stay, unless Kueue or a GPUPool takes them."""
         updates, plan = conditions.invalid_spec_conditions(str(error)), PodPlan()
         if kueue.is_queued_and_suspended(cached.body):
             pods = self._observer.pods.of(cached.owner)
@@ -139,8 +142,11 @@ class RayClusterController(Controller[ClusterState]):
                 return START_OVER
             await self._applier.pod_writer.change(cached, plan.deletes, WriteBudget())
             updates += conditions.suspension_conditions(pods, self._now())
+        elif (orders := self.pool_orders.of(cached.owner)).deadlines:
+            plan_preemptions(orders, self.pods.of(cached.owner), self._now(), plan)
+            await self._applier.pod_writer.change(cached, plan.deletes, WriteBudget())
         await self._write_conditions(cached, updates)
-        return _AWAIT_DELETES if plan else Result()
+        return _AWAIT_DELETES if plan or self.pool_orders.of(cached.owner).deadlines else Result()
 
     async def _delete_idle(self, cached: CachedCluster) -> Result:
         # With the version, a request that was withdrawn meanwhile is not carried out.

@@ -21,6 +21,7 @@ from raytide.protocol.report import Report, read_report
 from raytide.validation.raycluster import parse_cluster
 from raytide_operator.controllers.raycluster.expectations import PodStore
 from raytide_operator.controllers.raycluster.kueue import read_workload
+from raytide_operator.controllers.raycluster.order_store import OrderStore
 from raytide_operator.controllers.raycluster.plan import multi_host
 from raytide_operator.controllers.raycluster.plan.pods import groups_needing_dry_run
 from raytide_operator.controllers.raycluster.plan.snapshot import (
@@ -41,7 +42,7 @@ class Observer:
     """Watches Pods and LimitRanges, and makes the snapshots that plans are computed from."""
 
     def __init__(self, context: Context) -> None:
-        self.pods = PodStore()
+        self.pods, self.pool_orders = PodStore(), OrderStore()
         self._context, self._kube, self._caches = context, context.kube, context.caches
         self._limit_ranges = Index[str, LimitRange]()
         self._caches.watch(Source(kinds.POD, labels=keys.CLUSTER_LABEL), read_pod, self._on_pod)
@@ -77,6 +78,8 @@ class Observer:
         )
         # An equal one from an earlier reconcile has already worked out its hashes.
         cached.parsed = blueprint = known if known and known == blueprint else blueprint
+        if blueprint is not known:
+            self.pool_orders.on_change(cached.owner, blueprint)
         return blueprint
 
     def snapshot(self, cached: CachedCluster, blueprint: Blueprint) -> Snapshot:
@@ -148,6 +151,8 @@ class Observer:
             "rollback_backoffs": state.rollback_backoffs,
             "volcano_queue": state.volcano_queue,
             "workload": state.workload,
+            "pool": self.pool_orders.of(cached.owner),
+            "gpus_left": self.pool_orders.gpus_left(),
             "now": self._kube.clock.now(),
         }
 
@@ -159,6 +164,7 @@ class Observer:
         for pod in filter(None, (old, new)):
             if cached := self._caches.find_owner(kinds.RAY_CLUSTER, pod.owner, pod.cluster):
                 self._caches.queues[kinds.RAY_CLUSTER].add(cached.key)
+                self.pool_orders.on_change(cached.owner, None)
 
     def _on_limit_range(self, old: LimitRange | None, new: LimitRange | None) -> None:
         if new:

@@ -19,8 +19,9 @@ from raytide_operator.runtime.events import list_pods
 
 Change = DeletePod | AnnotatePod
 
-_LOSSES = ("Failed", "DrainTimedOut", "RolledBack")
-# Ray would hold a drained worker's GPUs for the 30 s in which Serve keeps an idle proxy.
+_LOSSES = ("Failed", "DrainTimedOut", "RolledBack", "Preempted")
+# For a drained worker whose GPUs are waited for. Ray would hold them for the 30 s in which Serve
+# keeps an idle proxy, and so would a container that ignores SIGTERM.
 _DRAINED_SECONDS = 2
 
 
@@ -87,7 +88,9 @@ class PodWriter:
             else:
                 version = pod.resource_version if action.only_if_unchanged else None
                 self._store.expect_delete(pod, self._kube.clock.now())
-                grace = _DRAINED_SECONDS if pod.serving and pod.serving.needs_no_grace else None
+                is_drained = pod.serving and pod.serving.needs_no_grace
+                is_wanted = pod.pool.reclaim or pod.pool.preempt
+                grace = _DRAINED_SECONDS if is_drained or is_wanted else None
                 await self._kube.delete(
                     kinds.POD, pod.namespace, pod.name, uid=pod.uid, version=version, grace=grace
                 )

@@ -1,6 +1,7 @@
 """The cached Services, Secrets and other owned objects, by their owner."""
 
 from collections import deque
+from collections.abc import Callable
 
 from raytide.meta.owners import Owner
 from raytide_operator.runtime.index import Index
@@ -15,6 +16,8 @@ class OwnedStore:
         # Known only from a write's answer, so no watch will tell of their end.
         self._unwatched: set[str] = set()
         self._lately_deleted: deque[str] = deque(maxlen=256)
+        # Each is called with an object that has changed or gone.
+        self.listeners: list[Callable[[OwnedObject], None]] = []
 
     def of(self, owner: Owner) -> list[OwnedObject]:
         return list(self._by_owner[owner].values())
@@ -34,6 +37,9 @@ class OwnedStore:
             self._orphans.put((new.namespace, new.owner_name), new.uid, new)
         elif new is not None:
             self._by_owner.put(new.owner, new.uid, new)
+        for listener in self.listeners:
+            for owned in filter(None, [new or old]):
+                listener(owned)
 
     def wrote(self, owned: OwnedObject) -> None:
         """Takes a write's answer, so that the next reconcile does not repeat the write."""

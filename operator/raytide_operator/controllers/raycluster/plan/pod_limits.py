@@ -6,6 +6,7 @@ from raytide.api.raycluster.groups import MAX_PODS, WorkerGroupSpec
 from raytide.meta import names
 from raytide.meta.cause import Cause
 from raytide_operator.controllers.raycluster.plan.actions import PodPlan
+from raytide_operator.controllers.raycluster.plan.pool import is_replaced
 from raytide_operator.controllers.raycluster.plan.snapshot import Snapshot
 
 POD_LIMIT = "PodLimitReached"
@@ -34,6 +35,9 @@ def enforce_pod_limits(snapshot: Snapshot, plan: PodPlan) -> None:
     most = {name: _max_pods(snapshot, groups[name]) for name in growing}
     live = Counter(pod.group for pod in snapshot.pods if pod.live and not pod.is_head)
     total, allowed = live.total(), []
+    live -= Counter(
+        pod.group for pod in snapshot.pods if pod.live and is_replaced(snapshot, (pod,))
+    )
     for replica in plan.creates:
         name = replica.group
         pods = 0 if name == names.HEAD_GROUP else groups[name].hosts - replica.first_host

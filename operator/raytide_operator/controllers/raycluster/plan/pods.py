@@ -9,7 +9,7 @@ from raytide.meta.cause import Cause
 from raytide.pods.summary import Pod, replicas_of
 from raytide.protocol.gangs import PLACEMENT_GROUP_PREFIX
 from raytide.protocol.scale_request import cancelled_workers
-from raytide_operator.controllers.raycluster.plan import rolling_update, termination
+from raytide_operator.controllers.raycluster.plan import pool, rolling_update, termination
 from raytide_operator.controllers.raycluster.plan.actions import (
     CreateReplica,
     PodPlan,
@@ -29,6 +29,7 @@ from raytide_operator.controllers.raycluster.plan.protection import plan_protect
 from raytide_operator.controllers.raycluster.plan.snapshot import Snapshot
 
 PREDECESSOR = "PredecessorTerminating"
+_DRAINING = Cause(PREDECESSOR, "a worker that is draining still counts towards maxReplicas")
 
 
 def plan_pods(snapshot: Snapshot) -> PodPlan:
@@ -48,6 +49,7 @@ def plan_pods(snapshot: Snapshot) -> PodPlan:
             allowed -= _plan_group(snapshot, group, max(0, allowed), plan)
     _plan_removed_groups(snapshot, plan)
     plan_protection(snapshot, plan)
+    pool.plan_pool(snapshot, plan)
     enforce_pod_limits(snapshot, plan)
     return plan
 
@@ -123,7 +125,7 @@ def _plan_group(snapshot: Snapshot, group: WorkerGroupSpec, allowed: int, plan: 
             plan.delete(replica, cause, only_if_unchanged=True)
         else:
             fit.append(replica)
-    staying = plan_rollbacks(snapshot, fit, plan)
+    staying = pool.without_replaced(snapshot, group, plan_rollbacks(snapshot, fit, plan), plan)
     counted, allowance = rolling_update.plan_rollout(snapshot, group, staying, plan)
     missing = group.desired_replicas - len(counted)
     # With autoscaling, a low count may be a re-applied manifest, and any worker may be busy.
@@ -142,8 +144,11 @@ def _plan_group(snapshot: Snapshot, group: WorkerGroupSpec, allowed: int, plan: 
     # A rollout's surge limit must not split a gang, whose first part would hold GPUs in vain.
     ordered = sum(replica.gang.startswith(PLACEMENT_GROUP_PREFIX) for replica in wanted)
     count = missing if allowance is None else allowance if allowance >= ordered else 0
+    if count < missing and not group.rolling_update:
+        plan.waits.setdefault(group.name, _DRAINING)
     # The maximum plus surge must hold even before any delete lands.
-    room = max_replicas_with_surge(group) - sum(any(pod.live for pod in r) for r in replicas)
+    live = (r for r in replicas if any(pod.live for pod in r))
+    room = max_replicas_with_surge(group) - sum(not pool.is_replaced(snapshot, r) for r in live)
     _plan_creates(snapshot, group, wanted[:count], held, room, plan)
     return missing * group.hosts
 

@@ -44,7 +44,8 @@ def plan_rollout(
             plan.annotate(marked, {keys.SUPERSEDED_ANNOTATION: None}, undone)
             counted.append(replica)
     if update is None:
-        return counted, None
+        # A preempted worker may drain for long, and meanwhile the rest of maxReplicas is of use.
+        return counted, max(0, group.ceiling - len(replicas)) if retiring else None
     # After a re-apply, replicas can be lower than what the autoscaler is about to restore.
     wanted = max(group.desired_replicas, min(len(counted), group.ceiling))
     surge, unavailable = rollout_limits(group, update, wanted)
@@ -72,9 +73,10 @@ def plan_retiring_replica(
     """Deletes a retiring replica once it is drained or its deadline has passed."""
     deadline = min(pod.retire_by for pod in replica if pod.retire_by is not None)
     drained = drained_workers(snapshot.cluster)
+    keeps = (update and update.on_drain_timeout == "Keep") or any(p.keeps_work for p in replica)
     if all(pod.name in drained for pod in replica):
         plan.delete(replica, Cause("Drained", "it was retiring, and Ray has left it"))
-    elif snapshot.now >= deadline and not (update and update.on_drain_timeout == "Keep"):
+    elif snapshot.now >= deadline and not keeps:
         plan.delete(replica, Cause("DrainTimedOut", "it still had work at its drain's deadline"))
     else:
         unmarked = (pod for pod in replica if not pod.retiring)

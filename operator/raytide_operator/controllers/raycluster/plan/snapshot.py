@@ -13,8 +13,10 @@ from raytide.meta.base import Json
 from raytide.meta.cause import Cause
 from raytide.meta.kinds import Kind
 from raytide.pods.summary import Pod
+from raytide.pool.snapshot import ShareKey
 from raytide_operator.controllers.raycluster.plan.actions import CreateReplica
 from raytide_operator.controllers.raycluster.plan.backoff import GroupBackoff
+from raytide_operator.controllers.raycluster.plan.pool_orders import NO_POOL, PoolOrders
 from raytide_operator.runtime.owned.record import OwnedObject
 
 
@@ -88,6 +90,9 @@ class Snapshot:
     volcano_queue: VolcanoQueueState = VolcanoQueueState()
     # Read only while the cluster waits for Kueue.
     workload: KueueWorkload | None = None
+    pool: PoolOrders = NO_POOL
+    # What each share that has a maxGPUs may still get.
+    gpus_left: Mapping[ShareKey, float] = field(default_factory=dict)
     # Why no Pod may be created.
     blocker: Cause | None = None
     # This reconcile's failed writes: those of owned objects, and the first of a Pod.

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
+from raytide.api.gpupool.status import HEAD_NODE_NOTICE, WAITING_FOR_POOL
 from raytide.api.raycluster.status import WorkerGroupStatus
 from raytide.meta import keys, names
 from raytide.meta.cause import Cause
 from raytide.pods.scheduling import GATED, LOCK_CONTENTION
 from raytide.pods.summary import Pod
+from raytide.pool.causes import GIVING_WAY
 from raytide_operator.controllers.raycluster.plan import termination
 from raytide_operator.controllers.raycluster.plan.pods import PREDECESSOR, head_stays_down
 from raytide_operator.controllers.raycluster.plan.snapshot import Snapshot
@@ -27,7 +29,7 @@ def compute_conditions(
     head_ready = _head_ready(snapshot, head)
     provisioned = _provisioned(snapshot, head_ready, workers)
     autoscaler = _autoscaler_ready(snapshot, head) if snapshot.cluster.autoscaled else None
-    failures = snapshot.object_failures
+    failures, pool, notice = snapshot.object_failures, snapshot.pool, snapshot.pool.head_notice
     updates = [
         _ready(snapshot, head_ready, autoscaler, provisioned, workers),
         ConditionUpdate("SpecValid", True, Cause("Valid")),
@@ -38,6 +40,8 @@ def compute_conditions(
         kueue.admitted_condition(snapshot),
         _replica_failure(snapshot),
         _workers_waiting(workers),
+        ConditionUpdate(WAITING_FOR_POOL, True, pool.wait) if pool.wait else None,
+        ConditionUpdate(HEAD_NODE_NOTICE, True, notice, warn=True) if notice else None,
         ConditionUpdate("ResourceFailure", True, failures[0]) if failures else None,
         up_to_date(snapshot),
         *warning_conditions(snapshot),
@@ -166,9 +170,9 @@ def _workers_waiting(workers: Sequence[WorkerGroupStatus]) -> ConditionUpdate | 
     if (group := next(waiting, None)) is None:
         return None
     cause = Cause(str(group.reason), f"group {group.group_name}: {group.message}")
-    # A refusal has a Warning of its own, a predecessor is normally gone in seconds, and every new
-    # Pod of an elastic job is gated.
-    usual = group.refused or group.reason in (PREDECESSOR, GATED)
+    # A refusal has a Warning of its own, a predecessor is normally gone in seconds, every new Pod
+    # of an elastic job is gated, and giving way is what a pool is for.
+    usual = group.refused or group.reason in (PREDECESSOR, GATED, GIVING_WAY)
     return ConditionUpdate("WorkersWaiting", True, cause, warn=not usual)
 
 

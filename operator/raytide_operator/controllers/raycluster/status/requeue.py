@@ -20,6 +20,7 @@ def seconds_to_requeue(snapshot: Snapshot, *, confirm_at: float | None) -> float
         *(deadlines := multi_host.deadlines(snapshot)),
         *(pod.created + SCHEDULER_TIMEOUT_SECONDS for pod in snapshot.pods if not pod.scheduled),
         *(pod.retire_by for pod in snapshot.pods),
+        *snapshot.pool.deadlines.values(),
         *map(termination.stuck_at, (*snapshot.pods, *snapshot.other_pods)),
     ]
     waits = [moment - snapshot.now for moment in moments if moment and moment > snapshot.now]
