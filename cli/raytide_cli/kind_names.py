@@ -6,14 +6,17 @@ from raytide.api.resources import RESOURCES
 from raytide.meta import names
 from raytide.meta.kinds import Kind
 
-KINDS = tuple(resource.kind for resource in RESOURCES)
-CHOICES = ", ".join(kind.name.lower() for kind in KINDS)
+ALL_KINDS = tuple(resource.kind for resource in RESOURCES)
+# The kinds that describe Ray's work, which a GPUPool does not.
+KINDS = tuple(kind for kind in ALL_KINDS if kind.api_version == names.API_VERSION)
+CHOICES = ", ".join(kind.name.lower() for kind in ALL_KINDS)
 
 
-def kind_named(word: str) -> Kind | None:
+def kind_named(word: str, among: Sequence[Kind] = KINDS) -> Kind | None:
     """Returns the kind that a word such as rayjob, RayJobs or rayjobs.ray.io stands for."""
-    short = word.lower().removesuffix(f".{names.GROUP}")
-    return next((kind for kind in KINDS if short in (kind.name.lower(), kind.plural)), None)
+    short, dot, group = word.lower().partition(".")
+    of_group = (kind for kind in among if not dot or kind.api_version.startswith(f"{group}/"))
+    return next((kind for kind in of_group if short in (kind.name.lower(), kind.plural)), None)
 
 
 def any_of(kind_names: Sequence[str]) -> str:

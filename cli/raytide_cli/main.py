@@ -12,7 +12,9 @@ from raytide_cli.commands.crd import crd
 from raytide_cli.commands.plan import plan
 from raytide_cli.commands.preflight import preflight
 from raytide_cli.commands.render import render
+from raytide_cli.commands.simulate import simulate
 from raytide_cli.commands.status import list_clusters, status
+from raytide_cli.commands.top import top
 from raytide_cli.commands.why import why
 
 _KUBECTL_FLAG = re.compile(
@@ -29,8 +31,10 @@ app = typer.Typer(
 app.command()(why)
 app.command()(status)
 app.command("list")(list_clusters)
+app.command()(top)
 app.command()(render)
 app.command()(plan)
+app.command()(simulate)
 app.command()(preflight)
 app.command()(crd)
 

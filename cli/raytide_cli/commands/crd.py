@@ -7,7 +7,7 @@ import typer
 from raytide.api.crd import as_yaml
 from raytide.api.resources import RESOURCES
 from raytide.meta.limits import quoted
-from raytide_cli.kind_names import CHOICES, KINDS, kind_named
+from raytide_cli.kind_names import ALL_KINDS, CHOICES, kind_named
 
 
 def crd(
@@ -18,9 +18,9 @@ def crd(
     every_kind: Annotated[bool, typer.Option("--all", help="Print the CRD of every kind.")] = False,
 ) -> None:
     """Print CRDs of this version, for `kubectl apply -f -`."""
-    named = {word: kind_named(word) for word in kinds or ["raycluster"]}
+    named = {word: kind_named(word, ALL_KINDS) for word in kinds or ["raycluster"]}
     for word in (word for word, kind in named.items() if kind is None):
         raise typer.BadParameter(f"{quoted(word)} is not one of {CHOICES}")
-    wanted = KINDS if every_kind else tuple(named.values())
+    wanted = ALL_KINDS if every_kind else tuple(named.values())
     texts = (as_yaml(resource) for resource in RESOURCES if resource.kind in wanted)
     typer.echo("---\n".join(texts), nl=False)

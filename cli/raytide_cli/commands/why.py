@@ -11,7 +11,7 @@ from raytide.kube.client import Kube
 from raytide.meta.base import ApiModel
 from raytide_cli.live import printing
 from raytide_cli.live.diagnosis import Diagnosis, diagnose
-from raytide_cli.live.fetch import with_logs, with_node_events
+from raytide_cli.live.fetch import with_logs, with_node_events, with_pools
 from raytide_cli.live.jobs import summary
 from raytide_cli.live.jobs.observation import CronJobObservation, JobObservation
 from raytide_cli.live.jobs.printing import print_cron_job, print_job
@@ -32,7 +32,7 @@ _AnyDiagnosis = Diagnosis | JobDiagnosis | CronJobDiagnosis | ServiceDiagnosis
 def why(cluster: ClusterArgument = None, *, flags: KubectlFlags) -> None:
     """Say why jobs, services and work wait and why workers stay, with every update and deadline.
 
-    It only reads: Ray's four kinds, Pods and their logs, Events and ConfigMaps.
+    It only reads: Ray's four kinds, Pods and their logs, Events, ConfigMaps and GPUPools.
     """
     selection = Selection(cluster, flags)
 
@@ -61,7 +61,7 @@ async def _diagnose_all(kube: Kube, found: Sequence[Seen]) -> list[_AnyDiagnosis
     services = (seen for seen in found if isinstance(seen, ServiceObservation))
     clusters = [*found, *(job.cluster for job in jobs), *(c for s in services for c in s.clusters)]
     unique = {id(seen): seen for seen in clusters if isinstance(seen, Observation)}
-    with_events = await with_node_events(kube, list(unique.values()))
+    with_events = await with_node_events(kube, await with_pools(kube, list(unique.values())))
     read = await asyncio.gather(*(with_logs(kube, seen) for seen in with_events))
     detailed = dict(zip(unique, read, strict=True))
 

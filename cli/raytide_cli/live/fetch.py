@@ -9,6 +9,7 @@ from dataclasses import replace
 from http import HTTPStatus
 from typing import Protocol
 
+from raytide.api.gpupool.status import WAITING_FOR_POOL, read_pool_status
 from raytide.kube.client import ApiError, Kube
 from raytide.kube.events import node_provisioning
 from raytide.meta import keys, kinds, names
@@ -121,6 +122,15 @@ async def with_node_events(kube: Kube, clusters: Sequence[Observation]) -> list[
         return replace(seen, node_provisioning=found)
 
     return [await add_events(seen) for seen in clusters]
+
+
+async def with_pools(kube: Kube, clusters: Sequence[Observation]) -> list[Observation]:
+    """Adds the GPUPools if a cluster waits in one. Few may read them: they name tenants."""
+    pools = []
+    if any(seen.status.is_true(WAITING_FOR_POOL) for seen in clusters):
+        with suppress_forbidden():
+            pools = [read_pool_status(body) for body in await kube.list_all(kinds.GPU_POOL, None)]
+    return [replace(seen, pools=pools) if pools else seen for seen in clusters]
 
 
 def _has_unschedulable_worker(seen: Observation) -> bool:

@@ -14,6 +14,8 @@ class Blocker(Finding):
 
     hop: str
     seconds: int | None = None
+    # Who holds the GPUs that it waits for, if the user may read the GPUPool.
+    holders: list[str] | None = None
 
 
 class Wait(Blocker):

@@ -7,6 +7,7 @@ from functools import cached_property
 from pydantic import ValidationError
 
 from raytide.api.conditions import Condition
+from raytide.api.gpupool.status import GpuPoolStatus
 from raytide.api.raycluster.groups import WorkerGroupSpec
 from raytide.api.raycluster.spec import RayCluster
 from raytide.api.raycluster.status import RayClusterStatus, WorkerGroupStatus
@@ -70,6 +71,8 @@ class Observation(Observed):
     last_lines: Mapping[str, str] = field(default_factory=dict)
     # What a node autoscaler says about the namespace's Pods, if one of these fits no node.
     node_provisioning: Mapping[str, NodeProvisioning] = field(default_factory=dict)
+    # The GPUPools, if the cluster waits in one and the user may read them.
+    pools: Sequence[GpuPoolStatus] = ()
     # The resources that the user may not read, such as pods or pods/log.
     forbidden: frozenset[str] = frozenset()
     # The time of the read, by the API server's clock.

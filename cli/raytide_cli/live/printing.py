@@ -20,6 +20,8 @@ def print_finding(title: str, finding: Finding) -> None:
         print_labelled("hop", finding.hop, indent=2)
     cause = ": ".join(filter(None, (finding.reason, finding.cause)))
     print_labelled("cause", cause, indent=2)
+    for holder in (finding.holders or ()) if isinstance(finding, Blocker) else ():
+        print_labelled("held by", holder, indent=2)
     if finding.advice:
         print_labelled("change", finding.advice, indent=2)
 

@@ -30,6 +30,8 @@ _BY_HOP = {
         "QuotaExceeded": "Raise the namespace's ResourceQuota, or free some of it.",
         "CreateRefused": "Correct what the message names. It is retried.",
         "PredecessorTerminating": "Wait for that Pod to go.",
+        "ShareLimit": "End other work of your team, or ask whoever runs the pool to raise it.",
+        "GivingWay": "Wait: it goes on once those Pods have their GPUs.",
     },
     "head": {"HeadNotReady": "Begin with `kubectl describe pod {pod}`."},
     "autoscaler": {
@@ -99,6 +101,7 @@ KEPT = {
     "Spare": "Lower spareReplicas.",
     "MinReplicas": "Lower minReplicas.",
     "IdleTimeout": "Wait, or lower idleTimeoutSeconds.",
+    "KeptWarm": "Nothing. To have it go sooner, state an idleTimeoutSeconds.",
     "Draining": "Wait for its work to end.",
     "Retiring": f"Its Pod's annotation {RETIRE_BY_ANNOTATION} has the deadline for its work.",
 }

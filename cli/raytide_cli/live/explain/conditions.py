@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from raytide.api.conditions import Condition
+from raytide.api.gpupool.status import WAITING_FOR_POOL
 from raytide_cli.live.explain import autoscaler_health
 from raytide_cli.live.explain.updates import USUAL_REASONS
 from raytide_cli.live.findings import Blocker, Notice, Update, Wait
@@ -32,7 +33,7 @@ def notices_of(
     reasons = {problem.reason for problem in problems}
     said = "\n".join(entry.cause for entry in (*problems, *waits, *updates))
     for condition in seen.status.conditions:
-        repeated = condition.type in (*_NORMAL, "ResourceFailure") and (
+        repeated = condition.type in (*_NORMAL, "ResourceFailure", WAITING_FOR_POOL) and (
             reasons.intersection(_COVERED_BY.get(condition.type, ()))
             or (condition.message and condition.message in said)
         )

@@ -14,6 +14,7 @@ from raytide.meta.times import timestamp
 from raytide.pods.replica_deadline import replica_deadline
 from raytide.pods.summary import Pod, replicas_of
 from raytide.protocol import gangs
+from raytide.protocol.pool import Reclaim
 from raytide.protocol.scale_request import asks_for_idle_delete, gang_requests
 from raytide_cli.grouping import group_by
 from raytide_cli.live.findings import Deadline
@@ -21,6 +22,16 @@ from raytide_cli.live.observation import Observation
 
 DRAIN_REASONS = _DELETED, _KEPT = "DrainDeadline", "DrainKept"
 _PODS_NAMED = 3
+_PREEMPTED = (
+    "its GPUs are borrowed, and a team under its guarantee needs them. At the deadline its Pod is "
+    "deleted, which kills the tasks and actors that still run",
+    "Save its work before then. Whoever runs the GPUPool sets guarantees and graceSeconds.",
+)
+_DRAINED_BY_POOL = (
+    "a GPUPool has had it drained. It takes no new work, and stays past the deadline until its "
+    "work has ended or its node has gone",
+    "End its actors, so that they start on another worker.",
+)
 
 
 def deadlines_of(seen: Observation) -> list[Deadline]:
@@ -60,7 +71,11 @@ def _drain_deadlines(seen: Observation) -> Iterator[Deadline]:
     for group, pods in seen.workers.items():
         for replica in replicas_of(pods):
             # The operator deletes a replica whole, at the earliest deadline of its hosts.
-            if moments := [pod.retire_by for pod in replica if pod.retire_by is not None]:
+            if preemption := Reclaim.parse(replica[0].pool.preempt):
+                yield _pod_deadline(seen, replica, preemption.until, _DELETED, *_PREEMPTED)
+            elif replica[0].keeps_work and replica[0].retire_by is not None:
+                yield _pod_deadline(seen, replica, replica[0].retire_by, _KEPT, *_DRAINED_BY_POOL)
+            elif moments := [pod.retire_by for pod in replica if pod.retire_by is not None]:
                 alike[group, min(moments)] += replica
     for (_, moment), pods in alike.items():
         yield _drain_deadline(seen, pods, moment)

@@ -11,7 +11,7 @@ from raytide.pods.pending_reasons import IN_PROGRESS, NOT_JOINING, NOT_STARTING,
 from raytide.pods.scheduling import GATED, LOCK_CONTENTION
 from raytide.protocol.report import Report
 from raytide.rayconfig.kueue import ADMITTED
-from raytide_cli.live.explain import advice, updates
+from raytide_cli.live.explain import advice, pool, updates
 from raytide_cli.live.findings import Blocker, Wait
 from raytide_cli.live.observation import Observation
 
@@ -102,7 +102,12 @@ def _with_advice(seen: Observation, pending: PendingReason, group: str | None) -
         text = "It is retried. Free GPUs, or ask for fewer at once."
     elif pending.reason == GATED and seen.false_condition(ADMITTED):
         text = advice.GATED_BY_KUEUE
-    return advice.to_blocker(pending, group, text=text)
+    if not (pending.reason in _NO_NODE and (in_pool := pool.pool_condition(seen))):
+        return advice.to_blocker(pending, group, text=text)
+    said = in_pool.message.removeprefix(f"{pending.pod}: ")
+    explained = replace(pending, cause=f"{pending.cause.rstrip('.')}. In the pool: {said}")
+    blocker = advice.to_blocker(explained, group, text=text or pool.ADVICE.get(in_pool.reason))
+    return blocker.but(holders=pool.holders(seen))
 
 
 def _with_node_provisioning(seen: Observation, pending: PendingReason) -> PendingReason:

@@ -27,9 +27,9 @@ def test_it_prints_the_named_kinds_once_each(monkeypatch, words, printed):
 def test_every_kind_has_its_file_and_is_checked_by_make(monkeypatch):
     monkeypatch.setattr(crd, "as_yaml", lambda resource: f"{resource.kind.plural}\n")
     plurals = CliRunner().invoke(app, ["crd", "--all"]).stdout.replace("---", "").split()
-    files = {file.name for file in (paths.ROOT / "crds").iterdir()}
-    assert files == {f"ray.io_{plural}.yaml" for plural in plurals}
-    assert re.search(r"KINDS := (.*)", (paths.ROOT / "Makefile").read_text())[1].split() == plurals
+    checked = re.search(r"CRDS := (.*)", (paths.ROOT / "Makefile").read_text())[1].split()
+    assert {file.stem for file in (paths.ROOT / "crds").iterdir()} == set(checked)
+    assert [name.partition("_")[2] for name in checked] == plurals
 
 
 def test_an_unknown_kind_prints_nothing_and_names_the_choices():

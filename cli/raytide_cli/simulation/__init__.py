@@ -1,0 +1,1 @@
+"""Replaying a trace of tasks through the planners, in virtual time."""
