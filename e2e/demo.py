@@ -6,9 +6,12 @@ import signal
 import sys
 import time
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
-from e2e import commands, environment, paths, progress, tools
-from e2e.harness import chain
+import yaml
+
+from e2e import commands, environment, gpus, paths, progress, tools
+from e2e.harness import chain, gpu_pool
 from e2e.harness.api import NAMESPACE, Api
 from e2e.harness.driver import Driver, DriverError
 from e2e.harness.ray_cluster import RayCluster
@@ -18,6 +21,7 @@ from e2e.monitoring.client import QueryError
 from e2e.monitoring.cluster_metrics import ClusterMetrics, allow_metrics_without_token
 
 _PLOT = paths.ROOT / "demo.png"
+_POOL_GPUS = 2
 _FAILURES = (
     tools.Unavailable,
     commands.CommandError,
@@ -64,6 +68,40 @@ def run_tasks_and_report(cluster: RayCluster, metrics: ClusterMetrics) -> None:
     print_metrics(metrics, seconds=round(time.time() - start))
     plot.save(metrics, _PLOT, start=start, zero=submitted)
     print(f"A plot of demand, workers and GPUs is in {_PLOT}\n")
+
+
+def share_a_full_pool(ready: environment.Environment, first: RayCluster) -> None:
+    """Fills a pool with one team's workers, and has another team's task take an idle one's GPU."""
+    manifest = chain.example(ready.images.ray.name)
+    del manifest["spec"]["autoscalerOptions"]
+    manifest["spec"]["workerGroupSpecs"][0] |= {"replicas": 0, "minReplicas": 0}
+    second = RayCluster(first.api.new_namespace("other-team"), manifest)
+    offer = gpus.Whole(dict.fromkeys(ready.cluster.nodes[:_POOL_GPUS], 1))
+    spec = yaml.safe_load(gpu_pool.EXAMPLE.read_text())["spec"]
+    with contextlib.ExitStack() as stack:
+        stack.callback(first.api.within(None).delete, NAMESPACE, str(second.api.namespace))
+        example = gpu_pool.EXAMPLE.relative_to(paths.ROOT)
+        with progress.step(f"kubectl apply -f {example}, and another team's RayCluster"):
+            second.apply()
+            first.edit({"autoscalerOptions": {}})
+            stack.enter_context(gpus.offered(ready, offer))
+            pool = stack.enter_context(gpu_pool.created(first.api, spec))
+            second.wait_for("Ready")
+        with progress.step(f"filling the pool's {_POOL_GPUS} GPUs with the first team's workers"):
+            giver, taker = (stack.enter_context(Driver(each)) for each in (first, second))
+            giver("submit('ends', 'goes on', num_gpus=1), wait_for_running(2), finish('ends')")
+            pool.wait_for(busy=1, warm=1)
+        print_top(ready)
+        print_hops("The other team submits a task", gpu_pool.hand_over(first, second, taker))
+        pool.wait_for(busy=2)
+        print_top(ready)
+        for driver in (giver, taker):
+            driver("finish()")
+
+
+def print_top(ready: environment.Environment) -> None:
+    text = commands.run(Path(sys.executable).with_name("raytide"), "top", env=ready.env)
+    print(f"\n$ raytide top\n{text.partition('GPU-HOURS')[0]}")
 
 
 def print_hops(title: str, hops: Iterable[chain.Hop]) -> None:
@@ -120,6 +158,7 @@ def main() -> None:
         ):
             metrics = ClusterMetrics(prometheus, cluster)
             run_tasks_and_report(cluster, metrics)
+            share_a_full_pool(ready, cluster)
             if keep:
                 wait_for_ctrl_c(ready, cluster, metrics)
     except _FAILURES as error:

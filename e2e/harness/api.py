@@ -12,9 +12,9 @@ from kubernetes import client, config
 from e2e import commands
 from e2e.waiting import until
 from raytide.meta.base import Json
+from raytide.meta.kinds import NAMESPACE as NAMESPACE
 from raytide.meta.kinds import Kind
 
-NAMESPACE = Kind("v1", "Namespace", "namespaces")
 _TIMEOUT = 60
 
 

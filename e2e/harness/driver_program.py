@@ -228,6 +228,36 @@ def wait_for_bursts() -> float:
     return max(burst.result() for burst in bursts)
 
 
+def node_ids() -> dict[str, str]:
+    """Returns the id of each Pod's Ray node."""
+    return {node.instance_id: node.node_id.hex() for node in _cluster_state().node_states}
+
+
+def start_on(node_id: str, seconds: float) -> None:
+    """Sends a GPU task to a node, or elsewhere if that has gone. It is not retried."""
+    strategy = ray.util.scheduling_strategies.NodeAffinitySchedulingStrategy(node_id, soft=True)
+    timed_tasks.append(timed.options(scheduling_strategy=strategy).remote(seconds))
+
+
+def start_at(moments: list[tuple[float, float]]) -> None:
+    """Submits a GPU task at each time, of each length, in the background. None is retried."""
+
+    def submit_each() -> float:
+        for moment, seconds in moments:
+            time.sleep(max(0, moment - time.time()))
+            timed_tasks.append(timed.remote(seconds))
+        return time.time()
+
+    bursts.append(ThreadPoolExecutor().submit(submit_each))
+
+
+def wait_for_timed_tasks() -> list[float]:
+    """Returns when each of those tasks ended, and raises if one was lost."""
+    ends = list(ray.get(timed_tasks))
+    timed_tasks.clear()
+    return ends
+
+
 def pending() -> int:
     """Returns how many tasks and actors wait for resources."""
     return int(sum(entry.count for entry in _cluster_state().pending_resource_requests))
@@ -269,6 +299,8 @@ if __name__ == "__main__":
     os.dup2(2, 1)
     ray.init(namespace="tests", log_to_driver=False)
     held = ray.remote(_wait_at_gate)
+    timed = ray.remote(num_gpus=1, max_retries=0)(_timed_task)
+    timed_tasks: list[Any] = []
     on_head = {"node:__internal_head__": 0.001}
     gate = ray.remote(Gate).options(num_cpus=0, resources=on_head).remote()
     tasks: dict[str, Any] = {}

@@ -1,6 +1,6 @@
 """A real cause for each alert, on the demo's cluster. Only a service starts another Ray node."""
 
-from e2e.harness import release
+from e2e.harness import gpu_pool, release
 from e2e.harness.driver import Driver
 from e2e.harness.ray_cluster import RayCluster
 from e2e.harness.ray_service import RayService, serve_config
@@ -63,6 +63,18 @@ def cause_service_alerts(service: RayService, metrics: ClusterMetrics) -> None:
         wait_for("Down")
     finally:
         service.api.kubectl("delete", "rayservice", service.name)
+
+
+def cause_pool_alerts(cluster: RayCluster, driver: Driver, metrics: ClusterMetrics) -> None:
+    """Causes each alert about pools, waits for it, and deletes the pool and the actor again."""
+    with gpu_pool.created(cluster.api, {}) as pool:
+        driver("where_is(forgotten := actor(num_gpus=1, name='forgotten', lifetime='detached'))")
+        metrics.wait_for_alerts("RaytideDetachedActorHoldsGpus")
+        metrics.wait_for_scrape()
+        driver("ray.kill(forgotten)")
+        selector = {"matchLabels": _NOWHERE}
+        pool.api.patch(kinds.GPU_POOL, pool.name, {"spec": {"nodeSelector": selector}})
+        metrics.prometheus.wait_for('ALERTS{alertname="RaytidePoolNotReady"}')
 
 
 def cause_pending_work_alerts(cluster: RayCluster, driver: Driver, metrics: ClusterMetrics) -> None:

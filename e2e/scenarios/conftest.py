@@ -110,6 +110,11 @@ def with_groups(cluster, driver, ray_image):
         )
 
     yield set_groups
+    end_work_and_groups(cluster, driver)
+
+
+def end_work_and_groups(cluster, driver):
+    """Leaves a shared cluster as the next test expects it."""
     print_events_and_decisions(cluster)
     driver("end_all_work()")
     cluster.edit({"workerGroupSpecs": []})

@@ -168,6 +168,7 @@ def alerts_caused_since(run, cluster, driver, metrics, release, serve_image):
     service = RayService(cluster.api, ray_service(serve_image, ""))
     alert_causes.cause_service_alerts(service, metrics)
     alert_causes.cause_job_alerts(cluster, metrics)
+    alert_causes.cause_pool_alerts(cluster, driver, metrics)
     alert_causes.cause_pending_work_alerts(cluster, driver, metrics)
     alert_causes.cause_head_alerts(cluster, metrics)
     alert_causes.cause_operator_alerts(cluster, release, metrics)

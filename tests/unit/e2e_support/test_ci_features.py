@@ -35,6 +35,9 @@ FEATURES = {
     "RayService": (
         "test_rayservice_rolling.py::test_the_example_gets_a_new_greeting_with_one_spare_gpu"
     ),
+    "GPUPool": (
+        "test_gpu_pool.py::test_p1_and_p8_an_idle_gpu_goes_to_another_team_and_then_to_a_plain_pod"
+    ),
     "raytide why": "test_why.py::test_what_lies_inside_ray",
     "several teams": "test_teams.py::test_a_team_works_alone",
     "monitoring": "test_chain.py::test_the_charts_monitors_find_the_operator_the_sidecar_and_ray",
