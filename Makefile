@@ -3,7 +3,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
-KINDS := rayclusters rayjobs raycronjobs rayservices
+CRDS := ray.io_rayclusters ray.io_rayjobs ray.io_raycronjobs ray.io_rayservices raytide.io_gpupools
 
 .DEFAULT_GOAL := help
 .PHONY: help demo test bench chaos fuzz check format generate dist hooks pins up down
@@ -32,9 +32,9 @@ check: $(READY) ## Check format, lint, types, import layers, generated files and
 	$(BIN)/ruff check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	@for kind in $(KINDS); do \
-		$(BIN)/raytide crd $$kind | diff -u crds/ray.io_$$kind.yaml - \
-			|| { echo "crds/ray.io_$$kind.yaml is out of date: run make generate"; exit 1; }; \
+	@for crd in $(CRDS); do \
+		$(BIN)/raytide crd $${crd#*_} | diff -u crds/$$crd.yaml - \
+			|| { echo "crds/$$crd.yaml is out of date: run make generate"; exit 1; }; \
 	done
 	@diff -ru crds charts/raytide/crds \
 		|| { echo "charts/raytide/crds is out of date: run make generate"; exit 1; }
@@ -46,7 +46,7 @@ format: $(READY) ## Format the code and apply safe lint fixes
 	$(BIN)/ruff format
 
 generate: $(READY) ## Write the CRDs, the plain manifests, the contract's baseline and the references
-	for kind in $(KINDS); do $(BIN)/raytide crd $$kind > crds/ray.io_$$kind.yaml || exit 1; done
+	for crd in $(CRDS); do $(BIN)/raytide crd $${crd#*_} > crds/$$crd.yaml || exit 1; done
 	cp crds/*.yaml charts/raytide/crds
 	$(BIN)/python -m devtools.contract --update
 	$(BIN)/python -m devtools.references --update

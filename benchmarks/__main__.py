@@ -10,8 +10,9 @@ from pathlib import Path
 from benchmarks import plot
 from benchmarks.kuberay import KubeRay
 from benchmarks.run import Run
-from benchmarks.with_ray import agent, gcs, jobs, reaction, services, startup, testbed, trace
+from benchmarks.with_ray import agent, gcs, jobs, pool, reaction, services, startup, testbed, trace
 from benchmarks.without_ray import clusters, growth, job_neighbour, neighbour, restart
+from benchmarks.without_ray import pool as virtual_pool
 from e2e import progress, tools
 from e2e.peers import supplied
 
@@ -24,6 +25,7 @@ _WITH_RAY = {
     jobs.measure: ("jobs", "job-steps"),
     agent.measure: ("agent",),
     services.measure: ("service", "service-zero", "upgrade"),
+    pool.measure: ("hand-over", "pool-live"),
 }
 _WITHOUT_RAY = {
     clusters.measure: ("clusters",),
@@ -31,6 +33,7 @@ _WITHOUT_RAY = {
     job_neighbour.measure: ("job-neighbour",),
     restart.measure: ("restart",),
     growth.measure: ("growth",),
+    virtual_pool.measure: ("pool-days", "pool-choice"),
 }
 _ROWS = [row for rows in (*_WITH_RAY.values(), *_WITHOUT_RAY.values()) for row in rows]
 

@@ -61,14 +61,16 @@ class Testbed:
             **fields,
         }
 
-    def manifest(self, column: str, *groups: Json, idle: int, dashboard: bool = False) -> Json:
+    def manifest(
+        self, column: str, *groups: Json, idle: int | None, dashboard: bool = False
+    ) -> Json:
         """Returns an autoscaled RayCluster with a column's tuning.
 
         Heads that stand side by side go without a dashboard, which would load the others.
         """
         params = {"num-cpus": "0", "include-dashboard": str(dashboard).lower()}
         head = {"rayStartParams": params, "template": self.template()}
-        options: Json = {"idleTimeoutSeconds": idle, "version": "v2"}
+        options: Json = {"version": "v2"} | ({} if idle is None else {"idleTimeoutSeconds": idle})
         if tuning := TUNINGS.get(column):
             _add_env(options, NO_TOKEN | dict(tuning.sidecar_env))
             _add_env(_ray_container(head), tuning.head_env)
@@ -138,7 +140,7 @@ def running(run: Run) -> Iterator[Testbed]:
             apis[column] = outside.new_namespace("bench")
             stack.callback(outside.delete, NAMESPACE, str(apis[column].namespace))
         release = Release(ready)
-        release.install(watchNamespaces=[apis[RAYTIDE].namespace])
+        release.install(watchNamespaces=[apis[RAYTIDE].namespace], gpuPools={"run": "always"})
         stack.callback(release.api.helm, "uninstall", "raytide")
         if kuberay := run.kuberay:
             for crd in kuberay.crds_missing_from(CHART / "crds"):
