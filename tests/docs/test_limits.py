@@ -1,6 +1,8 @@
 """Checks the table in docs/limits.md against the constants that enforce the limits."""
 
 from e2e import paths
+from raytide.api.gpupool import spec as pool
+from raytide.api.gpupool import status as pool_status
 from raytide.api.raycluster import extension_fields, groups
 from raytide.api.raycluster import spec_limits as spec
 from raytide.api.raycluster.groups import MAX_PODS
@@ -16,13 +18,18 @@ from raytide.meta import limits, quantity, shell, times, yaml_text
 from raytide.packing.solver import limits as planner
 from raytide.pods import requests
 from raytide.pods.limit_ranges import MAX_LIMIT_RANGES
+from raytide.pool.constraints import MAX_CONSTRAINT_VALUES
+from raytide.pool.reclaim import MAX_GANG_SIGNATURES
 from raytide.protocol import agent, gangs, report, request_limits, serve
 from raytide.validation import raycronjob, rayjob, rayservice, serve_config
 from raytide_agent import dashboard
 from raytide_agent.serve import details
 from raytide_autoscaler.gcs import client, demand, trim
+from raytide_cli.commands.simulate import MAX_POOL_GPUS
 from raytide_cli.manifests import documents, nodes, reader
 from raytide_cli.planning import demand_file
+from raytide_cli.simulation import trace
+from raytide_operator.controllers.gpupool.plan.accounts import LISTED_PER_NAMESPACE
 from raytide_operator.controllers.raycluster import gauges, namespace_backoff
 from raytide_operator.controllers.raycronjob import gauges as cron_gauges
 from raytide_operator.controllers.rayjob import gauges as job_gauges
@@ -87,6 +94,9 @@ ROWS = [
     cell(size(yaml_text.MAX_BYTES), yaml_text.MAX_VALUES, serve_config.MAX_DEPTH),
     cell(serve.MAX_APPLICATIONS, serve_config.MAX_NAME_LENGTH, serve.MAX_REPLICAS),
     cell(steps.MOST_DEPLOYMENTS, steps.MAX_EFFORT),
+    cell(pool.MAX_SHARES, pool.MAX_SHARE_NAMESPACES, pool.MAX_TERMS),
+    cell(pool_status.MAX_NAMESPACES, pool_status.MAX_LISTED, LISTED_PER_NAMESPACE),
+    cell(MAX_CONSTRAINT_VALUES, MAX_GANG_SIGNATURES),
     cell(size(agent.MAX_SERVE_REPORT_BYTES), agent.MAX_SERVE_REPORT_VALUES),
     cell(serve.MAX_APPLICATIONS, serve.MAX_DEPLOYMENTS, serve.MAX_PODS),
     cell(serve.MAX_RESOURCES, serve.MAX_BUNDLES),
@@ -117,6 +127,7 @@ ROWS = [
     cell(documents.MAX_KEY_LENGTH),
     cell(reader.MAX_CLUSTERS, reader.MAX_GROUPS),
     cell(demand_file.MAX_DEMAND_VALUES, demand_file.MAX_ENTRIES, demand_file.MAX_TASKS_PER_ENTRY),
+    cell(size(trace.MAX_BYTES), trace.MAX_CLUSTERS, trace.MAX_GPUS, MAX_POOL_GPUS),
     cell(budget.WRITES_PER_RECONCILE, budget.SECONDS_PER_RECONCILE),
     f"{queue.CLUSTER_CPU_SHARE:.0%}",
     f"{rate_limiter.NAMESPACE_CPU_SHARE:.0%}",

@@ -11,6 +11,7 @@ from typer.testing import CliRunner
 from e2e import commands as shell
 from e2e import paths, tools
 from e2e.harness.release import CHART
+from raytide.api.gpupool.spec import GpuPoolSpec
 from raytide_cli.main import app
 from raytide_operator import settings
 from tests import factories
@@ -72,6 +73,8 @@ def test_each_manifest_is_accepted_without_a_warning(text, tmp_path, programs):
     file.write_text(text)
     if "tasks" in part:
         raytide("plan", EXAMPLE, file)
+    elif part.get("kind") == "GPUPool":
+        GpuPoolSpec.model_validate(part["spec"], extra="forbid")
     elif "kind" in part:
         raytide("render", file)
     elif part.keys() & {"metadata", "spec", "workerGroupSpecs"}:
