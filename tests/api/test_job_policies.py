@@ -198,6 +198,7 @@ def test_the_policies_install_without_the_crds_and_do_kuberays_jobs_no_harm(tier
     with tier("API"), control_plane.running() as plane:
         notes = Api(plane.env).helm("install", "raytide", CHART, "--skip-crds", "--dry-run=server")
         assert "raytide crd rayjob raycronjob rayservice | kubectl apply -f -" in notes
+        assert "\n\nIf you installed with --skip-crds, Kubernetes has no CRD" in notes
         apis = [guarded(plane), guarded(plane, MUTATION)]
         crd = Path(os.environ["KUBERAY_CRDS"]) / "ray.io_rayjobs.yaml"
         apis[0].kubectl("apply", "--server-side", f"--filename={crd}")
