@@ -11,6 +11,7 @@ from typing import Any
 from raytide.api.raycluster.gang_options import BACKEND_NAMES
 from raytide.api.raycluster.gpu_profiles import PRESETS, GpuProfile, parse_profile
 from raytide.build import options
+from raytide.meta.kinds import Kind
 from raytide.meta.quantity import whole_number
 from raytide.process import logs
 
@@ -35,6 +36,14 @@ class OperatorSettings(options.BuildOptions):
         """One operator at most may run them, and by default that is one that serves everything."""
         serves_all = not (self.namespaces or self.selector)
         return self.gpu_pools == "always" or (self.gpu_pools == "auto" and serves_all)
+
+    def selector_for(self, kind: Kind) -> str:
+        """Returns the selector of a controller's kind. A cluster-scoped kind has none."""
+        return self.selector if kind.namespaced else ""
+
+    def namespaces_for(self, kind: Kind) -> tuple[str | None, ...]:
+        """Returns where to list a kind. None stands for the whole Kubernetes cluster."""
+        return self.namespaces if kind.namespaced and self.namespaces else (None,)
 
 
 def parse(arguments: Sequence[str] | None = None) -> OperatorSettings:

@@ -146,10 +146,9 @@ def _with_jitter(result: Result) -> Result:
 
 
 async def _require_crd(kube: Kube, kind: Kind, settings: OperatorSettings) -> None:
-    query = {"limit": "1", "labelSelector": settings.selector if kind.namespaced else ""}
-    namespace = next(iter(settings.namespaces), None) if kind.namespaced else None
+    query = {"limit": "1", "labelSelector": settings.selector_for(kind)}
     try:
-        await kube.list_page(kind, namespace, query)
+        await kube.list_page(kind, settings.namespaces_for(kind)[0], query)
     except ApiError as error:
         if error.status == HTTPStatus.BAD_REQUEST and settings.selector:
             raise ApiError(error.status, f"--selector: {error}") from None

@@ -37,9 +37,9 @@ class OwnedStore:
             self._orphans.put((new.namespace, new.owner_name), new.uid, new)
         elif new is not None:
             self._by_owner.put(new.owner, new.uid, new)
-        for listener in self.listeners:
-            for owned in filter(None, [new or old]):
-                listener(owned)
+        if changed := new or old:
+            for listener in self.listeners:
+                listener(changed)
 
     def wrote(self, owned: OwnedObject) -> None:
         """Takes a write's answer, so that the next reconcile does not repeat the write."""
