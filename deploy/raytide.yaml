@@ -102,6 +102,9 @@ rules:
   - apiGroups: [scheduling.volcano.sh, scheduling.x-k8s.io]
     resources: [podgroups]
     verbs: [get, list, watch, create, patch, delete]
+  - apiGroups: [resource.k8s.io]
+    resources: [resourceclaimtemplates]
+    verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [kueue.x-k8s.io]
     resources: [workloads]
     # They say why Kueue lets a cluster or a job wait.

@@ -476,9 +476,10 @@ field spec.gpuProfile: {level: beta, type: object}
 field spec.gpuProfile.cardMemory: {level: beta, type: integer, minimum: 1, maximum: 1048576}
 field spec.gpuProfile.coresResource: {level: beta, type: string, pattern: '^([A-Za-z0-9][-A-Za-z0-9_./]*)?$', maxLength: 253}
 field spec.gpuProfile.countResource: {level: beta, type: string, pattern: '^([A-Za-z0-9][-A-Za-z0-9_./]*)?$', maxLength: 253}
+field spec.gpuProfile.deviceClassName: {level: alpha, type: string, pattern: '^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$', maxLength: 253}
 field spec.gpuProfile.memoryResource: {level: beta, type: string, pattern: '^([A-Za-z0-9][-A-Za-z0-9_./]*)?$', maxLength: 253}
 field spec.gpuProfile.memoryUnit: {level: beta, type: integer, minimum: 1, maximum: 1048576}
-field spec.gpuProfile.preset: {level: beta, type: string, enum: [hami.io, hami, volcano-vgpu, device-plugin, custom]}
+field spec.gpuProfile.preset: {level: beta, type: string, enum: [hami.io, hami, volcano-vgpu, device-plugin, dra, custom]}
 field spec.gpuProfile.schedulerName: {level: beta, type: string, pattern: '^([A-Za-z0-9][-A-Za-z0-9_./]*)?$', maxLength: 253}
 field spec.gpuProfile.typeAnnotation: {level: beta, type: string, pattern: '^([A-Za-z0-9][-A-Za-z0-9_./]*)?$', maxLength: 253}
 field spec.gpuProfile.typeNodeLabel: {level: beta, type: string, pattern: '^([A-Za-z0-9][-A-Za-z0-9_./]*)?$', maxLength: 253}
@@ -719,6 +720,7 @@ output plan.groups[].gpus: {level: beta, type: integer}
 output plan.groups[].minimum: {level: beta, type: integer}
 output plan.groups[].name: {level: beta, type: string}
 output plan.groups[].pods: {level: beta, type: integer}
+output plan.groups[].rayGpus: {level: alpha, type: number}
 output plan.groups[].replicas: {level: beta, type: integer}
 output plan.groups[].runs: {level: beta, type: array}
 output plan.groups[].runs[].count: {level: beta, type: integer}
@@ -731,6 +733,7 @@ output plan.onHead[].count: {level: beta, type: integer}
 output plan.onHead[].kind: {level: beta, type: string}
 output plan.onHead[].labelSelector: {level: beta, type: object}
 output plan.onHead[].resources: {level: beta, type: object}
+output plan.rayGpus: {level: alpha, type: number}
 output plan.replicas: {level: beta, type: object}
 output plan.unserved: {level: beta, type: array}
 output plan.unserved[].count: {level: beta, type: integer}
@@ -1438,6 +1441,7 @@ python raytide.packing.supply.Offer.priority: {level: beta, type: attribute}
 python raytide.packing.supply.Offer.replica: {level: beta, type: method}
 python raytide.packing.supply.Offer.replica(state): {level: beta, type: argument, position: 2, default: '<State.ORDERED: 3>'}
 python raytide.packing.supply.Offer.replica(worker): {level: beta, type: argument, position: 1, required: true}
+python raytide.packing.supply.Offer.replica_gpu_units: {level: alpha, type: attribute}
 python raytide.packing.supply.Offer.replica_gpus: {level: beta, type: attribute}
 python raytide.packing.supply.Offer.resources: {level: beta, type: attribute}
 python raytide.packing.supply.Offer.spare: {level: beta, type: attribute}
@@ -1459,6 +1463,7 @@ python raytide.packing.supply.Supply.after: {level: beta, type: method}
 python raytide.packing.supply.Supply.after(launches): {level: beta, type: argument, position: 1, required: true}
 python raytide.packing.supply.Supply.closed: {level: beta, type: method}
 python raytide.packing.supply.Supply.gpu_cap: {level: beta, type: attribute}
+python raytide.packing.supply.Supply.gpu_units_left: {level: alpha, type: method}
 python raytide.packing.supply.Supply.gpus_left: {level: beta, type: method}
 python raytide.packing.supply.Supply.launch_budget: {level: beta, type: attribute}
 python raytide.packing.supply.Supply.nodes: {level: beta, type: attribute}
@@ -1485,9 +1490,10 @@ value gpuProfile: {level: beta, type: object, closed: true}
 value gpuProfile.cardMemory: {level: beta, type: integer, minimum: 1, maximum: 1048576}
 value gpuProfile.coresResource: {level: beta, type: string, pattern: '^([A-Za-z0-9][-A-Za-z0-9_./]*)?$'}
 value gpuProfile.countResource: {level: beta, type: string, pattern: '^([A-Za-z0-9][-A-Za-z0-9_./]*)?$'}
+value gpuProfile.deviceClassName: {level: alpha, type: string, pattern: '^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$'}
 value gpuProfile.memoryResource: {level: beta, type: string, pattern: '^([A-Za-z0-9][-A-Za-z0-9_./]*)?$'}
 value gpuProfile.memoryUnit: {level: beta, type: integer, minimum: 1, maximum: 1048576}
-value gpuProfile.preset: {level: beta, enum: [hami.io, hami, volcano-vgpu, device-plugin, custom], default: hami.io}
+value gpuProfile.preset: {level: beta, enum: [hami.io, hami, volcano-vgpu, device-plugin, dra, custom], default: hami.io}
 value gpuProfile.schedulerName: {level: beta, type: string, pattern: '^([A-Za-z0-9][-A-Za-z0-9_./]*)?$'}
 value gpuProfile.typeAnnotation: {level: beta, type: string, pattern: '^([A-Za-z0-9][-A-Za-z0-9_./]*)?$'}
 value gpuProfile.typeNodeLabel: {level: beta, type: string, pattern: '^([A-Za-z0-9][-A-Za-z0-9_./]*)?$'}

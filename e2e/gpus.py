@@ -78,9 +78,13 @@ class PluginClient:
             if "nodeName" in pod["spec"] and "deletionTimestamp" not in pod["metadata"]
         }
 
+    @property
+    def nodes(self) -> list[str]:
+        return sorted(self._pods)
+
     def offer(self, spec: Spec) -> None:
         """Replaces the GPUs of all nodes."""
-        wanted = offers_by_node(spec, sorted(self._pods))
+        wanted = offers_by_node(spec, self.nodes)
         self._remove_node_annotations()
         self._wait_until_advertised(
             {node: self._send(node, "offer", **vars(offer)) for node, offer in wanted.items()}
@@ -167,3 +171,15 @@ def offered(environment: kubectl.HasKubeconfig, spec: Spec) -> Iterator[PluginCl
         yield plugin
     finally:
         plugin.reset()
+
+
+@contextlib.contextmanager
+def offered_by_dra(environment: kubectl.HasKubeconfig, per_node: int) -> Iterator[None]:
+    """Gives each node so many devices of the fake DRA driver, until the context ends."""
+    client = kubectl.Kubectl(tools.install(), environment.kubeconfig)
+    objects = json.dumps(manifests.dra_objects(connect(environment).nodes, per_node))
+    client("apply", "--filename=-", stdin=objects)
+    try:
+        yield
+    finally:
+        client("delete", "--filename=-", stdin=objects)

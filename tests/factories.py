@@ -26,6 +26,14 @@ def group(name="gpu", *, gpus=1, cpus=1, **fields):
     return {"groupName": name, "template": template(limits), **fields}
 
 
+def fraction_group(name, memory, *, container=None, **fields):
+    """Returns a group whose slices, of a card of 16,000 MiB, count as fractions of a GPU."""
+    metadata = {"annotations": {"raytide.io/gpu-fraction": "true"}}
+    pod = template({"cpu": 1}, metadata=metadata, **container or {})
+    gpu = {"memory": memory, "cardMemory": 16000}
+    return {"groupName": name, "gpu": gpu, "template": pod, **fields}
+
+
 def manifest(*groups, name="demo", head=None, metadata=None, autoscaled=False, **spec):
     if autoscaled:
         spec["enableInTreeAutoscaling"] = True

@@ -4,8 +4,8 @@ import argparse
 import itertools
 import statistics
 import time
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from benchmarks.planner import cases
@@ -18,17 +18,19 @@ from raytide.packing.result import SERVED
 from raytide.packing.supply import Supply
 
 
-def servable_cases(first_seed: int, scale: int) -> Iterator[tuple[Case, int]]:
+def servable_cases(
+    make: Callable[[int], Case], first_seed: int, scale: int
+) -> Iterator[tuple[Case, float]]:
     """Yields the random cases whose demand can all run, each with its fewest GPUs."""
     for seed in itertools.count(first_seed):
-        case = cases.scaled(cases.random_case(seed), scale)
+        case = cases.scaled(make(seed), scale)
         if (optimum := fewest_gpus(*case)) is not None:
             yield case, optimum
 
 
-def compare_quality(count: int, first_seed: int, scale: int) -> None:
-    tally, seconds = Counter[str](), []
-    for (supply, demand), optimum in itertools.islice(servable_cases(first_seed, scale), count):
+def compare_quality(servable: Iterable[tuple[Case, float]]) -> None:
+    tally, totals, seconds = Counter[str](), defaultdict[str, float](float), []
+    for (supply, demand), optimum in servable:
         start = time.process_time()
         ours = plan(supply, demand)
         seconds.append(time.process_time() - start)
@@ -36,20 +38,23 @@ def compare_quality(count: int, first_seed: int, scale: int) -> None:
             tally["unserved"] += 1
             continue
         gpus = gpus_of(supply, ours.launches)
-        tally.update(optimum=optimum, ours=gpus, above=gpus > optimum)
+        tally.update(above=gpus > optimum)
+        totals["optimum"] += optimum
+        totals["ours"] += gpus
         launches, _ = ray_plan(supply, demand)
         only_those = tuple(replace(o, headroom=launches[o.name]) for o in supply.offers)
         if fewest_gpus(replace(supply, offers=only_those), demand) is not None:
             theirs = gpus_of(supply, launches)
-            tally.update(both=1, ours_there=gpus, ray=theirs)
-            tally.update(worse=gpus > theirs, better=gpus < theirs)
-    excess = tally["ours"] / tally["optimum"] - 1
-    print(f"{count} random cases that can be served in full")
+            tally.update(both=1, worse=gpus > theirs, better=gpus < theirs)
+            totals["ours_there"] += gpus
+            totals["ray"] += theirs
+    excess = totals["ours"] / totals["optimum"] - 1
+    print(f"{len(seconds)} random cases that can be served in full")
     print(f"  not served in full: {tally['unserved']}")
-    print(f"  GPUs: {tally['ours']}, optimum {tally['optimum']} ({excess:+.2%})")
+    print(f"  GPUs: {totals['ours']:g}, optimum {totals['optimum']:g} ({excess:+.2%})")
     print(f"  cases above the optimum: {tally['above']}")
     print(f"  cases that Ray's launches can run too: {tally['both']}")
-    print(f"    GPUs: {tally['ours_there']}, Ray {tally['ray']}")
+    print(f"    GPUs: {totals['ours_there']:g}, Ray {totals['ray']:g}")
     print(f"    fewer than Ray: {tally['better']}, more than Ray: {tally['worse']}")
     median, worst = statistics.median(seconds) * 1000, max(seconds) * 1000
     print(f"  CPU per plan: median {median:.1f} ms, most {worst:.0f} ms")
@@ -102,10 +107,13 @@ def main() -> None:
     parser.add_argument("--cases", type=int, default=1000, help="0 leaves out the random cases")
     parser.add_argument("--first-seed", type=int, default=0)
     parser.add_argument("--scale", type=int, default=1, help="multiplies task counts and limits")
+    parser.add_argument("--slices", action="store_true", help="add groups that offer fractions")
     parser.add_argument("--no-speed", action="store_true", help="leave out the timings")
     options = parser.parse_args()
     if options.cases:
-        compare_quality(options.cases, options.first_seed, options.scale)
+        make = cases.with_slices if options.slices else cases.random_case
+        servable = servable_cases(make, options.first_seed, options.scale)
+        compare_quality(itertools.islice(servable, options.cases))
     if not options.no_speed:
         compare_speed()
 

@@ -2,8 +2,9 @@
 
 import random
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from fractions import Fraction
 from typing import NamedTuple
 
 from raytide.packing.demand import UNIT, Demand, Gang, Shape, to_units
@@ -13,6 +14,7 @@ GIB = 2**30
 STRATEGIES = ("PACK", "SPREAD", "STRICT_PACK", "STRICT_SPREAD")
 _WHOLE = (1, 1, 1, 2, 2, 3, 4)
 _FRACTIONS = (0.1, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.75)
+_SLICES = (0.1, 0.125, 0.2, 0.25, 0.3333, 0.5, 0.75)
 
 
 class Case(NamedTuple):
@@ -20,9 +22,12 @@ class Case(NamedTuple):
     demand: Demand
 
 
-def offer(name: str, gpus: int, cpus: int, limit: int = 10_000) -> Offer:
+def offer(name: str, gpus: float, cpus: int, limit: int = 10_000) -> Offer:
     resources = to_units({"GPU": gpus, "CPU": cpus, "memory": 4 * cpus * GIB})
-    return Offer(name=name, resources=resources, headroom=limit, max_replicas=limit)
+    share = Fraction(resources["GPU"], UNIT) if 0 < gpus < 1 else Fraction(1)
+    return Offer(
+        name=name, resources=resources, headroom=limit, max_replicas=limit, card_share=share
+    )
 
 
 def busy(group: Offer, number: int, free: Mapping[str, int]) -> Node:
@@ -49,10 +54,7 @@ def random_case(seed: int) -> Case:
         return Shape.of({"GPU": rng.choice(sizes), "CPU": rng.choice((0, 1, 1, 2, 4, 6))})
 
     tasks = Counter({shape(): rng.randint(1, 8) for _ in range(rng.randint(1, 4))})
-    gangs = [
-        Gang(f"pg{number}", rng.choice(STRATEGIES), (shape(),) * rng.randint(2, 4))
-        for number in range(rng.choice((0, 0, 0, 1, 2)))
-    ]
+    gangs = _random_gangs(rng, shape)
     nodes = []
     for number in range(rng.choice((0, 0, 0, 1, 3))):
         group = rng.choice(offers)
@@ -61,8 +63,35 @@ def random_case(seed: int) -> Case:
     if rng.random() < 0.3:
         offers.append(offer("c16", 0, 16))
         tasks[Shape.of({"CPU": rng.choice((1, 2, 4))})] = rng.randint(1, 20)
-    return Case(
-        Supply(offers=tuple(offers), nodes=tuple(nodes)), Demand(tasks=tasks, gangs=tuple(gangs))
+    return Case(Supply(offers=tuple(offers), nodes=tuple(nodes)), Demand(tasks=tasks, gangs=gangs))
+
+
+def with_slices(seed: int) -> Case:
+    """Returns a case of two to four groups that offer fractions, beside one or two of cards."""
+    rng, limits = random.Random(seed), (2, 4, 100, 100)
+    slices = [
+        offer(f"s{size}", size, rng.choice((2, 4, 8)), rng.choice(limits))
+        for size in rng.sample(_SLICES, rng.randint(2, 4))
+    ]
+    cards = [offer(f"g{n}", n, 8 * n, rng.choice(limits)) for n in range(1, rng.randint(2, 3))]
+
+    def shape() -> Shape:
+        return Shape.of({"GPU": rng.choice((*_FRACTIONS, 1)), "CPU": rng.choice((0, 1, 1, 2))})
+
+    tasks = {shape(): rng.randint(1, 8) for _ in range(rng.randint(1, 4))}
+    gangs = _random_gangs(rng, shape)
+    nodes = [
+        busy(group, number, {"GPU": rng.randint(0, group.resources["GPU"])})
+        for number, group in enumerate(rng.sample(slices, rng.choice((0, 0, 2))))
+    ]
+    supply = Supply(offers=(*cards, *slices), nodes=tuple(nodes))
+    return Case(supply, Demand(tasks=tasks, gangs=gangs))
+
+
+def _random_gangs(rng: random.Random, shape: Callable[[], Shape]) -> tuple[Gang, ...]:
+    return tuple(
+        Gang(f"pg{number}", rng.choice(STRATEGIES), (shape(),) * rng.randint(2, 4))
+        for number in range(rng.choice((0, 0, 0, 1, 2)))
     )
 
 
@@ -118,5 +147,5 @@ def gangs_of(count: int, bundles: int, strategy: str) -> Demand:
     return Demand(gangs=tuple(Gang(f"pg{number}", strategy, shapes) for number in range(count)))
 
 
-def gpus_of(supply: Supply, launches: Mapping[str, int]) -> int:
-    return sum(group.replica_gpus * launches.get(group.name, 0) for group in supply.offers)
+def gpus_of(supply: Supply, launches: Mapping[str, int]) -> float:
+    return sum(g.replica_gpu_units * launches.get(g.name, 0) for g in supply.offers) / UNIT

@@ -1,7 +1,7 @@
 """The true optimum of a small case, from HiGHS. It shares no logic with the planner.
 
 It lists every way to fill each kind of node, trying all assignments to devices, and solves an
-integer program for how often to use each. It covers what `random_case` makes.
+integer program for how often to use each. It covers what `random_case` and `with_slices` make.
 """
 
 import functools
@@ -47,7 +47,7 @@ def fits_node(free: Mapping[str, int], shapes: Sequence[Shape]) -> bool:
     )
 
 
-def fewest_gpus(supply: Supply, demand: Demand) -> int | None:
+def fewest_gpus(supply: Supply, demand: Demand) -> float | None:
     """Returns the fewest GPUs to launch so that all demand runs, or None if it cannot."""
     work = list(_work(demand))
     model = highspy.Highs()  # type: ignore[no-untyped-call]
@@ -56,7 +56,7 @@ def fewest_gpus(supply: Supply, demand: Demand) -> int | None:
     model.setOptionValue("threads", 1)
     for entry in work:
         model.addRow(entry.wanted, highspy.kHighsInf, 0, [], [])
-    kinds = [(offer.resources, offer.headroom, offer.gpus) for offer in supply.offers]
+    kinds = [(offer.resources, offer.headroom, offer.resources["GPU"]) for offer in supply.offers]
     kinds += [(node.free, 1, 0) for node in supply.nodes]
     for free, limit, gpus in kinds:
         rows = [*range(len(work)), model.getNumRow()]
@@ -69,7 +69,7 @@ def fewest_gpus(supply: Supply, demand: Demand) -> int | None:
         return None
     if model.getModelStatus() != highspy.HighsModelStatus.kOptimal:
         raise RuntimeError(f"HiGHS ended with {model.getModelStatus()}")
-    return round(float(model.getObjectiveValue()))
+    return round(float(model.getObjectiveValue())) / UNIT
 
 
 def _devices(amount: int) -> list[int]:

@@ -30,7 +30,7 @@ defaultAuthMode: token
 batchScheduler: ""
 # What GPUs are called, for clusters that do not say. It takes the fields of spec.gpuProfile.
 gpuProfile:
-  # hami.io, hami, volcano-vgpu, device-plugin or custom.
+  # hami.io, hami, volcano-vgpu, device-plugin, dra or custom.
   preset: hami.io
 clusterDomain: cluster.local
 # RayClusters reconciled at once.

@@ -5,7 +5,7 @@ import logging
 import signal
 from pathlib import Path
 
-from e2e.fake_gpu import api, control, devices, kube, registration
+from e2e.fake_gpu import api, control, devices, dra, kube, registration
 from e2e.fake_gpu.plugin import Plugin
 
 
@@ -24,7 +24,10 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     default = devices.Offer("whole", args.resource, args.count)
     try:
-        with registration.registrar(Path(api.SOCKET_FOLDER)) as serve:
+        with (
+            registration.registrar(Path(api.SOCKET_FOLDER)) as serve,
+            dra.serving(Path(dra.SOCKET_FOLDER)),
+        ):
             plugin = Plugin(kube.InClusterNode(args.node), serve)
             plugin.offer(default)
             control.server((args.address, args.port), plugin, default).serve_forever()

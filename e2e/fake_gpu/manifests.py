@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from e2e.fake_gpu import api
+from e2e.fake_gpu import api, dra
 
 NAMESPACE = "kube-system"
 NAME = "fake-gpu"
@@ -10,6 +10,7 @@ PORT = 8080
 _LABEL = "app.kubernetes.io/name"
 SELECTOR = f"{_LABEL}%3D{NAME}"
 
+_FOLDERS = {"device-plugins": api.SOCKET_FOLDER, "plugins-registry": dra.SOCKET_FOLDER}
 _RBAC = "rbac.authorization.k8s.io"
 
 
@@ -51,6 +52,22 @@ def objects(image: str, resource: str, count: int) -> dict[str, Any]:
     return {"apiVersion": "v1", "kind": "List", "items": items}
 
 
+def dra_objects(nodes: list[str], count: int) -> dict[str, Any]:
+    """Returns a List with the DRA driver's DeviceClass, and a ResourceSlice for each node."""
+    selector = {"cel": {"expression": f"device.driver == '{dra.DRIVER}'"}}
+    specs: list[tuple[str, str, object]] = [("DeviceClass", dra.DRIVER, {"selectors": [selector]})]
+    for node in nodes:
+        pool = {"name": node, "generation": 1, "resourceSliceCount": 1}
+        devices = [{"name": f"gpu-{index}"} for index in range(count)]
+        spec = {"driver": dra.DRIVER, "nodeName": node, "pool": pool, "devices": devices}
+        specs.append(("ResourceSlice", f"{node}-{NAME}", spec))
+    items = [
+        {"apiVersion": "resource.k8s.io/v1", "kind": kind, "metadata": {"name": name}, "spec": spec}
+        for kind, name, spec in specs
+    ]
+    return {"apiVersion": "v1", "kind": "List", "items": items}
+
+
 def _pod_spec(image: str, resource: str, count: int) -> dict[str, Any]:
     fields = {"NODE_NAME": "spec.nodeName", "POD_IP": "status.podIP"}
     container = {
@@ -68,7 +85,7 @@ def _pod_spec(image: str, resource: str, count: int) -> dict[str, Any]:
             {"name": name, "valueFrom": {"fieldRef": {"fieldPath": path}}}
             for name, path in fields.items()
         ],
-        "volumeMounts": [{"name": "sockets", "mountPath": api.SOCKET_FOLDER}],
+        "volumeMounts": [{"name": name, "mountPath": path} for name, path in _FOLDERS.items()],
     }
     return {
         "priorityClassName": "system-node-critical",
@@ -77,5 +94,5 @@ def _pod_spec(image: str, resource: str, count: int) -> dict[str, Any]:
         "nodeSelector": {"kubernetes.io/os": "linux"},
         "tolerations": [{"operator": "Exists"}],
         "containers": [container],
-        "volumes": [{"name": "sockets", "hostPath": {"path": api.SOCKET_FOLDER}}],
+        "volumes": [{"name": name, "hostPath": {"path": path}} for name, path in _FOLDERS.items()],
     }

@@ -239,13 +239,13 @@ def start_on(node_id: str, seconds: float) -> None:
     timed_tasks.append(timed.options(scheduling_strategy=strategy).remote(seconds))
 
 
-def start_at(moments: list[tuple[float, float]]) -> None:
+def start_at(moments: list[tuple[float, float]], num_gpus: float) -> None:
     """Submits a GPU task at each time, of each length, in the background. None is retried."""
 
     def submit_each() -> float:
         for moment, seconds in moments:
             time.sleep(max(0, moment - time.time()))
-            timed_tasks.append(timed.remote(seconds))
+            timed_tasks.append(timed.options(num_gpus=num_gpus).remote(seconds))
         return time.time()
 
     bursts.append(ThreadPoolExecutor().submit(submit_each))

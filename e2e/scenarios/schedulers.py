@@ -9,6 +9,7 @@ from e2e import paths, peers
 from e2e.harness.ray_cluster import use_image
 from e2e.scenarios.manifests import IDLE_SECONDS
 from e2e.waiting import until
+from raytide.meta import kinds
 
 THREE_GPUS = "(job := ray.util.placement_group([{'GPU': 1}] * 3)) and None"
 
@@ -58,3 +59,19 @@ def wait_for_group_message(cluster, words):
         return group if words in group.get("message", "") else None
 
     return until(f"the status to say {words}", look)
+
+
+@contextlib.contextmanager
+def advertised(api, resource, amount):
+    """Puts a resource in every node's capacity, where the default scheduler looks for it."""
+
+    def offer(value):
+        for name in (item["metadata"]["name"] for item in api.list(kinds.NODE)):
+            status = {field: {resource: value} for field in ("capacity", "allocatable")}
+            api.patch(kinds.NODE, name, {"status": status}, "status")
+
+    offer(str(amount))
+    try:
+        yield
+    finally:
+        offer(None)

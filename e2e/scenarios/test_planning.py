@@ -3,12 +3,12 @@
 One head serves all of it, and each test gives it the groups that it is about.
 """
 
-import contextlib
 from datetime import UTC, datetime
 
 import pytest
 
 from e2e.scenarios.manifests import group, pod_template
+from e2e.scenarios.schedulers import advertised
 from e2e.waiting import until
 from raytide.meta import kinds
 from raytide.meta.times import timestamp
@@ -142,23 +142,6 @@ def test_the_gpu_field_asks_for_a_slice_in_the_terms_of_the_profile(with_groups,
             driver("finish()")
     finally:
         cluster.edit({"gpuProfile": {}})
-
-
-@contextlib.contextmanager
-def advertised(api, resource, amount):
-    """Puts a resource in every node's capacity, where the default scheduler looks for it."""
-    node = kinds.Kind("v1", "Node", "nodes")
-
-    def offer(value):
-        for name in (item["metadata"]["name"] for item in api.list(node)):
-            status = {field: {resource: value} for field in ("capacity", "allocatable")}
-            api.patch(node, name, {"status": status}, "status")
-
-    offer(str(amount))
-    try:
-        yield
-    finally:
-        offer(None)
 
 
 @pytest.mark.slow

@@ -7088,8 +7088,9 @@ spec:
                 properties:
                   preset:
                     description: 'hami.io is HAMi installed with the count name hami.io/gpu, hami is HAMi
-                      with its stock names, and custom sets no name. Default: the operator''s profile.'
-                    enum: [hami.io, hami, volcano-vgpu, device-plugin, custom]
+                      with its stock names, dra is Dynamic Resource Allocation, and custom sets no name.
+                      Default: the operator''s profile.'
+                    enum: [hami.io, hami, volcano-vgpu, device-plugin, dra, custom]
                     type: string
                   countResource: {description: The limit that counts a container's GPUs., maxLength: 253,
                     pattern: '^([A-Za-z0-9][-A-Za-z0-9_./]*)?$', type: string}
@@ -7097,6 +7098,9 @@ spec:
                     pattern: '^([A-Za-z0-9][-A-Za-z0-9_./]*)?$', type: string}
                   coresResource: {description: The limit for the percentage of a card's compute., maxLength: 253,
                     pattern: '^([A-Za-z0-9][-A-Za-z0-9_./]*)?$', type: string}
+                  deviceClassName: {description: 'The DeviceClass from which Pods claim whole GPUs, in
+                      place of countResource.', maxLength: 253, pattern: '^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$',
+                    type: string}
                   memoryUnit: {description: 'MiB in one unit of memoryResource: HAMi''s memoryFactor,
                       or Volcano''s gpuMemoryFactor. Default: 1.', format: int32, maximum: 1048576, minimum: 1,
                     type: integer}
@@ -8355,11 +8359,12 @@ spec:
                 type: object
                 properties:
                   preset:
-                    enum: [hami.io, hami, volcano-vgpu, device-plugin, custom]
+                    enum: [hami.io, hami, volcano-vgpu, device-plugin, dra, custom]
                     type: string
                   countResource: {maxLength: 253, pattern: '^([A-Za-z0-9][-A-Za-z0-9_./]*)?$', type: string}
                   memoryResource: {maxLength: 253, pattern: '^([A-Za-z0-9][-A-Za-z0-9_./]*)?$', type: string}
                   coresResource: {maxLength: 253, pattern: '^([A-Za-z0-9][-A-Za-z0-9_./]*)?$', type: string}
+                  deviceClassName: {maxLength: 253, pattern: '^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$', type: string}
                   memoryUnit: {format: int32, maximum: 1048576, minimum: 1, type: integer}
                   cardMemory: {format: int32, maximum: 1048576, minimum: 1, type: integer}
                   typeAnnotation: {maxLength: 253, pattern: '^([A-Za-z0-9][-A-Za-z0-9_./]*)?$', type: string}

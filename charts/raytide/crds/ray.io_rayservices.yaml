@@ -6973,11 +6973,13 @@ spec:
                     type: object
                     properties:
                       preset:
-                        enum: [hami.io, hami, volcano-vgpu, device-plugin, custom]
+                        enum: [hami.io, hami, volcano-vgpu, device-plugin, dra, custom]
                         type: string
                       countResource: {maxLength: 253, pattern: '^([A-Za-z0-9][-A-Za-z0-9_./]*)?$', type: string}
                       memoryResource: {maxLength: 253, pattern: '^([A-Za-z0-9][-A-Za-z0-9_./]*)?$', type: string}
                       coresResource: {maxLength: 253, pattern: '^([A-Za-z0-9][-A-Za-z0-9_./]*)?$', type: string}
+                      deviceClassName: {maxLength: 253, pattern: '^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$',
+                        type: string}
                       memoryUnit: {format: int32, maximum: 1048576, minimum: 1, type: integer}
                       cardMemory: {format: int32, maximum: 1048576, minimum: 1, type: integer}
                       typeAnnotation: {maxLength: 253, pattern: '^([A-Za-z0-9][-A-Za-z0-9_./]*)?$', type: string}
@@ -8583,11 +8585,13 @@ spec:
                     type: object
                     properties:
                       preset:
-                        enum: [hami.io, hami, volcano-vgpu, device-plugin, custom]
+                        enum: [hami.io, hami, volcano-vgpu, device-plugin, dra, custom]
                         type: string
                       countResource: {maxLength: 253, pattern: '^([A-Za-z0-9][-A-Za-z0-9_./]*)?$', type: string}
                       memoryResource: {maxLength: 253, pattern: '^([A-Za-z0-9][-A-Za-z0-9_./]*)?$', type: string}
                       coresResource: {maxLength: 253, pattern: '^([A-Za-z0-9][-A-Za-z0-9_./]*)?$', type: string}
+                      deviceClassName: {maxLength: 253, pattern: '^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$',
+                        type: string}
                       memoryUnit: {format: int32, maximum: 1048576, minimum: 1, type: integer}
                       cardMemory: {format: int32, maximum: 1048576, minimum: 1, type: integer}
                       typeAnnotation: {maxLength: 253, pattern: '^([A-Za-z0-9][-A-Za-z0-9_./]*)?$', type: string}

@@ -87,13 +87,16 @@ def _read_demand(file: str, problems: list[FileProblem]) -> Demand | None:
 
 
 def _print_outcome(outcome: Outcome) -> None:
-    rows = [[g.name, *map(str, (g.replicas, g.pods, g.gpus)), _purpose(g)] for g in outcome.groups]
+    rows = [
+        [g.name, str(g.replicas), str(g.pods), f"{g.ray_gpus:.15g}", _purpose(g)]
+        for g in outcome.groups
+    ]
     if outcome.on_head:
         rows.insert(0, ["(head)", "", "", "", _describe_work(outcome.on_head)])
     terminal.print_table(["GROUP", "REPLICAS", "PODS", "GPUS", "FOR"], rows)
     terminal.print_line()
     if not outcome.unserved:
-        terminal.print_line(f"All of the demand is served, with {outcome.gpus} GPUs.")
+        terminal.print_line(f"All of the demand is served, with {outcome.ray_gpus:.15g} GPUs.")
         return
     rows = [[_describe_work([entry]), entry.reason, entry.message] for entry in outcome.unserved]
     terminal.print_table(["NOT SERVED", "REASON", "MEANING"], rows)

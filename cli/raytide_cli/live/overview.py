@@ -8,7 +8,7 @@ from pydantic import Field
 
 from raytide.api.conditions import Condition
 from raytide.api.raycluster.status import GangStatus
-from raytide.gpu.requests import counts_gpus
+from raytide.gpu.requests import claimed_devices, counts_gpus
 from raytide.meta.base import ApiModel
 from raytide.meta.names import HEAD_GROUP
 from raytide.pods.requests import effective_requests
@@ -150,6 +150,8 @@ def _requested_gpus(seen: Observation) -> Counter[str]:
     requested = Counter[str]()
     for pod in seen.pods:
         if pod.scheduled and not (pod.ended or pod.unreadable):
+            group = seen.groups.get(pod.group)
+            requested[pod.group] += claimed_devices(group) if group else 0
             with contextlib.suppress(ValueError):  # An amount is out of range.
                 requests = effective_requests(seen.own_pod_bodies[pod.name]["spec"])
                 requested[pod.group] += int(sum(n for name, n in requests if counts_gpus(name)))

@@ -11,7 +11,6 @@ from raytide.packing.demand import UNIT, Demand, Shape, to_units, written
 from raytide.packing.offers import assumed_units, offers_of
 from raytide.packing.supply import Node, Offer, State, Supply
 from raytide.rayconfig.detected import node_resources
-from raytide.rayconfig.resources import GPU
 
 
 class Work(ApiModel):
@@ -30,7 +29,10 @@ class GroupOutcome(ApiModel):
     name: str
     replicas: int
     pods: int
+    # Devices, of which a slice is one.
     gpus: int
+    # What they offer Ray, which is less if a slice counts as its fraction.
+    ray_gpus: float
     minimum: int
     spare: int
     runs: list[Work]
@@ -39,6 +41,7 @@ class GroupOutcome(ApiModel):
 class Outcome(ApiModel):
     replicas: dict[str, int]
     gpus: int
+    ray_gpus: float
     groups: list[GroupOutcome]
     on_head: list[Work]
     unserved: list[Unserved]
@@ -70,6 +73,7 @@ def outcome_of(cluster: RayCluster, demand: Demand) -> Outcome:
     return Outcome(
         replicas={group.name: group.replicas for group in groups},
         gpus=sum(group.gpus for group in groups),
+        ray_gpus=round(sum(group.ray_gpus for group in groups), 4),
         groups=groups,
         on_head=_work_on("", plan),
         unserved=[
@@ -85,7 +89,8 @@ def _group_outcome(offer: Offer, floor: int, plan: result.Plan) -> GroupOutcome:
         name=offer.name,
         replicas=replicas,
         pods=replicas * offer.hosts,
-        gpus=replicas * offer.hosts * (offer.resources.get(GPU, 0) // UNIT),
+        gpus=replicas * offer.replica_gpus,
+        ray_gpus=replicas * offer.replica_gpu_units / UNIT,
         minimum=floor,
         spare=offer.spare,
         runs=_work_on(offer.name, plan),

@@ -6,6 +6,7 @@ from raytide.build.container import env_defaults
 from raytide.build.ingress import ingress
 from raytide.build.network_policies import network_policies
 from raytide.build.ray_container import environment
+from raytide.build.resource_claims import claim_templates
 from raytide.build.sidecar.rbac import rbac_objects
 from raytide.meta import keys, kinds, names
 from raytide.meta.base import Json
@@ -28,7 +29,7 @@ def children_of(blueprint: Blueprint, *, rays_sidecar_runs: bool = False) -> lis
         children += network_policies(blueprint, cluster.spec.network_policy)
     if secret := blueprint.auth.generated_secret:
         children.append(blueprint.child(kinds.SECRET, secret, type="Opaque"))
-    children += _env_config_maps(blueprint)
+    children += (*_env_config_maps(blueprint), *claim_templates(blueprint))
     if cluster.uses_tls:
         children.append(tls.authority_secret(blueprint))
     if cluster.autoscaled:

@@ -11,13 +11,13 @@ from collections.abc import Iterator
 from raytide.api.raycluster.groups import GroupSpec
 from raytide.build import auth, dashboard_calls
 from raytide.build.blueprint import Blueprint, once_per_blueprint
-from raytide.build.ray_container import users_command
-from raytide.build.ray_container.users_command import CommandUse
 from raytide.build.sidecar import rbac
 from raytide.meta import shell
 from raytide.meta.errors import FieldError
+from raytide.rayconfig import users_command
 from raytide.rayconfig.kueue import kueue_warnings
 from raytide.rayconfig.ports import guessed_flags
+from raytide.rayconfig.users_command import CommandUse
 from raytide.validation.gpu_warnings import gpu_warnings
 
 _MAX_WARNINGS = 50

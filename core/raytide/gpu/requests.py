@@ -16,6 +16,8 @@ MEMORY_PERCENTAGE = re.compile(r"/(gpumem|vgpu-memory)-percentage$")
 CORES = re.compile(r"/(gpucores|vgpu-cores)$")
 HAMI_SLICE = re.compile(r"/(gpumem|gpumem-percentage|gpucores)$")
 _COUNT = re.compile(r"gpu$|^nvidia\.com/mig-|/vgpu-number$|/gpu\.shared$")
+# After a DeviceClass's name, what a ResourceQuota calls its devices.
+_DEVICES_OF_CLASS = ".deviceclass.resource.k8s.io/devices"
 _MIG_RESOURCE = "nvidia.com/mig-"
 _MIG = re.compile(r"(?:mig-)?((?:[0-9]+c\.)?[0-9]+g\.([0-9]{1,4})gb(?:[-.].*)?)")
 # A MIG profile's name rounds its memory up: 1g.5gb has 4,864 MiB.
@@ -85,6 +87,23 @@ def generated_limits(group: GroupSpec) -> dict[str, str]:
     return {name: str(amount) for name, amount in limits.items() if name and amount}
 
 
+def claimed_devices(group: GroupSpec) -> int:
+    """Returns how many devices the group's gpu field has each Pod claim through DRA."""
+    return group.gpu.devices if group.gpu and group.profile.device_class_name else 0
+
+
+def has_gpu_limits(group: GroupSpec) -> bool:
+    """Whether the group's Pods get GPUs by limits, which unlike claims count against a Node."""
+    return bool(request_of(group).count) and not claimed_devices(group)
+
+
+def generated_amounts(group: GroupSpec) -> dict[str, int]:
+    """Returns what the gpu field asks for, by limits or by a claim, under a quota's names."""
+    if devices := claimed_devices(group):
+        return {f"{group.profile.device_class_name}{_DEVICES_OF_CLASS}": devices}
+    return {name: int(amount) for name, amount in generated_limits(group).items()}
+
+
 def repeated_limits(group: GroupSpec) -> list[str]:
     """Returns the names of the gpu field's limits, if the template has just those amounts too."""
     generated = generated_limits(group)
@@ -97,7 +116,8 @@ def counts_gpus(resource: str, profile: GpuProfile | None = None) -> bool:
     """Whether a container resource is a number of devices, unlike `gpumem` or `gpucores`."""
     if profile and resource in (profile.memory_resource, profile.cores_resource):
         return False
-    return bool(_COUNT.search(resource) or (profile and resource == profile.count_resource))
+    own = profile and (resource == profile.count_resource or resource.endswith(_DEVICES_OF_CLASS))
+    return bool(own or _COUNT.search(resource))
 
 
 def mig_resource(group: GroupSpec) -> str | None:

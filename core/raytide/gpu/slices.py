@@ -1,6 +1,7 @@
 """How much of a card each GPU of a worker is."""
 
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 
 from raytide.api.raycluster.groups import GroupSpec
@@ -36,3 +37,20 @@ def card_share(device: Device, card_memory: int) -> Fraction:
     """Returns the fraction of a card with `card_memory` MiB that this GPU takes up."""
     by_size = Fraction(device.memory, card_memory) if device.sized else Fraction(0)
     return min(max(by_size, device.stated_share), Fraction(1))
+
+
+def memory_share(group: GroupSpec) -> Decimal:
+    """Returns the part of a card's memory that each GPU has, to Ray's four decimal places.
+
+    It is rounded to the nearest, since a quarter of most cards is no whole number of MiB.
+    """
+    request = request_of(group)
+    if not request.memory:
+        return Decimal(request.memory_percentage or 100) / 100
+    return round(Decimal(request.memory) / (group.card_memory or DEFAULT_CARD_MIB), 4)
+
+
+def gpu_fraction(group: GroupSpec) -> Decimal | None:
+    """Returns the fraction of a GPU that each node offers Ray, or None if it offers whole ones."""
+    share = memory_share(group) if group.asks_for_gpu_fraction else None
+    return share.normalize() if share and share < 1 and request_of(group).count == 1 else None

@@ -32,6 +32,11 @@ ACCELERATOR_TYPE_LABEL = "ray.io/accelerator-type"
 COSCHEDULING_LABEL = "scheduling.x-k8s.io/pod-group"
 VOLCANO_GROUP_ANNOTATION = "scheduling.k8s.io/group-name"
 # On a Pod: the node whose cards HAMi has chosen for it.
+# On a Pod template: each worker offers Ray its slice's fraction of a GPU.
+GPU_FRACTION_ANNOTATION = "raytide.io/gpu-fraction"
+# On such a Pod: the module that tells Ray the fraction.
+START_HOOK_ANNOTATION = "raytide.io/start-hook"
+HAMI_POLICY_ANNOTATIONS = ("hami.io/node-scheduler-policy", "hami.io/gpu-scheduler-policy")
 HAMI_NODE_ANNOTATION = "hami.io/vgpu-node"
 QUEUE_LABEL = "volcano.sh/queue-name"
 KUEUE_QUEUE_LABEL = "kueue.x-k8s.io/queue-name"
@@ -203,5 +208,6 @@ RESERVED_KEYS = frozenset(
         DELETE_AFTER_ANNOTATION,
         MIDDLEWARE_ANNOTATION,
         CONNECTIONS_ANNOTATION,
+        START_HOOK_ANNOTATION,
     }
 )

@@ -53,12 +53,15 @@ VOLCANO_POD_GROUP = Kind("scheduling.volcano.sh/v1beta1", "PodGroup", "podgroups
 VOLCANO_QUEUE = Kind("scheduling.volcano.sh/v1beta1", "Queue", "queues")
 WORKLOAD = Kind("kueue.x-k8s.io/v1beta2", "Workload", "workloads")
 COSCHEDULING_POD_GROUP = Kind("scheduling.x-k8s.io/v1alpha1", "PodGroup", "podgroups")
+CLAIM_TEMPLATE = Kind("resource.k8s.io/v1", "ResourceClaimTemplate", "resourceclaimtemplates")
 
 POD_GROUPS = (VOLCANO_POD_GROUP, COSCHEDULING_POD_GROUP)
+# The children that not every Kubernetes cluster serves.
+OPTIONAL_CHILDREN = (*POD_GROUPS, CLAIM_TEMPLATE)
 # The kinds that a cluster owns and the operator caches, apart from Pods.
 CHILDREN = (
     *(SERVICE, SECRET, CONFIG_MAP, SERVICE_ACCOUNT, ROLE, ROLE_BINDING, INGRESS, NETWORK_POLICY),
-    *POD_GROUPS,
+    *OPTIONAL_CHILDREN,
 )
 
 

@@ -53,14 +53,20 @@ def launchable(shape: Shape, holders: Sequence[Offer]) -> Sequence[Offer]:
     """Returns the groups in `holders`, which all fit the shape, that may be launched for it."""
     if not shape.amount(GPU):
         return [offer for offer in holders if not offer.gpus] or holders
-    cards = [offer for offer in holders if offer.card_share >= 1]
-    if len(cards) == len(holders) or shape.amount(GPU_MEMORY):
+    sized = [offer for offer in holders if _offers_its_size(offer)]
+    if len(sized) == len(holders) or shape.amount(GPU_MEMORY):
         return holders
-    return [o for o in holders if o.card_share >= 1 or all(_is_preferred(o, c) for c in cards)]
+    return [o for o in holders if _offers_its_size(o) or all(_is_preferred(o, s) for s in sized)]
 
 
-def _is_preferred(sliced: Offer, card: Offer) -> bool:
-    """Whether the user's priority or cost puts the group of slices ahead of the whole cards."""
-    if sliced.priority != card.priority:
-        return sliced.priority > card.priority
-    return sliced.cost is not None and sliced.cost * card.gpus < _cost_in_cards(card) * sliced.gpus
+def _offers_its_size(offer: Offer) -> bool:
+    """Whether one GPU in Ray is one card here, unlike a slice that counts as a whole GPU."""
+    return offer.card_share >= 1 or offer.resources[GPU] < UNIT
+
+
+def _is_preferred(sliced: Offer, other: Offer) -> bool:
+    """Whether the user's priority, or cost for each GPU, puts the group of slices ahead."""
+    if sliced.priority != other.priority:
+        return sliced.priority > other.priority
+    theirs = _cost_in_cards(other) * sliced.resources[GPU]
+    return sliced.cost is not None and sliced.cost * other.resources[GPU] < theirs

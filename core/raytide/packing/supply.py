@@ -69,11 +69,17 @@ class Offer:
 
     @property
     def gpus(self) -> int:
-        return self.resources.get(GPU, 0) // UNIT
+        """The GPU devices of one host. A fraction of a GPU is one device."""
+        return -(-self.resources.get(GPU, 0) // UNIT)
 
     @property
     def replica_gpus(self) -> int:
         return self.gpus * self.hosts
+
+    @property
+    def replica_gpu_units(self) -> int:
+        """What one replica counts against the GPU cap."""
+        return self.resources.get(GPU, 0) * self.hosts
 
     def replica(self, worker: str, state: State = State.ORDERED) -> list[Node]:
         """Returns the empty nodes of one replica that has not joined Ray yet."""
@@ -93,7 +99,7 @@ class Supply:
     offers: tuple[Offer, ...]
     nodes: tuple[Node, ...] = ()
     # The most Ray GPUs on all workers together, launched ones included.
-    gpu_cap: int | None = None
+    gpu_cap: float | None = None
     # The most replicas to launch in this plan, not counting those for gangs.
     launch_budget: int | None = None
     # How many more hosts may be launched in all groups together.
@@ -102,11 +108,15 @@ class Supply:
     request_gpu_cap: int | None = None
 
     def gpus_left(self) -> int | None:
-        """Returns how many more GPUs the cap allows, or None if there is no cap."""
+        """Returns how many more whole GPUs the cap allows, or None if there is no cap."""
+        units = self.gpu_units_left()
+        return units and units // UNIT
+
+    def gpu_units_left(self) -> int | None:
         if self.gpu_cap is None:
             return None
         held = sum(node.total.get(GPU, 0) for node in self.nodes if node.worker)
-        return max(0, self.gpu_cap - held // UNIT)
+        return max(0, round(self.gpu_cap * UNIT) - held)
 
     def closed(self) -> "Supply":
         """Returns this supply with every group's headroom set to zero."""

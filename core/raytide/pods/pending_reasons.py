@@ -18,8 +18,9 @@ _START_SECONDS, _JOIN_SECONDS = 300, 60
 _IMAGE_ERRORS = ("ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull", "InvalidImageName")
 _NO_GPU = re.compile(
     r"Insufficient \S*(gpu|mig-)|Card(Insufficient|TimeSlicing|ComputeUnits)|InsufficientDevice"
-    r"|vgpuDeviceSharing"
+    r"|vgpuDeviceSharing|cannot allocate all claims"
 )
+_ABOUT_PREEMPTION = re.compile(" preemption: | no new claims| still not schedulable")
 
 
 @dataclass(frozen=True)
@@ -102,7 +103,7 @@ def _reason_from_problem(pod: Pod, problem: Cause) -> PendingReason:
     else:
         reason = "WorkerCrashes" if pod.ray.ever_ran else "ContainerCannotStart"
     # Drops the end of the scheduler's message, which is the same for every Pod that cannot preempt.
-    detail = problem.message.partition(" preemption: ")[0].partition(" no new claims")[0]
+    detail = _ABOUT_PREEMPTION.split(problem.message)[0]
     return PendingReason(reason, f"{pod.name}: {detail or problem.reason}", pod.name)
 
 

@@ -26,6 +26,9 @@ def uncounted_gpu_errors(cluster: RayCluster) -> Iterator[FieldError]:
             wanted = ", ".join(f"{name}: {amount}" for name, amount in limits.items())
             cause = f"Kueue counts only a template's limits: add {wanted} to Ray's container"
             yield FieldError(f"{path}.gpu", cause)
+        elif gpu_requests.claimed_devices(group):
+            advice = "put a claim of your own and num-gpus in its place"
+            yield FieldError(f"{path}.gpu", f"Kueue does not see the claim that it makes: {advice}")
 
 
 def rollout_limits(group: GroupSpec, update: RollingUpdate, replicas: int) -> tuple[int, int]:

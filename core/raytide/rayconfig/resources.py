@@ -36,9 +36,12 @@ class RayResources:
 
     standard: Mapping[str, int]
     custom: Mapping[str, float]
+    # What Ray is offered of the node's one GPU, if not all of it. No flag can say this.
+    gpu_fraction: float | None = None
 
     def totals(self) -> dict[str, float]:
-        return {**self.standard, **self.custom}
+        fraction = {GPU: self.gpu_fraction} if self.gpu_fraction else {}
+        return {**self.standard, **fraction, **self.custom}
 
 
 def ray_resources(group: GroupSpec) -> RayResources:
@@ -47,13 +50,13 @@ def ray_resources(group: GroupSpec) -> RayResources:
     `resources` overrides `rayStartParams`, which overrides the container's limits. Raises SpecError
     with a field relative to the group.
     """
-    amounts = _amounts_from_container(group) | _amounts_from_start_params(group.start_params)
-    amounts |= _amounts_from_resources_field(group)
+    amounts = _amounts_from_container(group) | stated_amounts(group)
     if count := math.ceil(amounts.get(GPU, 0)):
         memory = min(count * slices.device_of(group).memory, MAX_NUMBER)
         amounts.setdefault(GPU_MEMORY, Decimal(memory))
     if model := gpu_requests.accelerator_type(group):
         amounts.setdefault(f"accelerator_type:{model}", Decimal(1))
+    fraction = slices.gpu_fraction(group)
     return RayResources(
         standard={name: math.ceil(amounts[name]) for name in FLAGS if name in amounts},
         custom={
@@ -61,7 +64,13 @@ def ray_resources(group: GroupSpec) -> RayResources:
             for name, amount in sorted(amounts.items())
             if name not in FLAGS
         },
+        gpu_fraction=float(fraction) if fraction else None,
     )
+
+
+def stated_amounts(group: GroupSpec) -> dict[str, Decimal]:
+    """Returns the Ray resources in the group's `resources` and `rayStartParams`."""
+    return _amounts_from_start_params(group.start_params) | _amounts_from_resources_field(group)
 
 
 def ray_labels(group: GroupSpec) -> dict[str, str]:
@@ -117,7 +126,7 @@ def container_amounts(container: Json, section: str) -> Json:
 
 def template_requests(group: GroupSpec) -> dict[str, Decimal]:
     """Sums the requests, or else limits, of the template's containers, but not init containers."""
-    totals = {name: Decimal(n) for name, n in gpu_requests.generated_limits(group).items()}
+    totals = {name: Decimal(n) for name, n in gpu_requests.generated_amounts(group).items()}
     for container in group.pod_spec["containers"]:
         asked = container_amounts(container, "limits") | container_amounts(container, "requests")
         for name, amount in asked.items():

@@ -10,6 +10,8 @@ from raytide.api.raycluster.groups import GroupSpec
 from raytide.gpu import requests as gpu_requests
 from raytide.meta.errors import FieldError
 
+# Kubernetes' limit on the results of one allocation.
+_MAX_CLAIMED = 32
 _USE_VOLCANOS = "use volcano.sh/vgpu-* limits, or the gpu field with the profile volcano-vgpu"
 
 
@@ -71,7 +73,9 @@ def _limit_errors(
 def _profile_errors(group: GroupSpec, gpu: GpuSpec, backend: str) -> Iterator[FieldError]:
     profile, mig = group.profile, gpu_requests.mig_resource(group)
     name = f"the GPU profile {profile.preset}"
-    if not (profile.count_resource or mig):
+    if profile.device_class_name:
+        yield from _claim_errors(profile, gpu, name)
+    elif not (profile.count_resource or mig):
         yield FieldError("gpu", f"{name} has no countResource")
     if gpu.memory and not profile.memory_resource:
         advice = "for the size of a whole card, set gpu.cardMemory"
@@ -88,6 +92,14 @@ def _profile_errors(group: GroupSpec, gpu: GpuSpec, backend: str) -> Iterator[Fi
         yield FieldError("gpu", f"{cause}: {advice}")
     if profile.preset == "volcano-vgpu" and backend != VOLCANO:
         yield FieldError("gpu", f"{name} needs gangScheduling.backend volcano, not {backend}")
+
+
+def _claim_errors(profile: GpuProfile, gpu: GpuSpec, name: str) -> Iterator[FieldError]:
+    if profile.count_resource or profile.memory_resource or profile.cores_resource:
+        advice = "start from the preset dra, and name no resource"
+        yield FieldError("gpu", f"{name} has both resources and a deviceClassName: {advice}")
+    if gpu.devices > _MAX_CLAIMED:
+        yield FieldError("gpu.count", f"one ResourceClaim holds at most {_MAX_CLAIMED} devices")
 
 
 def _privileged_container_errors(group: GroupSpec) -> Iterator[FieldError]:

@@ -11,6 +11,7 @@ from raytide.meta.errors import FieldError, prefixed
 from raytide.rayconfig import resources
 from raytide.rayconfig.detected import assumed_resources, node_resources
 from raytide.rayconfig.resources import FLAGS, GPU, asks_for_no_gpu, ray_resources
+from raytide.validation.gpu_fraction import gpu_fraction_warnings
 
 _KNOWN_RESOURCES = (
     *("nvidia.com/gpu", "nvidia.com/gpu.shared", "nvidia.com/vgpu", "nvidia.com/pgpu"),
@@ -45,7 +46,7 @@ def gpu_warnings(cluster: RayCluster) -> Iterator[FieldError]:
         to_match = gpu_images and (group is cluster.head or image in gpu_images)
         if not (to_match or warnings):
             warnings += _gpu_image_warnings(group)
-        yield from prefixed(path, warnings)
+        yield from prefixed(path, [*warnings, *gpu_fraction_warnings(group)])
 
 
 def _misspelt_names(cluster: RayCluster) -> dict[str, str]:

@@ -49,6 +49,7 @@ class Mount(_Named):
 class Resources(ApiModel):
     limits: _Amounts = Field(default_factory=dict)
     requests: _Amounts = Field(default_factory=dict)
+    claims: list[Json] = Field(default_factory=list)
 
 
 class CollectorResources(ApiModel):
@@ -100,6 +101,7 @@ class _PodSpec(ApiModel):
     containers: list[_Container] = Field(min_length=1)
     init_containers: list[_Container] = Field(default_factory=list)
     volumes: list[_Volume] = Field(default_factory=list)
+    resource_claims: list[Json] = Field(default_factory=list)
     image_pull_secrets: list[_Reference] = Field(default_factory=list)
     service_account_name: str = ""
     service_account: str = ""

@@ -27,6 +27,7 @@ from raytide.rayconfig.ports import ports_of
 from raytide.rayconfig.resources import FLAGS, ray_resources
 from raytide.validation import pod_template
 from raytide.validation.gpu_checks import gpu_request_errors, scheduling_errors
+from raytide.validation.gpu_fraction import gpu_fraction_errors
 from raytide.validation.option_checks import option_errors
 
 _FLAG = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")
@@ -114,9 +115,10 @@ def _semantic_errors(cluster: RayCluster) -> Iterator[FieldError]:
 
 
 def _operator_only_errors(cluster: RayCluster, backend: str) -> Iterator[FieldError]:
-    """Yields the errors that depend on the batch scheduler, and that of too many Pods in all."""
+    """Yields the errors that depend on the operator's settings or release, and too many Pods."""
     for path, group in cluster.groups_by_path().items():
         yield from prefixed(path, scheduling_errors(group, backend))
+        yield from prefixed(path, gpu_fraction_errors(cluster, group))
     # With autoscaling, the autoscaler writes replicas, and that must never make a spec invalid.
     if (pods := sum(cluster.base_replicas(g) * g.hosts for g in cluster.workers)) > MAX_PODS:
         cause = f"ask for {pods} Pods, and the limit is {MAX_PODS}"

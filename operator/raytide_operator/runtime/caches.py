@@ -63,8 +63,9 @@ class Caches:
     def watch_resources(self, store: ObjectStore[Any], queue: WorkQueue, *, optional: bool) -> None:
         """Keeps a controller's own kind in its store, and queues each object that changes."""
         self.stores[store.kind], self.queues[store.kind] = store, queue
-        labels = self._settings.selector if store.kind.namespaced else ""
-        source = Source(store.kind, labels=labels, optional=optional)
+        source = Source(
+            store.kind, labels=self._settings.selector_for(store.kind), optional=optional
+        )
         self._add_reflectors(source, _QueueingStore(store, queue))
 
     def watch_owned(
@@ -84,7 +85,7 @@ class Caches:
                     self.queues[owner_kind].add(owner.key)
 
         kind = source.kind
-        optional = source.optional or kind in kinds.POD_GROUPS
+        optional = source.optional or kind in kinds.OPTIONAL_CHILDREN
         source = replace(source, metadata_only=kind in _METADATA_ONLY, optional=optional)
         self.watch(source, partial(read_owned, kind, label), on_change)
 
@@ -142,14 +143,14 @@ class Caches:
 
     async def _read(self, kind: Kind, key: ObjectKey) -> Json | None:
         """Gets an object. One that was relabelled for another operator reads as gone."""
-        if not (selector := self._settings.selector):
+        if not (selector := self._settings.selector_for(kind)):
             return await self._kube.get(kind, *key)
         query = {"labelSelector": selector, "fieldSelector": f"metadata.name={key.name}"}
         page = await self._kube.list_page(kind, key.namespace, query)
         return next(iter(page["items"] or ()), None)
 
     def _add_reflectors(self, source: Source, store: Store) -> None:
-        for namespace in (source.kind.namespaced and self._settings.namespaces) or (None,):
+        for namespace in self._settings.namespaces_for(source.kind):
             reflector = self._new_reflector(replace(source, namespace=namespace), store)
             self._reflectors.append(reflector)
             self._last_of_kind[source.kind] = reflector

@@ -21,6 +21,10 @@ FEATURES = {
     "GPU profiles": (
         "test_planning.py::test_the_gpu_field_asks_for_a_slice_in_the_terms_of_the_profile"
     ),
+    "GPU fractions": (
+        "test_gpu_fractions.py::test_raw_limits_give_a_quarter_that_no_whole_task_shares"
+    ),
+    "DRA": "test_dra.py::test_p12_a_group_scales_from_zero_and_leaves_no_claim_behind",
     "gangs": "test_gangs.py::test_two_clusters_that_hold_two_of_four_gpus_each_both_finish",
     "rolling updates": "test_rolling_update.py::test_with_the_sidecar_no_task_fails",
     "tokens and TLS": "test_security.py::test_a_client_needs_the_token_and_a_certificate",

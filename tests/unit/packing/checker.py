@@ -18,10 +18,13 @@ def check(supply, demand, plan):
 def _check_bounds(supply, demand, plan):
     offers = {offer.name: offer for offer in supply.offers}
     assert all(0 < count <= offers[name].headroom for name, count in plan.launches.items())
-    launched = sum(offers[name].replica_gpus * count for name, count in plan.launches.items())
+    launched = sum(
+        offers[name].resources.get("GPU", 0) * offers[name].hosts * count
+        for name, count in plan.launches.items()
+    )
     if supply.gpu_cap is not None and launched:
-        held = sum(node.total.get("GPU", 0) for node in supply.nodes if node.worker) // UNIT
-        assert held + launched <= supply.gpu_cap
+        held = sum(node.total.get("GPU", 0) for node in supply.nodes if node.worker)
+        assert held + launched <= supply.gpu_cap * UNIT
     if supply.launch_budget is not None and not demand.gangs:
         assert sum(plan.launches.values()) <= max(0, supply.launch_budget)
     if supply.pod_headroom is not None:

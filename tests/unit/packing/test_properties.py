@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import pytest
 
-from benchmarks.planner.cases import gpus_of, random_case, scaled
+from benchmarks.planner.cases import gpus_of, random_case, scaled, with_slices
 from benchmarks.planner.exact import fewest_gpus
 from raytide.packing.demand import LabelRule
 from raytide.packing.planner import plan
@@ -18,8 +18,8 @@ from tests.unit.packing.checker import check
 ZONES = ("east", "west")
 
 
-def with_every_feature(seed):
-    rng, (supply, demand) = random.Random(-seed), random_case(seed)
+def with_every_feature(seed, make=random_case):
+    rng, (supply, demand) = random.Random(-seed), make(seed)
 
     def rarely(usual, *others):
         return rng.choice(others) if rng.random() < 0.2 else usual
@@ -35,7 +35,7 @@ def with_every_feature(seed):
             hosts=rarely(1, 2, 3),
             priority=rarely(0, 1, -1),
             cost=rarely(None, Fraction(1), Fraction(7, 2)),
-            card_share=rarely(Fraction(1), Fraction(1, 4)),
+            card_share=rarely(offer.card_share, Fraction(1, 4)),
             backed_off=rarely(False, True),
             spare=rarely(0, 1, 2),
         )
@@ -56,6 +56,10 @@ def with_every_feature(seed):
             distrusted=frozenset(rarely((), [some], ["pg0"])),
         ),
     )
+
+
+def slices_with_every_feature(seed):
+    return with_every_feature(seed, with_slices)
 
 
 def applied(supply, result, rng):
@@ -91,7 +95,7 @@ def partly_joined(supply, demand, result, rng):
     return replace(supply, offers=offers, nodes=tuple(nodes)), replace(demand, tasks=+tasks)
 
 
-@pytest.mark.parametrize("make", [random_case, with_every_feature])
+@pytest.mark.parametrize("make", [random_case, with_every_feature, slices_with_every_feature])
 @pytest.mark.parametrize("seed", range(120))
 def test_a_plan_is_feasible_and_stands_once_applied(make, seed):
     supply, demand = make(seed)
@@ -119,10 +123,11 @@ def test_the_order_of_the_input_does_not_matter(seed):
     assert plan(backwards, replace(demand, tasks=tasks)) == plan(supply, demand)
 
 
-def test_gpus_are_within_half_a_percent_of_the_optimum():
+@pytest.mark.parametrize("make", [random_case, with_slices])
+def test_gpus_are_within_half_a_percent_of_the_optimum(make):
     ours = best = 0
     for seed in range(120):
-        supply, demand = random_case(seed)
+        supply, demand = make(seed)
         result, optimum = plan(supply, demand), fewest_gpus(supply, demand)
         served = all(entry.cause.reason in SERVED for entry in result.waiting)
         assert served == (optimum is not None), seed

@@ -6,9 +6,10 @@ from pydantic import Field, ValidationError
 
 from raytide.meta.base import ApiModel, Int32, optional
 
-Preset = Literal["hami.io", "hami", "volcano-vgpu", "device-plugin", "custom"]
+Preset = Literal["hami.io", "hami", "volcano-vgpu", "device-plugin", "dra", "custom"]
 MAX_CARD_MIB = 2**20
 _Name = Annotated[str, Field(max_length=253, pattern=r"^([A-Za-z0-9][-A-Za-z0-9_./]*)?$")]
+_DnsName = Annotated[str, Field(max_length=253, pattern=r"^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$")]
 
 
 class GpuProfile(ApiModel):
@@ -16,11 +17,15 @@ class GpuProfile(ApiModel):
 
     preset: Preset | None = optional(
         "hami.io is HAMi installed with the count name hami.io/gpu, hami is HAMi with "
-        "its stock names, and custom sets no name. Default: the operator's profile."
+        "its stock names, dra is Dynamic Resource Allocation, and custom sets no name. "
+        "Default: the operator's profile."
     )
     count_resource: _Name | None = optional("The limit that counts a container's GPUs.")
     memory_resource: _Name | None = optional("The limit for the memory of each GPU.")
     cores_resource: _Name | None = optional("The limit for the percentage of a card's compute.")
+    device_class_name: _DnsName | None = optional(
+        "The DeviceClass from which Pods claim whole GPUs, in place of countResource."
+    )
     memory_unit: Int32 | None = optional(
         "MiB in one unit of memoryResource: HAMi's memoryFactor, or Volcano's "
         "gpuMemoryFactor. Default: 1.",
@@ -77,6 +82,9 @@ PRESETS: dict[str, GpuProfile] = {
         preset="device-plugin",
         count_resource="nvidia.com/gpu",
         type_node_label="nvidia.com/gpu.product",
+    ),
+    "dra": GpuProfile(
+        preset="dra", device_class_name="gpu.nvidia.com", type_node_label="nvidia.com/gpu.product"
     ),
     "custom": GpuProfile(preset="custom"),
 }

@@ -10,7 +10,7 @@ from raytide.api.raycluster.gpu_profiles import DEFAULT_PROFILE, GpuProfile
 from raytide.api.raycluster.gpu_spec import GpuSpec
 from raytide.api.raycluster.rolling_update import RollingUpdate
 from raytide.api.raycluster.start_params import split_flags
-from raytide.meta import base, names, quantity
+from raytide.meta import base, keys, names, quantity
 from raytide.meta.base import INT32_MAX, ApiModel, Int32, Json, Quantity, cel, optional, rules
 
 MAX_PODS_PER_GROUP = 10_000
@@ -78,6 +78,10 @@ class GroupSpec(ApiModel):
     @property
     def card_memory(self) -> int | None:
         return (self.gpu and self.gpu.card_memory) or self.profile.card_memory
+
+    @property
+    def asks_for_gpu_fraction(self) -> bool:
+        return self.pod_annotations.get(keys.GPU_FRACTION_ANNOTATION, "").strip().lower() == "true"
 
     @property
     def pod_spec(self) -> Json:

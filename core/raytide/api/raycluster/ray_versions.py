@@ -6,6 +6,8 @@ Version = tuple[int, int]
 
 # The oldest Ray whose GCS tells Raytide's autoscaler all that it needs.
 OLDEST_FOR_SIDECAR: Version = (2, 46)
+# The oldest and the newest Ray on which a node with a fraction of a GPU has been tested.
+WITH_GPU_FRACTIONS: tuple[Version, Version] = ((2, 46), (2, 61))
 
 _STATED = re.compile(r"\s*v?([0-9]{1,4})\.([0-9]{1,4})")
 _RAY_REPOSITORY = re.compile(r"(^|[-_.])ray($|[-_.])")
@@ -32,6 +34,10 @@ def of_image(image: str) -> Version | None:
 
 def format_version(version: Version) -> str:
     return f"{version[0]}.{version[1]}"
+
+
+def format_range(versions: tuple[Version, Version]) -> str:
+    return " to ".join(map(format_version, versions))
 
 
 def _matched_version(found: re.Match[str] | None) -> Version | None:

@@ -179,7 +179,7 @@ class RayCluster(ApiModel):
             self.spec.gang_scheduling,
             self.spec.idle_termination_options,
             *(g.gpu or g.spare_replicas or g.rolling_update for g in self.workers),
-            *(group.cost is not None for group in self.workers),
+            *(group.cost is not None or group.asks_for_gpu_fraction for group in self.workers),
         )
         return any(in_use)
 

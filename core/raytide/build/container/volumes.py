@@ -1,6 +1,7 @@
 """Volumes that Raytide adds to a Pod."""
 
 import json
+from collections.abc import Mapping
 
 from raytide.api.raycluster.groups import GroupSpec
 from raytide.api.raycluster.spec import RayCluster
@@ -97,3 +98,13 @@ def _uses_mps(group: GroupSpec) -> bool:
         or json.dumps({"key": label, "operator": "In", "values": [value]}) in affinity
         for label, value in _MPS_LABELS.items()
     )
+
+
+def mount_annotations(spec: Json, volume: str, folder: str, files: Mapping[str, str]) -> None:
+    """Shows annotations of the Pod to Ray's container as files, which needs no other object."""
+    items = [
+        {"path": path, "fieldRef": {"fieldPath": f"metadata.annotations['{key}']"}}
+        for path, key in files.items()
+    ]
+    mount = {"name": volume, "mountPath": folder, "readOnly": True}
+    ensure_mount(spec, spec["containers"][0], mount, {"downwardAPI": {"items": items}})

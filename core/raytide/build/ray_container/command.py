@@ -9,17 +9,19 @@ from raytide.api.raycluster.spec import RayCluster
 from raytide.build.blueprint import Blueprint
 from raytide.build.container import volumes
 from raytide.build.fault_tolerance import head_params
-from raytide.build.ray_container import users_command
-from raytide.build.ray_container.users_command import CommandUse
 from raytide.meta import names, shell
+from raytide.rayconfig import users_command
 from raytide.rayconfig.ports import guessed_flags, ports_of
-from raytide.rayconfig.resources import FLAGS, OVERRIDE_VARIABLE, ray_labels, ray_resources
+from raytide.rayconfig.resources import FLAGS, GPU, OVERRIDE_VARIABLE, ray_labels, ray_resources
+from raytide.rayconfig.users_command import CommandUse
 
 SHELL = ["/bin/bash", "-c", "--"]
 
 # For any other flag, "true" means the bare flag and "false" none.
 _TAKES_A_BOOLEAN = frozenset({"log-color", "include-dashboard", "include-log-monitor"})
 _RAISE_FILE_LIMIT = "ulimit -n ${RAY_START_ULIMIT_OPEN_FILES:-65536}"
+# Ray refuses this number of GPUs, so a node that misses its start hook has no wrong total.
+_UNTIL_THE_HOOK_HAS_RUN = "-1"
 _HOST_AND_PORT = re.compile(r"\[?([\w.:-]+?)\]?:([0-9]{1,5})", re.ASCII)
 # How to quote a flag's value. A script outside the manifest gets it as written, as from KubeRay.
 _QUOTERS: dict[CommandUse, Callable[[str], str]] = {
@@ -52,7 +54,7 @@ def resources_outside_flags(blueprint: Blueprint, group: GroupSpec) -> dict[str,
     return dict(ray_resources(group).custom) if needs_variable else {}
 
 
-def start_script(blueprint: Blueprint, group: GroupSpec, last_step: str = "") -> str:
+def start_script(blueprint: Blueprint, group: GroupSpec, *last_steps: str) -> str:
     """Returns the shell script that waits for the head, runs the user's command, and execs Ray.
 
     The user's command may call the head, as it can under KubeRay. The exec lets SIGTERM reach Ray.
@@ -61,7 +63,7 @@ def start_script(blueprint: Blueprint, group: GroupSpec, last_step: str = "") ->
     own = " ".join(group.template_command).strip()
     prepare = f"{{ :; {own}\n}} && {_RAISE_FILE_LIMIT}" if own else _RAISE_FILE_LIMIT
     start = f"exec {ray_start_command(blueprint, group)}"
-    steps = (wait_for_head_script(blueprint, group), prepare, last_step, start)
+    steps = (wait_for_head_script(blueprint, group), prepare, *last_steps, start)
     return "; ".join(filter(None, steps))
 
 
@@ -128,6 +130,8 @@ def _derived_flag_values(cluster: RayCluster, group: GroupSpec, use: CommandUse)
     """Returns the quoted values of the resource and label flags, except those the shell expands."""
     resources = ray_resources(group)
     words = {FLAGS[name]: str(amount) for name, amount in resources.standard.items()}
+    if resources.gpu_fraction:
+        words[FLAGS[GPU]] = _UNTIL_THE_HOOK_HAS_RUN
     if resources.custom:
         text = json.dumps(resources.custom, separators=(",", ":"))
         quote = shell.unquoted_json if use == CommandUse.SPLIT else shell.quote

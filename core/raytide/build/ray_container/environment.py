@@ -8,10 +8,10 @@ from raytide.build.auth import TOKEN
 from raytide.build.blueprint import Blueprint
 from raytide.build.container import env_defaults
 from raytide.build.container.variables import add_missing, enforce, from_field, from_label, plain
-from raytide.build.ray_container import command, users_command
+from raytide.build.ray_container import command
 from raytide.meta import keys, shell
 from raytide.meta.base import Json
-from raytide.rayconfig import demand_period
+from raytide.rayconfig import demand_period, users_command
 from raytide.rayconfig.ports import ports_of
 from raytide.rayconfig.resources import CPU, GPU, OVERRIDE_VARIABLE, asks_for_no_gpu, ray_resources
 

@@ -12,7 +12,6 @@ from raytide.api.rayservice.spec import CONFIG_FIELD, RayService, RayServiceSpec
 from raytide.api.rayservice.strategy import INCREMENTAL, NEW_CLUSTER, NO_UPGRADE, ROLLING
 from raytide.build import services
 from raytide.build.options import BuildOptions
-from raytide.build.ray_container import users_command
 from raytide.build.rayservice import traffic
 from raytide.build.rayservice.clusters import cluster_blueprint
 from raytide.build.warnings import spec_warnings
@@ -20,6 +19,7 @@ from raytide.meta import yaml_text
 from raytide.meta.base import Json
 from raytide.meta.errors import FieldError, shortened
 from raytide.meta.yaml_text import Path
+from raytide.rayconfig import users_command
 from raytide.rayconfig.serve_config import Proxy
 from raytide.rayconfig.upgrade_obstacles import named_store, obstacles_to_rolling
 from raytide.validation.owners import in_owner

@@ -6,16 +6,18 @@ from raytide.build.agent import add_agent
 from raytide.build.blueprint import Blueprint
 from raytide.build.container import variables, volumes
 from raytide.build.metadata import pod_metadata
-from raytide.build.ray_container import command, environment, signals, users_command
+from raytide.build.ray_container import command, environment, signals
 from raytide.build.ray_container.probes import add_probes
 from raytide.build.sidecar.container import add_sidecar
 from raytide.build.sidecar.raytide import PORT_NAME as SIDECAR_PORT_NAME
 from raytide.build.template.collector import add_collector
+from raytide.build.template.gpu_fraction import add_gpu_fraction, load_start_hook
 from raytide.build.template.gpus import add_gpus
 from raytide.build.template.protection import protection_annotations
 from raytide.build.template.serve import add_serve, load_middleware
 from raytide.meta import keys, names, shell
 from raytide.meta.base import Json, copy_without_nulls
+from raytide.rayconfig import users_command
 from raytide.rayconfig.ports import ports_of
 
 _WAIT_RESOURCES = {"cpu": "200m", "memory": "64Mi"}
@@ -30,6 +32,7 @@ def completed_template(blueprint: Blueprint, group: GroupSpec) -> Json:
     (fault_tolerance.configure_head if is_head else fault_tolerance.configure_worker)(pod, cluster)
     _complete_spec(spec, blueprint, group)
     add_gpus(pod, blueprint, group)
+    add_gpu_fraction(pod, cluster, group)
     add_serve(pod, cluster, group)
     # Each Pod must be one Ray node, or a drained worker could restart before it is deleted.
     # As under KubeRay, the head gets the same policy if the spec asks for autoscaler v2.
@@ -101,7 +104,8 @@ def _set_command(spec: Json, blueprint: Blueprint, group: GroupSpec) -> None:
     ray, starts_ray = spec["containers"][0], users_command.starts_ray(blueprint.cluster, group)
     if not starts_ray:
         ray["command"] = [*signals.FORWARDER, *command.SHELL]
-        ray["args"] = [command.start_script(blueprint, group, load_middleware(blueprint.cluster))]
+        last_steps = (load_middleware(blueprint.cluster), load_start_hook(group))
+        ray["args"] = [command.start_script(blueprint, group, *last_steps)]
     # A user's probe or hook expects a head that is up, and would kill a container that waits.
     if starts_ray or any(field in ray for field in _PROBES_AND_HOOKS):
         _add_wait_container(spec, blueprint, group)

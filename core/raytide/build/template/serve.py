@@ -3,12 +3,12 @@
 from raytide.api.raycluster.groups import GroupSpec, HeadGroupSpec
 from raytide.api.raycluster.spec import RayCluster
 from raytide.build.container.variables import add_missing, plain
-from raytide.build.container.volumes import ensure_mount
-from raytide.build.ray_container import users_command
+from raytide.build.container.volumes import mount_annotations
 from raytide.build.template import serve_middleware
 from raytide.meta import keys, names
 from raytide.meta.base import Json
 from raytide.protocol.serve import HEALTH_PATH
+from raytide.rayconfig import users_command
 from raytide.rayconfig.serve_config import Proxy
 
 # KubeRay's. They keep replicas and proxies serving while the GCS is down.
@@ -58,19 +58,14 @@ def add_serve(pod: Json, cluster: RayCluster, group: GroupSpec) -> None:
     pod["metadata"]["labels"][keys.SERVE_LABEL] = "true" if is_probed else "false"
     add_missing(ray, _VARIABLES)
     if not users_command.starts_ray(cluster, group):
-        _add_middleware(pod, ray)
+        _add_middleware(pod)
 
 
-def _add_middleware(pod: Json, ray: Json) -> None:
-    """Mounts the module and its file from the Pod's annotations, which needs no other object."""
+def _add_middleware(pod: Json) -> None:
+    """Mounts the module and its file from the Pod's annotations."""
     pod["metadata"]["annotations"][keys.MIDDLEWARE_ANNOTATION] = serve_middleware.SOURCE
     files = {
         f"{serve_middleware.MODULE}.py": keys.MIDDLEWARE_ANNOTATION,
         serve_middleware.CONNECTIONS_FILE: keys.CONNECTIONS_ANNOTATION,
     }
-    items = [
-        {"path": path, "fieldRef": {"fieldPath": f"metadata.annotations['{key}']"}}
-        for path, key in files.items()
-    ]
-    mount = {"name": "raytide-serve", "mountPath": _FOLDER, "readOnly": True}
-    ensure_mount(pod["spec"], ray, mount, {"downwardAPI": {"items": items}})
+    mount_annotations(pod["spec"], "raytide-serve", _FOLDER, files)

@@ -116,11 +116,11 @@ def _place(catalog: Catalog, supply: Supply, in_use: set[str]) -> tuple[NodeLoad
 
 def _within_request_cap(supply: Supply, taken: set[str]) -> Supply:
     """Returns the supply that a request may use under its GPU cap, the readiest workers first."""
-    if (left := supply.request_gpu_cap) is None:
+    if supply.request_gpu_cap is None:
         return supply
-    gpus = Counter[str]()
+    left, gpus = supply.request_gpu_cap * UNIT, Counter[str]()
     for node in supply.nodes:
-        gpus[node.worker] += node.total.get(GPU, 0) // UNIT
+        gpus[node.worker] += node.total.get(GPU, 0)
     # A worker that runs CPU work stays whatever is requested, so its capacity counts.
     staying = {node.worker for node in supply.nodes if node.state == State.BUSY}
     barred = set()
@@ -129,10 +129,10 @@ def _within_request_cap(supply: Supply, taken: set[str]) -> Supply:
             left = max(0, left - gpus[worker])
         else:
             barred.add(worker)
-    if (below_cap := supply.gpus_left()) is not None:
+    if (below_cap := supply.gpu_units_left()) is not None:
         left = min(left, below_cap)
     nodes = (replace(n, state=State.DRAINING) if n.worker in barred else n for n in supply.nodes)
-    return replace(supply, nodes=tuple(nodes), gpu_cap=gpus.total() - gpus[""] + left)
+    return replace(supply, nodes=tuple(nodes), gpu_cap=(gpus.total() - gpus[""] + left) / UNIT)
 
 
 def _choose_spares(supply: Supply, taken: set[str]) -> tuple[Supply, set[str]]:
@@ -146,8 +146,8 @@ def _choose_spares(supply: Supply, taken: set[str]) -> tuple[Supply, set[str]]:
         missing = min(offer.spare - len(_free_workers(nodes, taken)), offer.headroom)
         if supply.pod_headroom is not None:
             missing = min(missing, supply.pod_headroom // offer.hosts)
-        if missing > 0 and offer.gpus and (gpus_left := supply.gpus_left()) is not None:
-            missing = min(missing, gpus_left // offer.replica_gpus)
+        if missing > 0 and offer.gpus and (gpus_left := supply.gpu_units_left()) is not None:
+            missing = min(missing, gpus_left // offer.replica_gpu_units)
         if missing > 0:
             supply = supply.after({offer.name: missing})
             nodes += supply.nodes[-missing * offer.hosts :]

@@ -42,7 +42,7 @@ class Bin:
     limit: int
     tier: Tier
     load: Load = ()
-    # For hosts that must be launched: the cost of one, and the GPUs and hosts of one replica.
+    # For hosts that must be launched: the cost of one, and a replica's GPU units and hosts.
     cost: int = 0
     gpus: int = 0
     hosts: int = 1
@@ -67,7 +67,7 @@ class Bin:
         return min(self.limit - used, -used % self.hosts + gpus_left // self.gpus * self.hosts)
 
     def gpus_for(self, used: int, more: int) -> int:
-        """Returns the GPUs launched by taking `more` hosts after `used`, in whole replicas."""
+        """Returns the GPU units that `more` hosts after `used` launch, in whole replicas."""
         return (self.replicas_for(used + more) - self.replicas_for(used)) * self.gpus
 
     def remaining(self, used: int, paid_tier: Tier) -> Iterator["Bin"]:

@@ -31,7 +31,7 @@ class CauseFinder:
         self._request_cap = request_cap
         self._offers = {offer.name: offer for offer in supply.offers}
         self._backed_off = {offer.name for offer in supply.offers if offer.backed_off}
-        self._gpus_left = supply.gpus_left()
+        self._gpus_left = supply.gpu_units_left()
 
     def served_by(self, node: Node) -> Cause:
         """Returns why work that the plan has placed on this node is still waiting."""
@@ -58,7 +58,7 @@ class CauseFinder:
         """Returns the RequestLimit cause if only maxRequestedGPUs stops these groups' launch."""
         left, pods = self._gpus_left, self._supply.pod_headroom
         able = [o for o in groups if o.headroom > 0 and (pods is None or o.hosts <= pods)]
-        able = [o for o in able if left is None or o.replica_gpus <= left]
+        able = [o for o in able if left is None or o.replica_gpu_units <= left]
         if self._request_cap is None or not able or not all(offer.gpus for offer in able):
             return None
         message = f"maxRequestedGPUs lets a request hold {self._request_cap} GPUs that have no work"
@@ -69,13 +69,13 @@ class CauseFinder:
         names, left = [offer.name for offer in groups], self._gpus_left
         unfilled = [offer for offer in groups if offer.headroom > 0]
         held_back = self._throttled and not any(item.in_gang for item in starts)
-        if held_back and any(left is None or offer.replica_gpus <= left for offer in unfilled):
+        if held_back and any(left is None or o.replica_gpu_units <= left for o in unfilled):
             message = "upscalingMode Conservative waits for the starting workers first"
             return Cause(result.THROTTLED, message)
         pods = self._supply.pod_headroom
         if pods is not None and unfilled and all(offer.hosts > pods for offer in unfilled):
             return _CLUSTER_FULL
-        if left is not None and sum(o.headroom * o.replica_gpus for o in unfilled) > left:
+        if left is not None and sum(o.headroom * o.replica_gpu_units for o in unfilled) > left:
             cap = self._supply.gpu_cap
             return Cause(result.GPU_CAP, f"it would take the cluster above its cap of {cap} GPUs")
         if pods is not None and sum(o.headroom * o.hosts for o in unfilled) > pods:

@@ -21,6 +21,7 @@ class PackingProblem:
 
     # In order of rank.
     bins: Sequence[Bin]
+    # In Ray's units, as a slice may be a fraction of a GPU.
     gpus_left: int
     # What it costs to leave one of each item unserved: more than any launches do.
     penalties: Mapping[Item, int]

@@ -32,7 +32,7 @@ def empty_layout(
     for node in nodes:
         if node.state in (State.STARTING, State.ORDERED) and node.group not in backed_off:
             starting[node.group].append(node)
-    gpus_left, launchable, priced = supply.gpus_left(), [], set[str]()
+    gpus_left, launchable, priced = supply.gpu_units_left(), [], set[str]()
     for offer in supply.offers:
         unused = (node for node in starting[offer.name] if node.free == offer.resources)
         alike = [node for node in unused if node.labels == offer.labels]
@@ -40,7 +40,7 @@ def empty_layout(
         own = alike[len(alike) - replicas * offer.hosts :]
         priced.update(node.worker for node in own)
         if gpus_left is not None:
-            gpus_left += replicas * offer.replica_gpus
+            gpus_left += replicas * offer.replica_gpu_units
         if offer.headroom > 0 or own:
             launchable.append(_launch_bin(catalog, offer, own))
     others = [n for n in nodes if n.state != State.DRAINING and n.worker not in priced]
@@ -54,7 +54,8 @@ def _launch_bin(catalog: Catalog, offer: Offer, own: list[Node]) -> Bin:
     pool = HostPool(own, accepts, offer.backed_off, cost, offer)
     limit = max(0, offer.headroom) * offer.hosts + len(own)
     capacity = catalog.capacity(offer.resources)
-    return Bin(pool, capacity, limit, Tier.LAUNCH, (), cost.cost, offer.replica_gpus, offer.hosts)
+    gpus = offer.replica_gpu_units
+    return Bin(pool, capacity, limit, Tier.LAUNCH, (), cost.cost, gpus, offer.hosts)
 
 
 def _node_bins(

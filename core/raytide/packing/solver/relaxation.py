@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 
+from raytide.packing.demand import UNIT
 from raytide.packing.solver.bins import UNLIMITED, Bin, BinFill, Effort, full_loads, subtract_load
 from raytide.packing.solver.capacity import Capacity, Counts, Item, Load, LoadedHost
 from raytide.packing.solver.greedy import Packing, PackingProblem, rank
@@ -27,7 +28,8 @@ class Relaxation:
         self._costs = {bin: bin.pool.node_cost.size * weights[bin] + _POD for bin in priced}
         highest = max(self._costs.values(), default=1.0)
         penalties = [highest * _NEXT_RANK ** (1 + item.in_gang) for item in wanted]
-        targets = [*wanted.values(), *(bin.limit for bin in problem.bins), problem.gpus_left]
+        limits = (bin.limit for bin in problem.bins)
+        targets = [*wanted.values(), *limits, problem.gpus_left / UNIT]
         self._program = Simplex(targets, penalties + [0.0] * (len(problem.bins) + 1))
         self._program.columns += [Column(0.0, [(row, -1.0)]) for row in range(len(wanted))]
         self._steps: dict[int, BinFill] = {}
@@ -57,7 +59,7 @@ class Relaxation:
         entries = [(self._rows[item], float(count)) for item, count in load]
         entries.append((self._rows[bin], 1.0))
         if bin.gpus and self._problem.gpus_left < UNLIMITED // 2:
-            entries.append((len(self._rows), bin.gpus / bin.hosts))
+            entries.append((len(self._rows), bin.gpus / UNIT / bin.hosts))
         self._steps[len(self._program.columns)] = BinFill(bin, load, capacity, 1)
         self._program.columns.append(Column(self._costs.get(bin, 0.0), entries))
 

@@ -80,8 +80,8 @@ def schedule(catalog: Catalog, supply: Supply, in_use: Collection[str] = ()) -> 
 
 def _exceeds_gpu_cap(layout: Layout, supply: Supply) -> bool:
     """Whether the launches exceed the GPU cap. A starting worker counts even if it is unused."""
-    left, launches = supply.gpus_left(), layout.launches_by_group()
-    launched = (offer.replica_gpus * launches[offer.name] for offer in supply.offers)
+    left, launches = supply.gpu_units_left(), layout.launches_by_group()
+    launched = (offer.replica_gpu_units * launches[offer.name] for offer in supply.offers)
     return left is not None and sum(launched) > left
 
 

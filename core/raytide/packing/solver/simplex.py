@@ -16,7 +16,7 @@ class Column(NamedTuple):
 class Simplex:
     """The revised simplex method. Its solution is always feasible, so it can stop at any step."""
 
-    def __init__(self, targets: Sequence[int], slack_costs: Sequence[float]) -> None:
+    def __init__(self, targets: Sequence[float], slack_costs: Sequence[float]) -> None:
         rows = range(len(targets))
         self.columns = [Column(cost, [(row, 1.0)]) for row, cost in enumerate(slack_costs)]
         # What one more unit of each row's target would cost.

@@ -55,4 +55,7 @@ class ClusterObjectWriter(OwnedWriter):
         if (verb, error.status) == ("Create", HTTPStatus.NOT_FOUND) and kind in kinds.POD_GROUPS:
             advice = "install that scheduler, or set spec.gangScheduling.backend to none"
             return Cause("PodGroupCRDMissing", f"{kind.api_version} has no PodGroup here: {advice}")
+        if (verb, error.status, kind) == ("Create", HTTPStatus.NOT_FOUND, kinds.CLAIM_TEMPLATE):
+            advice = "use Kubernetes 1.34 or later, or another GPU profile"
+            return Cause("DRAUnavailable", f"{kind.api_version} is not served here: {advice}")
         return super().failure_cause(verb, kind, error)

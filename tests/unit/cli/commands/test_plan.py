@@ -6,6 +6,7 @@ import pytest
 import yaml
 from typer.testing import CliRunner
 
+from e2e import paths
 from raytide_cli.main import app
 from tests.factories import group, manifest
 
@@ -116,3 +117,12 @@ def test_the_smallest_and_largest_costs_are_told_apart(plan):
     demand = "tasks: [{resources: {GPU: 1}, count: 30}, {resources: {GPU: 0.5}, count: 40}]"
     outcome = answer(plan(demand, "-o", "json", groups=groups))
     assert outcome["replicas"] == {"dear": 0, "tiny": 50, "usual": 0}
+
+
+def test_the_ladder_of_the_example_serves_fractions_with_slices():
+    deploy = paths.ROOT / "deploy"
+    files = [str(deploy / "examples/gpu-fractions.yaml"), str(deploy / "demand/fractions.yaml")]
+    outcome = answer(CliRunner().invoke(app, ["plan", *files, "-o", "json"]))
+    assert outcome["replicas"] == {"fifth": 3, "quarter": 0, "half": 0, "whole": 1}
+    assert (outcome["gpus"], outcome["rayGpus"]) == (4, 1.6)
+    assert "with 1.6 GPUs" in CliRunner().invoke(app, ["plan", *files]).stdout

@@ -7,12 +7,14 @@ import pytest
 
 from raytide.build.pods import Slot, worker_pod
 from raytide.build.schedulers.backend import released_gangs
-from raytide.meta import keys, names
+from raytide.meta import keys, kinds, names
 from raytide.pods.scheduling import PodScheduling, read_scheduling
 from raytide_operator.controllers.raycluster.plan.owned import plan_owned_objects
 from raytide_operator.controllers.raycluster.plan.pods import plan_pods
 from raytide_operator.controllers.raycluster.plan.snapshot import Snapshot
-from tests.factories import blueprint, group, head, pod, template
+from raytide_operator.runtime.owned.diff import DeleteObject
+from raytide_operator.runtime.owned.record import OwnedObject
+from tests.factories import blueprint, group, head, pending_pod, pod, template
 
 VOLCANO = {"gangScheduling": {"backend": "volcano"}}
 
@@ -106,3 +108,16 @@ def test_a_replica_keeps_the_gang_that_the_release_named_after_its_group():
         pod(n, "a-abcdef", replica="r", hosts=2, replica_index=0, scheduling=place) for n in "ab"
     )
     assert sizes(spec, head(), *hosts)[1] == {place.pod_group: 2}
+
+
+def test_an_old_claim_template_stays_while_a_pod_may_still_need_it():
+    spec = blueprint(group(gpus=0, gpu={"count": 1}), gpuProfile={"preset": "dra"})
+    owned = {"uid": "u", "namespace": "team", "owner_uid": "cluster-uid", "applied": "hash"}
+    old = OwnedObject(kind=kinds.CLAIM_TEMPLATE, name="demo-gpu-old", **owned)
+
+    def deleted(worker):
+        snapshot = Snapshot(blueprint=spec, pods=[head(), worker], owned_objects=[old])
+        actions = plan_owned_objects(snapshot, plan_pods(snapshot))
+        return [action.owned for action in actions if isinstance(action, DeleteObject)]
+
+    assert (deleted(pending_pod("w")), deleted(pod("w"))) == ([], [old])

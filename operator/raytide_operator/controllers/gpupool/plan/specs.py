@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from raytide.api.raycluster.groups import GroupSpec, WorkerGroupSpec
 from raytide.build.blueprint import Blueprint
 from raytide.build.template.gpus import add_gpus
-from raytide.gpu.requests import request_of
+from raytide.gpu.requests import has_gpu_limits, request_of
 from raytide.meta.base import Json, pick
 from raytide.pool.constraints import Constraints, read_constraints
 from raytide.pool.pods import KUEUE, QUEUEING_SCHEDULERS, Requests
@@ -41,7 +41,7 @@ class ClusterSpec:
 
 def read_spec(blueprint: Blueprint) -> ClusterSpec:
     cluster = blueprint.cluster
-    with_gpus = (group for group in (cluster.head, *cluster.workers) if request_of(group).count)
+    with_gpus = (group for group in (cluster.head, *cluster.workers) if has_gpu_limits(group))
     return ClusterSpec(
         name=cluster.name,
         autoscaled=cluster.autoscaled,

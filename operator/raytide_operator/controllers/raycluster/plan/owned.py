@@ -27,6 +27,9 @@ def _may_prune(owned: OwnedObject, snapshot: Snapshot) -> bool:
         return False
     if owned.kind in kinds.POD_GROUPS:
         return owned.name not in snapshot.pod_groups_in_use
+    if owned.kind == kinds.CLAIM_TEMPLATE:
+        # A Pod that has no node may still be waiting for its claim to be made.
+        return all(pod.scheduled for pod in snapshot.pods)
     if kind == "NetworkPolicy":
         return not (snapshot.removed_group_pods and snapshot.cluster.spec.network_policy)
     if kind == "Ingress" or owned.name in (f"{name}-serve-svc", f"{name}-headless"):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from raytide.api.raycluster.groups import WorkerGroupSpec
 from raytide.api.raycluster.rolling_update import DEFAULT_DRAIN_SECONDS
-from raytide.gpu.requests import request_of
+from raytide.gpu.requests import has_gpu_limits
 from raytide.meta import keys
 from raytide.meta.cause import Cause
 from raytide.meta.times import timestamp
@@ -129,7 +129,7 @@ def _apply_limits(snapshot: Snapshot, plan: PodPlan) -> None:
             replica
         )
     growing = map(snapshot.cluster.group, {replica.group for replica in plan.creates} - {*limits})
-    uncounted = {group.name for group in growing if request_of(group).count}
+    uncounted = {group.name for group in growing if has_gpu_limits(group)}
     used, refused = Counter[ShareKey](), defaultdict[Cause, list[CreateReplica]](list)
     for unit in units.values():
         needed = Counter(gpus_by_share(snapshot, unit))

@@ -1,0 +1,55 @@
+"""Whole GPUs through Dynamic Resource Allocation, with the real scheduler and a fake driver."""
+
+from e2e import gpus
+from e2e.harness.driver import Driver
+from e2e.scenarios.schedulers import example_cluster
+from e2e.waiting import until
+from raytide.meta import kinds
+
+CLAIM = kinds.Kind("resource.k8s.io/v1", "ResourceClaim", "resourceclaims")
+
+
+def devices_by_pod(api):
+    """Returns the devices of each claim that is allocated."""
+    return {
+        status["reservedFor"][0]["name"]: [
+            (each["pool"], each["device"]) for each in status["allocation"]["devices"]["results"]
+        ]
+        for status in (claim["status"] for claim in api.list(CLAIM))
+        if status.get("reservedFor")
+    }
+
+
+def test_p12_a_group_scales_from_zero_and_leaves_no_claim_behind(kubernetes, deployed, ray_image):
+    with (
+        gpus.offered_by_dra(kubernetes, per_node=2),
+        deployed(example_cluster("dra", ray_image)) as cluster,
+        Driver(cluster) as driver,
+    ):
+        api = cluster.api
+        assert not api.list(CLAIM)
+        driver("submit('one', num_gpus=1)")
+        first = driver("wait_for_running(1)")["one"]["pod"]
+        (before,) = api.list(kinds.CLAIM_TEMPLATE)
+
+        # No template can be edited, so another count takes another template.
+        cluster.edit_group(gpu={"count": 2})
+        driver("submit('two', num_gpus=2)")
+        second = driver("wait_for_running(2)")["two"]["pod"]
+        held = devices_by_pod(api)
+        assert (len(held[first]), len(held[second]), len({*held[first], *held[second]})) == (
+            1,
+            2,
+            3,
+        )
+        until("the old template to go", lambda: before not in api.list(kinds.CLAIM_TEMPLATE))
+
+        driver("submit('more', num_gpus=2)")
+        until("a reason", lambda: "NoGpuFree" in str(cluster.report().get("waiting")))
+        driver("finish('one')")
+        driver("wait_for_running(2), finish()")
+
+        cluster.wait_until_workers_are_gone()
+        until("the claims to go", lambda: not api.list(CLAIM))
+        api.delete(kinds.RAY_CLUSTER, cluster.name)
+        until("the template to go", lambda: not api.list(kinds.CLAIM_TEMPLATE))
