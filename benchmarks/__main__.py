@@ -10,7 +10,18 @@ from pathlib import Path
 from benchmarks import plot
 from benchmarks.kuberay import KubeRay
 from benchmarks.run import Run
-from benchmarks.with_ray import agent, gcs, jobs, pool, reaction, services, startup, testbed, trace
+from benchmarks.with_ray import (
+    agent,
+    fractions,
+    gcs,
+    jobs,
+    pool,
+    reaction,
+    services,
+    startup,
+    testbed,
+    trace,
+)
 from benchmarks.without_ray import clusters, growth, job_neighbour, neighbour, restart
 from benchmarks.without_ray import pool as virtual_pool
 from e2e import progress, tools
@@ -26,6 +37,7 @@ _WITH_RAY = {
     agent.measure: ("agent",),
     services.measure: ("service", "service-zero", "upgrade"),
     pool.measure: ("hand-over", "pool-live"),
+    fractions.measure: ("fractions", "fractions-live"),
 }
 _WITHOUT_RAY = {
     clusters.measure: ("clusters",),

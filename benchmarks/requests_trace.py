@@ -1,6 +1,7 @@
 """Alibaba's trace of image requests. Its licence keeps it out of this repository."""
 
 import os
+import zlib
 from pathlib import Path
 
 from e2e import progress
@@ -18,3 +19,9 @@ def tasks_between(since: str, until: str) -> list[Task]:
         return []
     start, end = (parse_timestamp(text) or 0 for text in (since, until))
     return read_trace(Path(path).read_bytes(), _COLUMNS, start, end).tasks
+
+
+def tasks_of_teams(since: str, until: str, teams: int) -> list[Task]:
+    """Returns the requests, with the base models spread over so many numbered clusters."""
+    tasks = tasks_between(since, until)
+    return [t._replace(cluster=str(zlib.crc32(t.cluster.encode()) % teams)) for t in tasks]

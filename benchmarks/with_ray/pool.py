@@ -3,18 +3,16 @@
 import contextlib
 import statistics
 import time
-import zlib
 from collections.abc import Iterator, Sequence
 
-from benchmarks.requests_trace import tasks_between
+from benchmarks.requests_trace import tasks_of_teams
 from benchmarks.results import DEFAULT, RAYTIDE, TUNED, Figure
 from benchmarks.run import Run
+from benchmarks.with_ray import teams
 from benchmarks.with_ray.testbed import Testbed, pause_at_random
 from e2e import gpus, progress
 from e2e.harness import gpu_pool
-from e2e.harness.driver import Driver
 from e2e.harness.history import History
-from e2e.harness.ray_cluster import RayCluster
 from raytide.meta import kinds
 from raytide_cli.simulation.replay import Setting, replay
 from raytide_cli.simulation.trace import Task
@@ -31,12 +29,11 @@ STARTS = Figure("pool-live-starts", "Those requests: workers started", "workers"
 _IDLE_TIMEOUTS = {RAYTIDE: None, DEFAULT: 60, TUNED: 10}
 _IDLE_BEFORE_SECONDS = 3
 _CLUSTERS = _GPUS = 4
+_EVENING = ("2024-12-03 22:20", "2024-12-03 23:00")
 _TIMEOUTS = (1, 2, 5, 10, 15, 20, 30, 45, 60, 120)
 # A tuned KubeRay's reaction and a worker's start, for the replay that picks its timeout.
 _START_SECONDS = 6
 _WARM = {"keepWarmSeconds": 3600}
-
-_Team = tuple[RayCluster, Driver]
 
 
 def measure(run: Run, testbed: Testbed) -> None:
@@ -44,7 +41,7 @@ def measure(run: Run, testbed: Testbed) -> None:
         samples = run.samples if column == RAYTIDE else max(1, run.samples // 3)
         for seconds in _hand_overs(testbed, column, samples):
             run.results.add(HAND_OVER, column, seconds)
-    if "pool-live" in run.rows and (tasks := _requests()):
+    if "pool-live" in run.rows and (tasks := tasks_of_teams(*_EVENING, _CLUSTERS)):
         for column in (column for column in run.contenders() if column != DEFAULT):
             wait, starts = _play(testbed, column, tasks)
             run.results.add(MEAN, column, wait)
@@ -53,9 +50,9 @@ def measure(run: Run, testbed: Testbed) -> None:
 
 def _hand_overs(testbed: Testbed, column: str, samples: int) -> Iterator[float]:
     """Has two clusters take turns with one GPU."""
-    with _teams(testbed, column, 2, 1, _IDLE_TIMEOUTS[column]) as teams:
+    with _teams(testbed, column, 2, 1, _IDLE_TIMEOUTS[column]) as playing:
         for turn in range(samples + 1):
-            cluster, driver = teams[turn % 2]
+            cluster, driver = playing[turn % 2]
             with contextlib.closing(History(cluster.api, kinds.POD)) as pods:
                 began = driver("submit('task', num_gpus=1)")
                 driver("wait_for_running(1), finish()")
@@ -65,12 +62,6 @@ def _hand_overs(testbed: Testbed, column: str, samples: int) -> Iterator[float]:
                 yield bound.time - began
             time.sleep(_IDLE_BEFORE_SECONDS)
             pause_at_random(column)
-
-
-def _requests() -> list[Task]:
-    """Returns the requests of one evening, with the models spread over the clusters."""
-    tasks = tasks_between("2024-12-03 22:20", "2024-12-03 23:00")
-    return [t._replace(cluster=str(zlib.crc32(t.cluster.encode()) % _CLUSTERS)) for t in tasks]
 
 
 def best_timeout(tasks: Sequence[Task]) -> int:
@@ -90,27 +81,17 @@ def _play(testbed: Testbed, column: str, tasks: Sequence[Task]) -> tuple[float, 
     timeout = None if column == RAYTIDE else best_timeout(tasks)
     progress.say(f"{column}: {len(tasks)} requests, with an idle timeout of {timeout}")
     with (
-        _teams(testbed, column, _CLUSTERS, _GPUS, timeout) as teams,
+        _teams(testbed, column, _CLUSTERS, _GPUS, timeout) as playing,
         contextlib.closing(History(testbed.apis[column], kinds.POD)) as pods,
     ):
-        offset = time.time() + 5 - tasks[0].time
-        own = [
-            [(task.time + offset, task.seconds) for task in tasks if task.cluster == str(number)]
-            for number in range(_CLUSTERS)
-        ]
-        for (_, driver), moments in zip(teams, own, strict=True):
-            driver(f"start_at({moments})")
-        waits = []
-        for (_, driver), moments in zip(teams, own, strict=True):
-            ends = driver("wait_for_bursts() and wait_for_timed_tasks()")
-            waits += [end - sum(moment) for end, moment in zip(ends, moments, strict=True)]
+        waits = teams.play(playing, tasks, num_gpus=1)
         return statistics.fmean(waits), len({c.name for c in pods.changes if gpu_pool.is_bound(c)})
 
 
 @contextlib.contextmanager
 def _teams(
     testbed: Testbed, column: str, clusters: int, cards: int, timeout: int | None
-) -> Iterator[list[_Team]]:
+) -> Iterator[list[teams.Team]]:
     """Yields clusters that share so many GPUs. Raytide's are in a pool, and state no timeout."""
     environment = testbed.environment
     with contextlib.ExitStack() as stack:
@@ -119,9 +100,6 @@ def _teams(
         )
         if column == RAYTIDE:
             stack.enter_context(gpu_pool.created(testbed.apis[column], _WARM))
-        teams = []
-        for _ in range(clusters):
-            manifest = testbed.manifest(column, testbed.group("gpu", gpus=1), idle=timeout)
-            cluster = stack.enter_context(testbed.cluster(column, manifest))
-            teams.append((cluster, stack.enter_context(Driver(cluster))))
-        yield teams
+        yield stack.enter_context(
+            teams.running(testbed, column, clusters, lambda: testbed.group("gpu", gpus=1), timeout)
+        )

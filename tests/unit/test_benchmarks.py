@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks.kuberay import KubeRay
 from benchmarks.results import DEFAULT, RAYTIDE, TUNED, Figure, Results
-from benchmarks.with_ray.held_gpus import freed_at, gpu_seconds
+from benchmarks.with_ray.held_gpus import card_seconds, freed_at, gpu_seconds
 from benchmarks.with_ray.jobs import read_clock
 from benchmarks.with_ray.services import gpu_seconds_beyond
 from e2e.harness.history import Change
@@ -34,6 +34,17 @@ def test_a_pod_holds_its_gpus_from_its_binding_until_it_ends():
         *(change(4, "a", 4, "n", kind="DELETED"), change(4, "b", 1, "n"), change(5, "c", 1)),
     ]
     assert gpu_seconds(changes, now=10) == pytest.approx(4 * 2 + 6)
+
+
+def test_a_card_counts_whole_and_once_while_any_slice_touches_it():
+    def on(card, name, bound, ended):
+        changes = change(bound, name, 1, "n"), change(ended, name, 1, "n", kind="DELETED")
+        slices = {"hami.io/vgpu-devices-allocated": f"{card},NVIDIA,4000,0:;"}
+        changes[0].body["metadata"]["annotations"] = slices
+        return changes
+
+    changes = *on("x", "a", 1, 9), *on("x", "b", 2, 4), *on("x", "c", 8, 11), *on("x", "d", 20, 22)
+    assert card_seconds([*changes, *on("y", "e", 3, 4)], now=30) == 10 + 2 + 1
 
 
 def test_gpus_are_free_once_the_last_pod_that_had_one_has_ended():
