@@ -1,5 +1,7 @@
 """A GPUPool with no cluster: four days of requests in virtual time, and the time of one choice."""
 
+import contextlib
+import gc
 import json
 import random
 import statistics
@@ -20,6 +22,7 @@ from raytide.pool.reclaim import plan_reclaim
 from raytide.pool.snapshot import Claim, Pool, Snapshot, Worker
 from raytide.pool.state import State
 from raytide_cli.simulation.replay import Setting, replay
+from raytide_operator.main import ALLOCATIONS_PER_COLLECTION
 
 _TIMEOUTS = (10, 30, 60, 90, 120, 180, 300, 600)
 _NODES, _WORKERS_PER_NODE, _CLUSTERS, _CARDS, _CARD_MIB = 1_000, 10, 1_000, 5, 16_000
@@ -39,11 +42,23 @@ def measure(run: Run) -> None:
         work = f"One choice among 1,000 nodes and 10,000 workers, for {title}"
         figure = Figure(f"pool-choice-{name}", work, "ms", at_most=50)
         snapshot = _full_pool(limits, sliced=sliced)
-        for _ in range(run.samples):
-            began = time.perf_counter()
-            plan = plan_reclaim(snapshot, State())
-            run.results.add(figure, RAYTIDE, 1000 * (time.perf_counter() - began))
-            assert plan.begun, "the case must have an answer"
+        with _collecting_as_the_operator():
+            for _ in range(run.samples):
+                began = time.perf_counter()
+                plan = plan_reclaim(snapshot, State())
+                run.results.add(figure, RAYTIDE, 1000 * (time.perf_counter() - began))
+                assert plan.begun, "the case must have an answer"
+
+
+@contextlib.contextmanager
+def _collecting_as_the_operator() -> Iterator[None]:
+    """Sets the garbage collector's threshold to the operator's, which is far above Python's."""
+    before = gc.get_threshold()
+    gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)
 
 
 def _four_days(run: Run) -> None:

@@ -35,13 +35,13 @@ from raytide_operator.settings import OperatorSettings
 
 _DEFAULT_PORT = 8080
 # At Python's 700, reading a large list sets off one collection after another of the whole cache.
-_ALLOCATIONS_PER_COLLECTION = 50_000
+ALLOCATIONS_PER_COLLECTION = 50_000
 
 
 def main() -> None:
     settings = settings_module.parse()
     logs.configure(settings.log_level)
-    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
+    gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
     try:
         asyncio.run(run(settings))
     except (LoginError, ApiError, OSError) as error:
