@@ -47,6 +47,7 @@ USERS_KEYS = {
     keys.RESIZE_ANNOTATION,
     keys.KEEP_REDIS_ANNOTATION,
     keys.SPEC_ANNOTATION,
+    keys.GPU_FRACTION_ANNOTATION,
 }
 REDIS = {"redisAddress": "redis:6379"}
 
