@@ -26,6 +26,8 @@ _RESOURCE = "gpu"
 _CANCEL_SECONDS = 5.0
 # The operator's own period while anybody waits and a worker is idle.
 _TICK_SECONDS = 0.25
+# It looks less often while nothing happens, or a wait of days would take minutes to replay.
+_PAUSE_PER_QUIET_SECOND = 0.05
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,7 +67,7 @@ class _Replay:
             for n, g in self._free.items()
         }
         self._pool = setting.pool and pool.Pool("pool", setting.pool, nodes)
-        self._state, self._tick_at = reclaim.State(), -math.inf
+        self._state, self._tick_at, self._changed_at = reclaim.State(), -math.inf, 0.0
         # Both are by UID, the oldest first.
         self._unbound: dict[str, Pod] = {}
         self._bound: dict[str, Pod] = {}
@@ -85,6 +87,7 @@ class _Replay:
             while self._events and self._events[0][0] <= moment:
                 changed.append(heapq.heappop(self._events)[2]())
             for cluster in dict.fromkeys(filter(None, changed)):
+                self._changed_at = moment
                 self._place_tasks(cluster)
                 self._autoscale(cluster)
             self._schedule()
@@ -125,6 +128,8 @@ class _Replay:
         return pod.cluster
 
     def _time_out(self, pod: Pod, idle_since: float) -> None:
+        # With a timeout of 0, work that waits still comes first.
+        self._place_tasks(pod.cluster)
         if pod.state == State.IDLE and pod.idle_since == idle_since:
             self._delete(pod)
 
@@ -189,10 +194,12 @@ class _Replay:
             self._measured.hand_overs += 1
         idle = (pod.idle_since for pod in self._bound.values() if pod.state == State.IDLE)
         since = [moment for moment in idle if moment is not None]
-        if self._unbound and since and self._tick_at <= self._now:
-            due = min(since) + gpu_pool.spec.min_idle_seconds
-            self._tick_at = max(due, self._now + _TICK_SECONDS)
-            self._at(self._tick_at, lambda: None)
+        if self._unbound and since:
+            pause = max(_TICK_SECONDS, _PAUSE_PER_QUIET_SECOND * (self._now - self._changed_at))
+            due = max(min(since) + gpu_pool.spec.min_idle_seconds, self._now + pause)
+            if not self._now < self._tick_at <= due:
+                self._tick_at = due
+                self._at(due, lambda: None)
 
     def _snapshot(self, gpu_pool: pool.Pool) -> pool.Snapshot:
         workers = {}

@@ -1,11 +1,13 @@
 """`raytide simulate`, on traces that are small enough to work out by hand."""
 
 import json
+from unittest.mock import Mock
 
 import pytest
 from typer.testing import CliRunner
 
 from raytide_cli.main import app
+from raytide_cli.simulation import replay
 
 # Two clusters take turns on one GPU.
 TURNS = "time,seconds,cluster\n0,10,a\n50,10,b\n200,10,b\n"
@@ -93,3 +95,16 @@ def test_the_plot_has_a_line_for_each_policy(tmp_path):
     path = tmp_path / "waits.svg"
     assert simulate(TURNS, *OPTIONS, "--gpus=1,2", f"--plot={path}").exit_code == 0
     assert all(label in path.read_text() for label in ("timeout 100 s", "pool, warm for 3600 s"))
+
+
+def test_with_a_timeout_of_zero_a_new_worker_still_takes_its_task():
+    at_once, _ = runs(TURNS, "--gpus=1", "--start-seconds=5", "--idle-timeouts=0")
+    assert (at_once["meanWaitSeconds"], at_once["workerStarts"]) == (5, 3)
+
+
+def test_a_long_wait_beside_a_warm_worker_takes_few_plans(monkeypatch):
+    plans = Mock(wraps=replay.plan_reclaim)
+    monkeypatch.setattr(replay, "plan_reclaim", plans)
+    text = "time,seconds,cluster,gpus\n0,3000,a,1\n0,10,b,1\n20,10,c,2\n"
+    _, pool = runs(text, "--gpus=2", "--start-seconds=5", "--idle-timeouts=10")
+    assert pool["p95WaitSeconds"] == 3005 + 2 + 3 + 5 - 20 and plans.call_count < 500
