@@ -62,8 +62,9 @@ class Tenant:
         self._gcs = MemoryGcs(self.ray, self._network.delay)
         self.head = self._autoscaler = self._cluster = None
         self._last_seen, self._unchanged_seconds = None, 0
+        metadata = {"namespace": name} | spec.pop("metadata", {})
         self._manifest = factories.manifest(
-            *groups, name=name, metadata={"namespace": name}, autoscaled=True, **spec
+            *groups, name=name, metadata=metadata, autoscaled=True, **spec
         )
 
     def start(self):

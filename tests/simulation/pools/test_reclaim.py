@@ -126,6 +126,21 @@ def test_a_wide_pod_gets_the_workers_of_one_node():
     assert {removal.pod for removal in world.removals} == on_b
 
 
+def test_a_spare_claims_while_its_job_waits_for_the_cluster_to_be_whole():
+    world = PoolWorld({"a": 1}, {"keepWarmSeconds": 3600})
+    owner = world.team()
+    world.fill(owner)
+    owner.finish()
+    of_a_job = {"annotations": {keys.JOB_UID_ANNOTATION: "job"}}
+    job = world.team(group(replicas=1, spareReplicas=1), metadata=of_a_job)
+    assert world.run(30, lambda: job.status.is_true("RayClusterProvisioned"))
+
+    world.fill(owner)
+    owner.finish()
+    world.run(60)
+    assert owner.idle and not job.idle, "from then on it is a spare like any other"
+
+
 def test_p5_a_spare_is_reclaimed_the_minimum_stays_and_nothing_churns():
     world = PoolWorld({"a": 3}, {})
     owner = world.team(group(minReplicas=1, spareReplicas=2, maxReplicas=4))

@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from http import HTTPStatus
 
 from raytide.api.gpupool.spec import GpuPoolSpec
+from raytide.api.raycluster.status import read_status
 from raytide.build.blueprint import Blueprint
 from raytide.kube.client import ApiError
-from raytide.meta import kinds
+from raytide.meta import keys, kinds
 from raytide.meta.owners import Owner
 from raytide.pool.pods import KUEUE, QUEUEING_SCHEDULERS, PoolPod
 from raytide.pool.snapshot import Snapshot
@@ -112,6 +113,7 @@ class Observer:
         )
         if spec and spec.autoscaled and spec.groups:
             self.reports.follow(owner, spec.name)
+        is_jobs = keys.JOB_UID_ANNOTATION in cached.body["metadata"].get("annotations", {})
         inputs = ClusterInputs(
             owner=owner,
             name=cached.key.name,
@@ -119,6 +121,7 @@ class Observer:
             pods=self._ray_pods.of(owner),
             report=self.reports.of(owner),
             is_over_quota=any("exceeded quota" in (message or "") for message in refusals),
+            holds_up_job=is_jobs and not read_status(cached.body).is_true("RayClusterProvisioned"),
         )
         self.views[owner.uid] = view_of(inputs, self.watches.pods, self.pools)
 

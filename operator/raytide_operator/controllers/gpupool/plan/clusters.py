@@ -29,6 +29,8 @@ class ClusterInputs:
     report: Report | None = None
     # A ResourceQuota refuses one of its Pods.
     is_over_quota: bool = False
+    # A RayJob waits for all of its replicas, spares included, before it submits any work.
+    holds_up_job: bool = False
 
     @property
     def trusted_report(self) -> Report | None:
@@ -154,7 +156,7 @@ def _need_of(
     staying = [replica for replica in replicas if not any(pod.retiring for pod in replica)]
     unbound = sum(map(is_unbound, staying))
     missing = max(0, group.desired - sum(not _is_leaving(replica) for replica in replicas))
-    most = _wanted_replicas(group, report)
+    most = None if inputs.holds_up_job else _wanted_replicas(group, report)
     if most is not None:
         placed = (r for r in staying if not is_unbound(r) and not any(pod.problem for pod in r))
         most = max(0, most - sum(1 for _ in placed))
