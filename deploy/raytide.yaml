@@ -489,7 +489,7 @@ spec:
     - name: base
       expression: |
         object.spec.?gpuProfile.?preset.hasValue() ?
-        {"custom":{},"device-plugin":{"countResource":"nvidia.com/gpu"},"hami":{"coresResource":"nvidia.com/gpucores","countResource":"nvidia.com/gpu","memoryResource":"nvidia.com/gpumem"},"hami.io":{"coresResource":"nvidia.com/gpucores","countResource":"hami.io/gpu","memoryResource":"nvidia.com/gpumem"},"volcano-vgpu":{"coresResource":"volcano.sh/vgpu-cores","countResource":"volcano.sh/vgpu-number","memoryResource":"volcano.sh/vgpu-memory"}}[object.spec.gpuProfile.preset] :
+        {"custom":{},"device-plugin":{"countResource":"nvidia.com/gpu"},"dra":{},"hami":{"coresResource":"nvidia.com/gpucores","countResource":"nvidia.com/gpu","memoryResource":"nvidia.com/gpumem"},"hami.io":{"coresResource":"nvidia.com/gpucores","countResource":"hami.io/gpu","memoryResource":"nvidia.com/gpumem"},"volcano-vgpu":{"coresResource":"volcano.sh/vgpu-cores","countResource":"volcano.sh/vgpu-number","memoryResource":"volcano.sh/vgpu-memory"}}[object.spec.gpuProfile.preset] :
         {"coresResource":"nvidia.com/gpucores","countResource":"hami.io/gpu","memoryResource":"nvidia.com/gpumem"}
     - name: coresResource
       expression: string(object.spec.?gpuProfile.?coresResource.orValue(dyn(variables.base[?'coresResource'].orValue(''))))
@@ -572,7 +572,7 @@ spec:
     - name: base
       expression: |
         object.spec.rayClusterSpec.?gpuProfile.?preset.hasValue() ?
-        {"custom":{},"device-plugin":{"countResource":"nvidia.com/gpu"},"hami":{"coresResource":"nvidia.com/gpucores","countResource":"nvidia.com/gpu","memoryResource":"nvidia.com/gpumem"},"hami.io":{"coresResource":"nvidia.com/gpucores","countResource":"hami.io/gpu","memoryResource":"nvidia.com/gpumem"},"volcano-vgpu":{"coresResource":"volcano.sh/vgpu-cores","countResource":"volcano.sh/vgpu-number","memoryResource":"volcano.sh/vgpu-memory"}}[object.spec.rayClusterSpec.gpuProfile.preset] :
+        {"custom":{},"device-plugin":{"countResource":"nvidia.com/gpu"},"dra":{},"hami":{"coresResource":"nvidia.com/gpucores","countResource":"nvidia.com/gpu","memoryResource":"nvidia.com/gpumem"},"hami.io":{"coresResource":"nvidia.com/gpucores","countResource":"hami.io/gpu","memoryResource":"nvidia.com/gpumem"},"volcano-vgpu":{"coresResource":"volcano.sh/vgpu-cores","countResource":"volcano.sh/vgpu-number","memoryResource":"volcano.sh/vgpu-memory"}}[object.spec.rayClusterSpec.gpuProfile.preset] :
         {"coresResource":"nvidia.com/gpucores","countResource":"hami.io/gpu","memoryResource":"nvidia.com/gpumem"}
     - name: coresResource
       expression: string(object.spec.rayClusterSpec.?gpuProfile.?coresResource.orValue(dyn(variables.base[?'coresResource'].orValue(''))))
@@ -655,7 +655,7 @@ spec:
     - name: base
       expression: |
         object.spec.rayClusterConfig.?gpuProfile.?preset.hasValue() ?
-        {"custom":{},"device-plugin":{"countResource":"nvidia.com/gpu"},"hami":{"coresResource":"nvidia.com/gpucores","countResource":"nvidia.com/gpu","memoryResource":"nvidia.com/gpumem"},"hami.io":{"coresResource":"nvidia.com/gpucores","countResource":"hami.io/gpu","memoryResource":"nvidia.com/gpumem"},"volcano-vgpu":{"coresResource":"volcano.sh/vgpu-cores","countResource":"volcano.sh/vgpu-number","memoryResource":"volcano.sh/vgpu-memory"}}[object.spec.rayClusterConfig.gpuProfile.preset] :
+        {"custom":{},"device-plugin":{"countResource":"nvidia.com/gpu"},"dra":{},"hami":{"coresResource":"nvidia.com/gpucores","countResource":"nvidia.com/gpu","memoryResource":"nvidia.com/gpumem"},"hami.io":{"coresResource":"nvidia.com/gpucores","countResource":"hami.io/gpu","memoryResource":"nvidia.com/gpumem"},"volcano-vgpu":{"coresResource":"volcano.sh/vgpu-cores","countResource":"volcano.sh/vgpu-number","memoryResource":"volcano.sh/vgpu-memory"}}[object.spec.rayClusterConfig.gpuProfile.preset] :
         {"coresResource":"nvidia.com/gpucores","countResource":"hami.io/gpu","memoryResource":"nvidia.com/gpumem"}
     - name: coresResource
       expression: string(object.spec.rayClusterConfig.?gpuProfile.?coresResource.orValue(dyn(variables.base[?'coresResource'].orValue(''))))

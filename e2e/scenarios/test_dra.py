@@ -1,5 +1,7 @@
 """Whole GPUs through Dynamic Resource Allocation, with the real scheduler and a fake driver."""
 
+import pytest
+
 from e2e import gpus
 from e2e.harness.driver import Driver
 from e2e.scenarios.schedulers import example_cluster
@@ -42,7 +44,10 @@ def test_p12_a_group_scales_from_zero_and_leaves_no_claim_behind(kubernetes, dep
             2,
             3,
         )
-        until("the old template to go", lambda: before not in api.list(kinds.CLAIM_TEMPLATE))
+        until(
+            "the old template to go",
+            lambda: not api.get(kinds.CLAIM_TEMPLATE, before["metadata"]["name"]),
+        )
 
         driver("submit('more', num_gpus=2)")
         until("a reason", lambda: "NoGpuFree" in str(cluster.report().get("waiting")))
@@ -53,3 +58,22 @@ def test_p12_a_group_scales_from_zero_and_leaves_no_claim_behind(kubernetes, dep
         until("the claims to go", lambda: not api.list(CLAIM))
         api.delete(kinds.RAY_CLUSTER, cluster.name)
         until("the template to go", lambda: not api.list(kinds.CLAIM_TEMPLATE))
+
+
+@pytest.mark.slow
+def test_a_quota_that_refuses_the_claim_is_named(kubernetes, deployed, ray_image):
+    def set_quota(api, devices):
+        hard = {"gpu.nvidia.com.deviceclass.resource.k8s.io/devices": devices}
+        body = {"metadata": {"name": "gpus"}, "spec": {"hard": hard}}
+        api.apply({"apiVersion": "v1", "kind": "ResourceQuota"} | body)
+
+    manifest = example_cluster("dra", ray_image)
+    with (
+        gpus.offered_by_dra(kubernetes, per_node=1),
+        deployed(manifest, before=lambda api: set_quota(api, 0)) as cluster,
+        Driver(cluster) as driver,
+    ):
+        driver("submit('task', num_gpus=1)")
+        until("a reason", lambda: "NoResourceClaim" in str(cluster.report().get("waiting")))
+        set_quota(cluster.api, 1)
+        assert driver("finish()")["task"]["pod"] in devices_by_pod(cluster.api)

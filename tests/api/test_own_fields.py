@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 
 import pytest
 import yaml
@@ -254,7 +255,8 @@ PROFILES = [
 
 def assert_counted(stored, profile=DEFAULT_PROFILE):
     cluster = parse_shape(stored, profile)
-    assert list(uncounted_gpu_errors(cluster)) == []
+    # No limit can stand for a claim.
+    assert [e for e in uncounted_gpu_errors(cluster) if "the claim" not in e.cause] == []
     # What agrees with the gpu field has been taken out, so nothing else was added.
     assert {
         name for g in (cluster.head, *cluster.workers) for name in gpu_requests.template_limits(g)
@@ -270,6 +272,13 @@ def test_the_limits_that_are_added_for_kueue_are_the_operators(mending, profile)
     ]
 
     assert_counted(tried(mending, *groups, head={"gpu": {"count": 1}}, gpuProfile=profile))
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_the_policy_knows_each_preset_as_the_charts_own(plane, preset):
+    shown = Api(plane.env, "default").helm("template", CHART, f"--set=gpuProfile.preset={preset}")
+    own = re.search(r"gpuProfile\.preset\] :\n *(.*)", shown)[1]
+    assert json.loads(own).get("countResource") == PRESETS[preset].count_resource
 
 
 def test_the_limits_follow_the_charts_profile(plane):

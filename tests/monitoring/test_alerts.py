@@ -133,6 +133,7 @@ CASES = {
         "Unschedulable",
         "SchedulingGated",
         "NoScheduler",
+        "NoResourceClaim",
         "GangNotAdmitted",
         "GangRolledBack",
     ),

@@ -73,7 +73,7 @@ groups:
       - alert: RaytideWorkersNotScheduled
         expr: |-
           max by (namespace, ray_cluster) (max_over_time(raytide_autoscaler_pending_demand{
-            reason=~"NoGpuFree|Unschedulable|SchedulingGated|NoScheduler|GangNotAdmitted|GangRolledBack"
+            reason=~"NoGpuFree|Unschedulable|SchedulingGated|NoScheduler|NoResourceClaim|GangNotAdmitted|GangRolledBack"
           }[2m])) > 0
         for: 20m
         labels:

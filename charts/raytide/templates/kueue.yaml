@@ -11,6 +11,7 @@ They are those of generated_limits() in raytide.gpu.requests, and the operator c
   "hami" (merge (dict "countResource" "nvidia.com/gpu") $hami)
   "volcano-vgpu" (dict "countResource" "volcano.sh/vgpu-number" "memoryResource" "volcano.sh/vgpu-memory" "coresResource" "volcano.sh/vgpu-cores")
   "device-plugin" (dict "countResource" "nvidia.com/gpu")
+  "dra" dict
   "custom" dict }}
 {{- $operators := get $presets (.root.Values.gpuProfile.preset | default "hami.io") | deepCopy }}
 {{- range $field, $value := pick .root.Values.gpuProfile "countResource" "memoryResource" "coresResource" "memoryUnit" }}

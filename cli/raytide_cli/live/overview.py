@@ -1,15 +1,18 @@
 """Sums up a cluster's groups, GPUs, gangs and recent decisions, for `status` and `list`."""
 
 import contextlib
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 
 from pydantic import Field
 
 from raytide.api.conditions import Condition
+from raytide.api.raycluster.groups import GroupSpec
 from raytide.api.raycluster.status import GangStatus
 from raytide.gpu.requests import claimed_devices, counts_gpus
-from raytide.meta.base import ApiModel
+from raytide.gpu.slices import gpu_fraction
+from raytide.meta import keys
+from raytide.meta.base import ApiModel, Json
 from raytide.meta.names import HEAD_GROUP
 from raytide.pods.requests import effective_requests
 from raytide.protocol.report import Report, ReportedDecision
@@ -118,7 +121,7 @@ def _state(seen: Observation, diagnosis: Diagnosis) -> str:
 
 
 def _group_overviews(
-    seen: Observation, report: Report, requested: Counter[str], diagnosis: Diagnosis
+    seen: Observation, report: Report, requested: dict[str, float], diagnosis: Diagnosis
 ) -> Iterator[GroupOverview]:
     uses = {use.name: use for use in report.groups}
     outdated = {update.group: update.outdated for update in diagnosis.updates}
@@ -145,14 +148,20 @@ def _group_overviews(
         )
 
 
-def _requested_gpus(seen: Observation) -> Counter[str]:
+def _requested_gpus(seen: Observation) -> dict[str, float]:
     """Returns the GPUs that the scheduled Pods request, by group."""
-    requested = Counter[str]()
+    requested = defaultdict[str, float](int)
     for pod in seen.pods:
         if pod.scheduled and not (pod.ended or pod.unreadable):
-            group = seen.groups.get(pod.group)
-            requested[pod.group] += claimed_devices(group) if group else 0
             with contextlib.suppress(ValueError):  # An amount is out of range.
-                requests = effective_requests(seen.own_pod_bodies[pod.name]["spec"])
-                requested[pod.group] += int(sum(n for name, n in requests if counts_gpus(name)))
+                gpus = _gpus_of(seen.own_pod_bodies[pod.name], seen.groups.get(pod.group))
+                requested[pod.group] = round(requested[pod.group] + gpus, 4)
     return requested
+
+
+def _gpus_of(pod: Json, group: GroupSpec | None) -> float:
+    """Returns a Pod's GPUs. Only its group's spec has the size of a fraction or a claim."""
+    if group and keys.START_HOOK_ANNOTATION in pod["metadata"].get("annotations", {}):
+        return float(gpu_fraction(group) or 1)
+    claimed = claimed_devices(group) if group and pod["spec"].get("resourceClaims") else 0
+    return claimed + int(sum(n for name, n in effective_requests(pod["spec"]) if counts_gpus(name)))

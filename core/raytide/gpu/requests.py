@@ -104,6 +104,11 @@ def generated_amounts(group: GroupSpec) -> dict[str, int]:
     return {name: int(amount) for name, amount in generated_limits(group).items()}
 
 
+def name_in_quota(resource: str) -> str:
+    """Returns a ResourceQuota's key for an extended resource, or for a DeviceClass's devices."""
+    return resource if resource.endswith(_DEVICES_OF_CLASS) else f"requests.{resource}"
+
+
 def repeated_limits(group: GroupSpec) -> list[str]:
     """Returns the names of the gpu field's limits, if the template has just those amounts too."""
     generated = generated_limits(group)

@@ -47,7 +47,8 @@ def memory_share(group: GroupSpec) -> Decimal:
     request = request_of(group)
     if not request.memory:
         return Decimal(request.memory_percentage or 100) / 100
-    return round(Decimal(request.memory) / (group.card_memory or DEFAULT_CARD_MIB), 4)
+    card = group.card_memory or DEFAULT_CARD_MIB
+    return round(Decimal(min(request.memory, card)) / card, 4)
 
 
 def gpu_fraction(group: GroupSpec) -> Decimal | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from raytide.api.raycluster.status import PodFailure, RayClusterStatus, WorkerGroupStatus
 from raytide.meta.cause import Cause
-from raytide.pods.scheduling import GATED, LOCK_CONTENTION
+from raytide.pods.scheduling import GATED, LOCK_CONTENTION, NO_CLAIM
 from raytide.pods.summary import Pod
 from raytide.rayconfig.kueue import ADMITTED
 
@@ -61,8 +61,8 @@ def _reason_from_group_status(counts: WorkerGroupStatus) -> PendingReason | None
     message = counts.message or ""
     if counts.last_failure:
         return _reason_from_last_failure(counts.last_failure)
-    if counts.reason == "NoScheduler":
-        return PendingReason("NoScheduler", message)
+    if counts.reason in ("NoScheduler", NO_CLAIM):
+        return PendingReason(counts.reason, message)
     if counts.reason == "RolledBack":
         return PendingReason("GangRolledBack", message)
     if counts.refused:

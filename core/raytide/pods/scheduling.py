@@ -14,6 +14,7 @@ from raytide.protocol.gangs import BASE
 
 LOCK_CONTENTION = "NodeLockContention"
 GATED = "SchedulingGated"
+NO_CLAIM = "NoResourceClaim"
 MESSAGE_LENGTH = 400
 _NAME_LENGTH = 253
 _VOLCANO_COUNTS = re.compile(r"\b[0-9]{1,9} \w{1,40}(, [0-9]{1,9} \w{1,40})+")
@@ -34,6 +35,8 @@ class PodScheduling:
     gated: bool = False
     # HAMi has chosen the Pod's cards, and the Pod waits for its turn at the node's lock.
     awaits_lock: bool = False
+    # Kubernetes has yet to make a ResourceClaim from a template, and no scheduler looks before.
+    awaits_claim: bool = False
 
 
 def read_scheduling(body: Json) -> PodScheduling:
@@ -47,6 +50,7 @@ def read_scheduling(body: Json) -> PodScheduling:
     has_cards = keys.HAMI_NODE_ANNOTATION in annotations
     at_lock = problem.reason == LOCK_CONTENTION if problem else has_cards
     scheduled_at = _scheduled_condition(body).get("lastTransitionTime")
+    from_templates = sum("resourceClaimTemplateName" in c for c in spec.get("resourceClaims", ()))
     return PodScheduling(
         scheduler=shortened(scheduler, _NAME_LENGTH),
         # KubeRay makes one PodGroup for a cluster, which counts as the base gang.
@@ -58,6 +62,7 @@ def read_scheduling(body: Json) -> PodScheduling:
         queued=bool(pod_group or spec.get("schedulingGates")) or scheduler in (KAI, YUNIKORN),
         gated=bool(spec.get("schedulingGates")),
         awaits_lock=at_lock and not bound,
+        awaits_claim=from_templates > len(body.get("status", {}).get("resourceClaimStatuses", ())),
     )
 
 

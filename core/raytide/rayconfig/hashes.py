@@ -55,8 +55,8 @@ def template_hash(group: GroupSpec, *, legacy: bool = False) -> str:
         template = _without_kueue_edits(template)
     parts = [_normalize(template, legacy), group.ray_start_params, group.resources, group.labels]
     gpu = group.gpu.to_json() if group.gpu else None
-    if gpu and group.written_profile:
-        gpu["profile"] = group.written_profile.to_json()
+    if (gpu or group.asks_for_gpu_fraction) and group.written_profile:
+        gpu = (gpu or {}) | {"profile": group.written_profile.to_json()}
     return _hash_json([*parts, gpu] if gpu else parts)
 
 

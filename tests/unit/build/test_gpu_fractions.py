@@ -61,6 +61,12 @@ def test_the_planner_and_the_pod_agree_on_the_total(worker_group, units):
         assert not fraction and f"--num-gpus={units // 10_000}" in script
 
 
+def test_another_card_makes_workers_with_raw_limits_outdated():
+    worker_group = annotated({"nvidia.com/gpumem": 4000})
+    pods = (pod_of(worker_group, gpuProfile={"cardMemory": size}) for size in (16000, 40000))
+    assert len({pod["metadata"]["annotations"][keys.TEMPLATE_HASH_ANNOTATION] for pod in pods}) == 2
+
+
 def test_hami_packs_the_slices_unless_the_template_says_otherwise():
     node_policy, card_policy = keys.HAMI_POLICY_ANNOTATIONS
     quarter = fraction_group("quarter", 4000)
@@ -120,6 +126,7 @@ def quarter(**fields):
 
 
 OVERRIDE = {"env": [{"name": "RAY_OVERRIDE_RESOURCES", "value": '{"GPU": 1}'}]}
+TINY_CARD = {"gpuProfile": {"cardMemory": 1, "memoryUnit": 10**6}}
 RAYS_OWN = {"autoscaled": True, "autoscalerOptions": {"image": "ray:test"}}
 
 
@@ -138,6 +145,7 @@ RAYS_OWN = {"autoscaled": True, "autoscalerOptions": {"image": "ray:test"}}
             ANNOTATION,
             "this is 2.62",
         ),
+        (annotated({"nvidia.com/gpumem": "9e18"}), TINY_CARD, "gpumem", "takes no suffix"),
         (quarter(), RAYS_OWN, ANNOTATION, "needs Raytide's autoscaler"),
         (quarter(container={"args": ["ray start --block"]}), {}, ANNOTATION, "command"),
         (quarter(rayStartParams={"num-gpus": "2"}), {}, "rayStartParams.num-gpus", "gives 0.25:"),

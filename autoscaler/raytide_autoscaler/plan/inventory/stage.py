@@ -12,7 +12,8 @@ from raytide.packing.supply import Offer
 from raytide.pods.summary import Pod, replicas_of
 from raytide.protocol.request_limits import within_pod_limit
 from raytide.protocol.scale_request import cancelled_workers, gang_requests
-from raytide.rayconfig.hashes import current_template_hashes
+from raytide.rayconfig.hashes import current_template_hashes, template_hash
+from raytide.rayconfig.resources import GPU
 from raytide_autoscaler.plan.inventory.inputs import ScalingInputs
 from raytide_autoscaler.plan.inventory.ray_state import BUNDLE_RESOURCE, NodeStatus, RayNode
 from raytide_autoscaler.plan.inventory.workers import Group, Phase, Worker
@@ -34,6 +35,8 @@ class InventoryState:
     # The offers are cached while the spec is the same object: it changes far less often than Ray.
     spec: RayClusterSpec | None = None
     offers: Sequence[Offer] = ()
+    # By template hash: the GPU units of the newest worker that has asked for a fraction.
+    fractions: Mapping[str, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,7 @@ def take_inventory(
     groups, lost_nodes, pods_of = [], _count_lost_nodes(pods, node_of), defaultdict(list)
     for pod in pods:
         pods_of[pod.group].append(pod)
+    fractions = _latest_fractions(cluster.workers, pods_of, node_of, state.fractions)
     for spec, declared in zip(cluster.workers, offers, strict=True):
         to_delete = frozenset(spec.scale_strategy.workers_to_delete)
         workers = tuple(
@@ -66,11 +70,13 @@ def take_inventory(
             if not spec.suspend and _is_staying(replica, to_delete, cancelled)
         )
         offer = _with_detected_resources(declared, spec, pods_of[spec.name], node_of)
+        if spec.asks_for_gpu_fraction and (units := fractions.get(template_hash(spec))):
+            offer = replace(offer, resources={**offer.resources, GPU: units})
         uncreated = _count_uncreated(cluster, spec, [w for w in workers if not w.superseded])
         losses = math.ceil(lost_nodes[spec.name] / spec.hosts)
         groups.append(Group(spec, offer, workers, uncreated, losses))
     inventory = Inventory(_within_pod_limit(groups), frozenset(cancelled))
-    return inventory, InventoryState(since, cluster.spec, offers)
+    return inventory, InventoryState(since, cluster.spec, offers, fractions)
 
 
 def _unregistered_pods(pods: Sequence[Pod], node_of: Mapping[str, RayNode]) -> dict[str, float]:
@@ -151,3 +157,24 @@ def _with_detected_resources(
     }
     resources = {**(detected if samples else assumed_units(spec)), **declared.resources}
     return replace(declared, resources=resources, labels={**labels, **declared.labels})
+
+
+def _latest_fractions(
+    groups: Sequence[WorkerGroupSpec],
+    pods_of: Mapping[str, Sequence[Pod]],
+    node_of: Mapping[str, RayNode],
+    before: Mapping[str, int],
+) -> dict[str, int]:
+    """Returns the GPU units that each template with a fraction was last seen to give.
+
+    The operator may have a newer cardMemory than this autoscaler was started with. Planning with
+    the old fraction would launch worker after worker that is too small.
+    """
+    fractions = {}
+    for group in (group for group in groups if group.asks_for_gpu_fraction):
+        key = template_hash(group)
+        joined = (p for p in pods_of[group.name] if p.template_hash == key and p.name in node_of)
+        totals = ((pod.created, node_of[pod.name].total.get(GPU)) for pod in joined)
+        if units := max((each for each in totals if each[1]), default=(0, before.get(key)))[1]:
+            fractions[key] = units
+    return fractions

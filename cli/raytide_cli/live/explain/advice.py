@@ -54,6 +54,7 @@ _BY_HOP = {
         "GangRolledBack": "It is retried. Free GPUs, or use a gang scheduler, which holds none "
         "meanwhile.",
         "SchedulingPods": _WAIT,
+        "NoResourceClaim": "Read the Pod's Events. Raise the quota on devices, if one refuses it.",
         "NoScheduler": "Start that scheduler, or correct the profile or back end.",
         "NoGpuFree": "Free or add GPUs. A Pod of {group} needs all of its own on one node.",
         "Unschedulable": "Compare the requests, selectors and tolerations of {group} with the "

@@ -4,10 +4,11 @@ import pytest
 
 from raytide.packing.demand import Gang, Shape
 from raytide.protocol.scale_request import scale_request_patch
+from raytide.rayconfig.hashes import template_hash
 from raytide_autoscaler.plan.decide import ScalingInputs, decide
 from raytide_autoscaler.plan.inventory.ray_state import RayState
 from raytide_autoscaler.plan.state import AutoscalerState
-from tests.factories import cluster, group, head, pending_pod, pod, template
+from tests.factories import cluster, fraction_group, group, head, pending_pod, pod, template
 from tests.unit.autoscaler.world import CPU_TASK, GPU_TASK, busy, idle, plan, replicas, waits
 
 
@@ -159,3 +160,16 @@ def test_a_fit_that_stays_pending_is_planned_again_once():
         state, spec = result.state, cluster(group(gpus=2, replicas=replicas(result)["gpu"]))
         seen.append(replicas(result)["gpu"])
     assert seen == [1] * 4 + [2] * 8
+
+
+def test_the_fraction_that_workers_really_offer_is_planned_with_and_remembered():
+    spec = cluster(fraction_group("half", 8000, replicas=1), group("whole"))
+    worker = pod("w0", "half", template_hash=template_hash(spec.workers[0]))
+    tasks = {Shape.of({"GPU": 0.25}): 1}
+    seen = plan(spec, [worker], [idle("w0", total={"GPU": 0.1, "CPU": 1})], tasks=tasks)
+    assert seen.scale_up.packing.launches == {"whole": 1}
+
+    emptied = cluster(fraction_group("half", 8000), group("whole"))
+    later = decide(ScalingInputs(emptied, [], RayState(tasks=tasks), 9), seen.state)
+    assert later.scale_up.packing.launches == {"whole": 1}
+    assert plan(emptied, tasks=tasks).scale_up.packing.launches == {"half": 1}

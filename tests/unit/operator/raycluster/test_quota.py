@@ -25,3 +25,8 @@ def quota(name, hard, used, **spec):
 def test_the_tightest_quota_on_pods_or_devices_decides(quotas, fit):
     room = replicas_that_fit(quotas, {"cpu": Decimal(1), "hami.io/gpu": Decimal(2)}, hosts=4)
     assert (room and room[0]) == fit
+
+
+def test_claimed_devices_have_no_prefix_in_a_quota():
+    name = "gpu.nvidia.com.deviceclass.resource.k8s.io/devices"
+    assert replicas_that_fit([quota(name, "2", "0")], {name: Decimal(2)}, hosts=2)[0] == 0

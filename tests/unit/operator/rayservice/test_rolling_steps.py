@@ -12,7 +12,7 @@ from raytide.protocol.serve import SHARE_OF_NODE
 from raytide.rayconfig.serve_config import at_capacity
 from raytide_operator.controllers.rayservice.plan.rolling.steps import Steps, capacity_reached
 from raytide_operator.controllers.rayservice.plan.rolling.workers import Sizer, counted_bounds
-from tests.factories import cluster, group
+from tests.factories import cluster, fraction_group, group
 
 GPU = {"GPU": 1}
 NO_CPUS = {"rayStartParams": {"num-cpus": "0"}}
@@ -204,3 +204,11 @@ def test_many_like_deployments_are_planned_and_many_unlike_ones_are_refused():
     assert count(sizer(*like)) == 199
     unlike = (deployment(100, {"GPU": 1 / (n + 99)}, name=f"d{n}") for n in range(100))
     assert count(sizer(*unlike)).reason == "TooLargeToPlan"
+
+
+def test_replicas_of_a_fraction_stay_on_the_smallest_slices_that_hold_them():
+    sizes = {"half": 8000, "fifth": 3200, "quarter": 4000}
+    slices = (fraction_group(name, memory) for name, memory in sizes.items())
+    ladder = cluster(group("whole"), *slices, head=NO_CPUS, autoscaled=True)
+    workers = sizer(deployment(2, {"GPU": 0.25}), of=ladder).workers_at(100)
+    assert workers == {"whole": 0, "half": 0, "fifth": 0, "quarter": 2}

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from decimal import Decimal
 
+from raytide.gpu.requests import name_in_quota
 from raytide.meta import quantity
 from raytide.meta.base import Json
 
@@ -19,7 +20,9 @@ def replicas_that_fit(
 
     Only Pods and devices are counted, since a webhook may change a Pod's CPU and memory.
     """
-    needs = {f"requests.{name}": hosts * n for name, n in pod_requests.items() if "/" in name and n}
+    needs = {
+        name_in_quota(name): hosts * n for name, n in pod_requests.items() if "/" in name and n
+    }
     needs |= dict.fromkeys(("pods", "count/pods"), Decimal(hosts))
     # Whether a quota with scopes applies to a Pod is for the API server to say.
     unscoped = (q for q in quotas if not {"scopes", "scopeSelector"} & q.get("spec", {}).keys())

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from raytide.api.raycluster.groups import WorkerGroupSpec
 from raytide.api.raycluster.status import PodFailure, WorkerGroupStatus
 from raytide.meta.cause import Cause
-from raytide.pods.scheduling import GATED
+from raytide.pods.scheduling import GATED, NO_CLAIM
 from raytide.pods.summary import Pod
 from raytide_operator.controllers.raycluster.plan.snapshot import Snapshot
 from raytide_operator.controllers.raycluster.status import kueue
@@ -58,6 +58,9 @@ def shortage_cause(snapshot: Snapshot, group: str, live: Sequence[Pod], desired:
     if any(pod.joined_once and not pod.ray.ready for pod in live):
         return Cause(NOT_READY, "Ray has started and does not pass its readiness probe")
     if ignored := next((pod for pod in live if is_ignored_by_scheduler(pod, snapshot.now)), None):
+        if ignored.scheduling.awaits_claim:
+            causes = "a ResourceQuota may refuse it, or its template is missing"
+            return Cause(NO_CLAIM, f"{ignored.name} has not got its ResourceClaim: {causes}")
         message = f"{ignored.scheduling.scheduler} has not looked at its Pods: is it running?"
         return Cause("NoScheduler", message)
     return Cause(STARTING, "Pods are starting")

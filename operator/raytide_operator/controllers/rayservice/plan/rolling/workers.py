@@ -13,6 +13,7 @@ from functools import cached_property
 from raytide.api.raycluster.groups import GroupSpec, WorkerGroupSpec
 from raytide.api.raycluster.spec import RayCluster
 from raytide.api.rayservice.upgrade import GroupBounds, PlannedDeployment, UpgradeCluster
+from raytide.gpu.slices import gpu_fraction
 from raytide.protocol.serve import SHARE_OF_NODE
 from raytide.rayconfig import detected
 from raytide.rayconfig.resources import CPU, MEMORY, template_requests
@@ -120,10 +121,12 @@ class Sizer:
         """The head, and then the groups in the order in which they are used."""
         most = {bounds.group_name: self._range(bounds)[1] for bounds in self.planned.bounds}
         types = [_NodeType(self.cluster.head.name, 1, 1, _resources(self.cluster.head))]
-        for group in sorted(
-            self.cluster.workers,
-            key=lambda g: (g.name in most, -g.priority, sum(self.devices[g.name].values())),
-        ):
+
+        def order(group: WorkerGroupSpec) -> tuple[bool, int, float]:
+            size = gpu_fraction(group) or sum(self.devices[group.name].values())
+            return group.name in most, -group.priority, float(size)
+
+        for group in sorted(self.cluster.workers, key=order):
             usual = group.ceiling if self.cluster.autoscaled else group.desired_replicas
             nodes = most.get(group.name, usual) * group.hosts
             types.append(_NodeType(group.name, group.hosts, nodes, _resources(group)))
