@@ -93,6 +93,15 @@ tolerations: []
 affinity: {}
 priorityClassName: ""
 
+# Pulls images onto nodes ahead of need, since a GPU image of Ray takes minutes to pull.
+prePull:
+  # Such as rayproject/ray:2.61.0-gpu. With none, no DaemonSet is made.
+  images: []
+  # Such as nvidia.com/gpu.present: "true". Empty means every node.
+  nodeSelector: {}
+  tolerations:
+    - {key: nvidia.com/gpu, operator: Exists, effect: NoSchedule}
+
 monitoring:
   # These three, and the rules, need prometheus-operator's CRDs.
   serviceMonitor:

@@ -64,3 +64,17 @@ def test_an_uninstall_frees_the_lease_for_the_next_install(release):
     finally:
         release.install()
     assert "standing by" not in release.api.kubectl("logs", release.pod())
+
+
+def test_the_image_is_kept_on_the_selected_nodes(kubernetes, release, ray_image):
+    node = kubernetes.cluster.nodes[0]
+    release.install(
+        prePull={"images": [ray_image], "nodeSelector": {"kubernetes.io/hostname": node}}
+    )
+    try:
+        release.api.kubectl("rollout", "status", f"daemonset/{NAME}-pre-pull", "--timeout=120s")
+        (pod,) = release.api.list(kinds.POD, "app.kubernetes.io/name=raytide-pre-pull")
+        assert (pod["spec"]["nodeName"], pod["status"]["phase"]) == (node, "Running")
+    finally:
+        release.install()
+    until("its Pod to go", lambda: len(release.api.list(kinds.POD)) == 1)

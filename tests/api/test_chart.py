@@ -34,6 +34,15 @@ def test_the_sidecars_image_follows_the_operators_unless_it_is_set(api):
     assert (chosen.sidecar_image, chosen.sidecar_pull_secrets) == ("m.example/r:v7", ("a", "b"))
 
 
+def test_images_are_pulled_ahead_only_on_request_by_pods_that_the_service_leaves_out(api):
+    assert not [item for item in render(api, "prePull=null")[1] if item["kind"] == "DaemonSet"]
+    by_kind = {item["kind"]: item for item in render(api, "prePull.images={a:1,b:2,a:1}")[1]}
+    api.apply(by_kind["DaemonSet"], "--dry-run=server", "--validate=strict")
+    pods = by_kind["DaemonSet"]["spec"]["template"]
+    assert [each["image"] for each in pods["spec"]["containers"]] == ["a:1", "b:2"]
+    assert not by_kind["Service"]["spec"]["selector"].items() <= pods["metadata"]["labels"].items()
+
+
 def test_a_gpu_profile_reaches_the_operator(api):
     values = ("preset=hami", "countResource=vendor.example/npu", "memoryUnit=256")
     profile = operator_settings(render(api, *(f"gpuProfile.{v}" for v in values))[1]).gpu_profile
