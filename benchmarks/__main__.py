@@ -22,7 +22,7 @@ from benchmarks.with_ray import (
     testbed,
     trace,
 )
-from benchmarks.without_ray import clusters, growth, job_neighbour, neighbour, restart
+from benchmarks.without_ray import clusters, growth, job_neighbour, neighbour, planner, restart
 from benchmarks.without_ray import pool as virtual_pool
 from e2e import progress, tools
 from e2e.peers import supplied
@@ -46,6 +46,7 @@ _WITHOUT_RAY = {
     restart.measure: ("restart",),
     growth.measure: ("growth",),
     virtual_pool.measure: ("pool-days", "pool-choice"),
+    planner.measure: ("shapes", "placement-groups", "openb"),
 }
 _ROWS = [row for rows in (*_WITH_RAY.values(), *_WITHOUT_RAY.values()) for row in rows]
 
