@@ -90,7 +90,7 @@ class BinFill(NamedTuple):
 class Effort:
     """A budget of search steps. It replaces a time limit, so equal input gives an equal plan."""
 
-    def __init__(self, steps: int) -> None:
+    def __init__(self, steps: float) -> None:
         self.left = steps
 
 

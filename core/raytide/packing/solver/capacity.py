@@ -99,6 +99,11 @@ class Capacity(NamedTuple):
 LoadedHost = tuple[Load, Capacity]
 
 
+def last_fallback(item: Item) -> Item:
+    """Returns the item with all its fallback selectors, under which unserved work is counted."""
+    return last_fallback(item.fallback) if item.fallback else item
+
+
 def spread_id_of(gang: Gang) -> str:
     """Returns the gang's id if each of its bundles needs a node of its own, or else nothing."""
     return gang.id if gang.strategy == STRICT_SPREAD else ""

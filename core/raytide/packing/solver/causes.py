@@ -7,10 +7,9 @@ from raytide.api.raycluster.groups import MAX_PODS_PER_GROUP
 from raytide.meta.cause import Cause
 from raytide.packing import result
 from raytide.packing.demand import UNIT
-from raytide.packing.solver.capacity import Capacity, Item
+from raytide.packing.solver.capacity import Capacity, Item, last_fallback
 from raytide.packing.solver.catalog import Catalog
 from raytide.packing.solver.initial_bins import is_stalled
-from raytide.packing.solver.schedule import last_fallback
 from raytide.packing.supply import Node, Offer, State, Supply
 
 _NODES_BUSY = Cause(result.NODES_BUSY, "only nodes that are in use fit, and no group could add one")

@@ -7,10 +7,9 @@ from raytide.meta.cause import Cause
 from raytide.packing.demand import Demand, Shape, UnconfirmedFit
 from raytide.packing.result import GANG, Placement, Share, Waiting
 from raytide.packing.solver.assignment import NodeLoads
-from raytide.packing.solver.capacity import Item
+from raytide.packing.solver.capacity import Item, last_fallback
 from raytide.packing.solver.catalog import is_partly_used
 from raytide.packing.solver.causes import CauseFinder
-from raytide.packing.solver.schedule import last_fallback
 from raytide.packing.supply import Node, Supply
 
 

@@ -90,7 +90,7 @@ def pack_greedily(
                 if tries and effort.left > 0:
                     options += ((bin, *host) for host in full_loads(bin, wanted, effort, tries))
         bin, load, left = max(options, key=lambda o: _preference(o, values, wanted, used[o[0]]))
-        times = min(_max_repeats(load, wanted), bin.available(used[bin], gpus_left))
+        times = min(max_repeats(load, wanted), bin.available(used[bin], gpus_left))
         gpus_left -= bin.gpus_for(used[bin], times)
         used[bin] += times
         subtract_load(wanted, load, times)
@@ -105,7 +105,7 @@ def _preference(
     bin, load, _ = option
     value, node_cost = value_per_cost(bin, load, values), bin.pool.node_cost
     if bin.hosts > 1:
-        value *= min(1.0, _max_repeats(load, wanted) / bin.hosts) or 1.0
+        value *= min(1.0, max_repeats(load, wanted) / bin.hosts) or 1.0
     paid_for = used % bin.hosts > 0
     return paid_for, value, node_cost.size, -node_cost.cost
 
@@ -119,13 +119,13 @@ def first_fit_in_order(bins: Sequence[Bin], wanted: Counts) -> list[BinFill]:
             load, capacity = index.first_fit(bin)
             if not load:
                 break
-            times = min(hosts, _max_repeats(load, wanted)) if hosts > 1 else 1
+            times = min(hosts, max_repeats(load, wanted)) if hosts > 1 else 1
             subtract_load(wanted, load, times)
             fills.append(BinFill(bin, load, capacity, times))
             hosts -= times
     return fills
 
 
-def _max_repeats(load: Load, wanted: Counts) -> int:
+def max_repeats(load: Load, wanted: Counts) -> int:
     """Returns how many hosts can be given this load before `wanted` runs out."""
     return min(wanted[item] // count for item, count in load)

@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from raytide.packing.solver import greedy
 from raytide.packing.solver.bins import Bin, BinFill, Effort, HostPool, Tier
-from raytide.packing.solver.capacity import Counts
+from raytide.packing.solver.capacity import Counts, last_fallback
 from raytide.packing.solver.catalog import largest_first
 from raytide.packing.solver.greedy import Packing, PackingProblem
 from raytide.packing.solver.solve import solve
@@ -33,6 +34,15 @@ class Layout:
         if left and any(bin.pool.last_resort for bin in layout.bins):
             layout, left = layout._pack_gpu_then_cpu(left, effort, last_resort=True)
         return Layout(layout.bins, layout.gpus_left, self.unserved | left)
+
+    def holds_each(self, wanted: Counts) -> bool:
+        """Whether each item, taken alone and with all of its fallbacks, fits some host."""
+        bins = self._open_bins
+        return all(any(b.holds(last_fallback(item), 1) for b in bins) for item in wanted)
+
+    @cached_property
+    def _open_bins(self) -> list[Bin]:
+        return [bin for bin in reversed(self.bins) if bin.available(0, self.gpus_left) > 0]
 
     def hosts_by_pool(self) -> dict[HostPool, int]:
         hosts: dict[HostPool, int] = {}

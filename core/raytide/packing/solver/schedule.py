@@ -3,12 +3,15 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 
 from raytide.packing.solver.bins import UNLIMITED, Effort
-from raytide.packing.solver.capacity import Counts, Item
+from raytide.packing.solver.capacity import Counts, Item, last_fallback
 from raytide.packing.solver.catalog import Catalog
 from raytide.packing.solver.initial_bins import empty_layout
 from raytide.packing.solver.layout import Layout
+from raytide.packing.solver.solve import MAX_SHAPES
+from raytide.packing.solver.total_room import TotalRoom
 from raytide.packing.supply import Offer, State, Supply
 
 Gangs = Mapping[str, Counts]
@@ -16,6 +19,10 @@ Gangs = Mapping[str, Counts]
 Schedule = tuple[Layout, Gangs]
 
 EFFORT = 6_000
+# With more gangs than this, packing them all only to see which fit would take too long.
+_FEW_GANGS = 50
+# What packing one item costs in effort, apart from any search.
+_STEPS_PER_ITEM = 4
 
 
 def schedule_within_pod_limit(
@@ -64,17 +71,27 @@ def schedule(catalog: Catalog, supply: Supply, in_use: Collection[str] = ()) -> 
     def attempt(repriced: Mapping[str, int]) -> Schedule:
         return _admit_whole_gangs(catalog, empty_layout(catalog, supply, in_use, repriced))
 
+    @cache
+    def as_if_not_launched() -> Schedule | None:
+        """Repeats the problem for which the starting workers were launched.
+
+        With those workers as they are, the search may miss the tight packing that it found then.
+        """
+        starting = any(node.state in (State.STARTING, State.ORDERED) for node in supply.nodes)
+        again = attempt({offer.name: UNLIMITED for offer in supply.offers}) if starting else None
+        return None if again is None or _exceeds_gpu_cap(again[0], supply) else again
+
+    # With many shapes the other attempt nearly always misses it, and is slow. So this one comes
+    # first, and stands if it needs no launch and no last resort.
+    again = as_if_not_launched() if len(catalog.items) > MAX_SHAPES else None
+    if again and not any(_score(catalog, again)[2:]):
+        return again
     # Work that takes a starting spare causes another launch, so a spare costs as much as one.
     best = attempt({offer.name: offer.spare for offer in supply.offers})
     if _exceeds_gpu_cap(best[0], supply):
         best = attempt({})
-    starting = any(node.state in (State.STARTING, State.ORDERED) for node in supply.nodes)
-    if starting and any(score := _score(catalog, best)):
-        # The search may miss the tight packing that the starting workers were launched for.
-        # Treating them as not yet launched repeats that problem, and finds it again.
-        again = attempt({offer.name: UNLIMITED for offer in supply.offers})
-        if _score(catalog, again) < score and not _exceeds_gpu_cap(again[0], supply):
-            return again
+    if any(score := _score(catalog, best)) and (again := as_if_not_launched()):
+        return again if _score(catalog, again) < score else best
     return best
 
 
@@ -89,12 +106,15 @@ def _admit_whole_gangs(catalog: Catalog, empty: Layout) -> Schedule:
     """Places the tasks and those gangs that fit whole. Gangs come first at a limit."""
     effort = Effort(EFFORT)
     gangs: Gangs = catalog.gangs
-    layout = empty.with_work(catalog.tasks | _sum_bundles(gangs.values()), effort)
-    if not _has_unserved_bundle(layout):
-        return layout, gangs
-    layout, gangs = _place_only_gangs(empty, gangs, effort)
+    is_many = len(gangs) > _FEW_GANGS
+    first = _earliest_within_room(empty, gangs) if is_many else gangs
+    if len(first) == len(gangs):
+        layout = empty.with_work(catalog.tasks | _sum_bundles(gangs.values()), effort)
+        if not _has_unserved_bundle(layout):
+            return layout, gangs
+    layout, gangs = _place_only_gangs(empty, gangs, first, effort)
     in_turn = layout.with_work(catalog.tasks, effort), gangs
-    if not gangs:
+    if not gangs or (is_many and not catalog.tasks):
         return in_turn
     together = empty.with_work(catalog.tasks | _sum_bundles(gangs.values()), Effort(EFFORT)), gangs
     if _has_unserved_bundle(together[0]):
@@ -102,25 +122,39 @@ def _admit_whole_gangs(catalog: Catalog, empty: Layout) -> Schedule:
     return min(together, in_turn, key=lambda option: _score(catalog, option))
 
 
-def _place_only_gangs(empty: Layout, gangs: Gangs, effort: Effort) -> Schedule:
-    """Places the gangs that fit whole when packed together, then tries the others one by one."""
-    admitted = dict(gangs)
+def _earliest_within_room(empty: Layout, gangs: Gangs) -> Gangs:
+    """Returns the gangs, in order, for which the hosts' resources suffice in sum."""
+    room, within = TotalRoom(empty), {}
+    for name, bundles in gangs.items():
+        if room.suffices_for(bundles) and empty.holds_each(bundles):
+            room.take(bundles)
+            within[name] = bundles
+    return within
+
+
+def _place_only_gangs(empty: Layout, gangs: Gangs, first: Gangs, effort: Effort) -> Schedule:
+    """Places those of `first` that fit whole when packed together, then the others one by one."""
+    admitted = dict(first)
     while (layout := empty.with_work(_sum_bundles(admitted.values()), effort)).unserved:
         admitted = _complete_gangs(admitted, layout.unserved)
-    refused = set[object]()
+    refused, room = set[object](), TotalRoom(empty)
+    room.take(_sum_bundles(admitted.values()))
     for name, bundles in gangs.items():
-        if name in admitted or (kind := _gang_signature(bundles, empty)) in refused:
+        if name in admitted or not room.suffices_for(bundles):
             continue
-        trial = layout.with_work(bundles, effort)
-        if trial.unserved:
+        if (kind := _gang_signature(bundles, empty)) in refused:
+            continue
+        trial = layout.with_work(bundles, effort) if layout.holds_each(bundles) else None
+        if (trial is None or trial.unserved) and admitted and effort.left > 0:
             # The gang may still fit if the admitted gangs are packed again with it.
             everything = _sum_bundles([*admitted.values(), bundles])
-            trial = empty.with_work(everything, effort) if admitted and effort.left > 0 else trial
-            effort.left -= len(empty.bins) + len(everything)
-        if trial.unserved:
+            trial = empty.with_work(everything, effort)
+            effort.left -= len(empty.bins) + len(everything) * _STEPS_PER_ITEM
+        if trial is None or trial.unserved:
             refused.add(kind)
         else:
             layout, admitted[name] = trial, bundles
+            room.take(bundles)
     return layout, {name: bundles for name, bundles in gangs.items() if name in admitted}
 
 
@@ -135,11 +169,6 @@ def _complete_gangs(gangs: Gangs, unserved: Counts) -> dict[str, Counts]:
             served.subtract(bundles)
             whole[name] = bundles
     return whole
-
-
-def last_fallback(item: Item) -> Item:
-    """Returns the item with all its fallback selectors, under which unserved work is counted."""
-    return last_fallback(item.fallback) if item.fallback else item
 
 
 def _gang_signature(bundles: Counts, empty: Layout) -> object:

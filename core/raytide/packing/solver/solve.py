@@ -1,9 +1,12 @@
 """Solves one packing problem: the best of several heuristics, then a search on its worst hosts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from raytide.packing.solver import greedy
-from raytide.packing.solver.bins import Bin, BinFill, Effort
+from raytide.packing.solver.best_fit import pack_by_best_fit
+from raytide.packing.solver.bins import Bin, BinFill, Effort, subtract_load
+from raytide.packing.solver.bounds import LowerBounds
 from raytide.packing.solver.capacity import Counts
 from raytide.packing.solver.greedy import ItemValues, Packing, PackingProblem, pack_greedily
 from raytide.packing.solver.relaxation import Relaxation
@@ -12,11 +15,15 @@ from raytide.packing.solver.search import Search
 # How many hosts each search empties and packs again.
 _WINDOWS = (3, 8, 24)
 # Beyond this many shapes, a search would spend its effort on the first host.
-_MAX_SHAPES = 16
+MAX_SHAPES = 16
 _TRIES = 24
 # The linear program helps only where the search cannot take on the whole problem.
 _FEW_HOSTS = 10
 _MAX_BINS = 32
+# Ray will not find a tight packing again, so a smaller gain would be lost in a further round.
+_WORTH_ONE_PART_IN = 60
+
+_Packer = Callable[[PackingProblem, Counts], Packing]
 
 
 def solve(problem: PackingProblem, wanted: Counts, effort: Effort) -> Packing:
@@ -42,7 +49,7 @@ def solve(problem: PackingProblem, wanted: Counts, effort: Effort) -> Packing:
 def _other_packings(
     problem: PackingProblem, wanted: Counts, values: ItemValues, effort: Effort, first: Packing
 ) -> Iterator[Packing]:
-    """Yields alternatives to `first`: greedy packings in other orders, and the linear program's."""
+    """Yields alternatives to `first`: other greedy ones, and the linear program's or best fit's."""
     if len(wanted) == 1:
         return
     # Place gangs and work that fits few bins first, before other work takes their hosts.
@@ -50,16 +57,41 @@ def _other_packings(
         places = {item: sum(bin.holds(item, 1) for bin in problem.bins) for item in wanted}
         order = sorted(wanted, key=lambda item: (not item.in_gang, places[item]))
         yield pack_greedily(problem, {item: wanted[item] for item in order}, values, effort)
-    if len(wanted) <= _MAX_SHAPES and effort.left > 0:
+    greedily = partial(pack_greedily, values=values, effort=effort, tries=_TRIES)
+    if len(wanted) <= MAX_SHAPES and effort.left > 0:
         yield pack_greedily(problem, wanted, values, effort, _TRIES)
         alone = greedy.item_values(wanted, problem.bins, alone=True)
         order = sorted(wanted, key=lambda item: -alone[item])
         yield pack_greedily(problem, {item: wanted[item] for item in order}, alone, effort, _TRIES)
         if sum(fill.times for fill in first[0]) > _FEW_HOSTS and len(problem.bins) <= _MAX_BINS:
             fills, left = Relaxation(problem, wanted).whole_hosts()
-            rest, origins = _remaining_problem(problem, fills)
-            more, unserved = pack_greedily(rest, left, values, effort, _TRIES)
-            yield fills + [fill._replace(bin=origins[fill.bin]) for fill in more], unserved
+            yield _continued(problem, (fills, left), greedily)
+    elif effort.left > 0:
+        yield from _best_fit_if_worth_it(problem, wanted, first, greedily, effort)
+
+
+def _best_fit_if_worth_it(
+    problem: PackingProblem, wanted: Counts, first: Packing, greedily: _Packer, effort: Effort
+) -> Iterator[Packing]:
+    """Yields `first` with the work of its new hosts packed again, if that is clearly cheaper."""
+    cost = problem.cost(*first)
+    to_beat = cost if first[1] else cost - cost // _WORTH_ONE_PART_IN
+    available = [bin.available(0, problem.gpus_left) for bin in problem.bins]
+    if LowerBounds(problem, wanted).least_cost(wanted, available) >= to_beat:
+        return
+    paid_for, left = [fill for fill in first[0] if not fill.bin.cost], dict(wanted)
+    for fill in paid_for:
+        subtract_load(left, fill.load, fill.times)
+    launched = _continued(problem, (paid_for, left), partial(pack_by_best_fit, effort=effort))
+    if problem.cost(*(packing := _continued(problem, launched, greedily))) < to_beat:
+        yield packing
+
+
+def _continued(problem: PackingProblem, begun: Packing, pack: _Packer) -> Packing:
+    """Returns the packing, with what it has left over packed onto the unused hosts."""
+    rest, origins = _remaining_problem(problem, begun[0])
+    more, left = pack(rest, begun[1])
+    return begun[0] + [fill._replace(bin=origins[fill.bin]) for fill in more], left
 
 
 def _repack(
@@ -77,7 +109,7 @@ def _repack(
     for fill in freed:
         for item, count in fill.load:
             unplaced[item] = unplaced.get(item, 0) + count * fill.times
-    if not unplaced or len(unplaced) > _MAX_SHAPES:
+    if not unplaced or len(unplaced) > MAX_SHAPES:
         return old
     rest, origins = _remaining_problem(problem, kept)
     wanted = {item: unplaced[item] for item in order if item in unplaced}
