@@ -1531,6 +1531,13 @@ value podAnnotations: {level: stable, type: object}
 value podAnnotations{}: {level: stable, type: string}
 value podLabels: {level: stable, type: object}
 value podLabels{}: {level: stable, type: string}
+value prePull: {level: alpha, type: object, closed: true}
+value prePull.images: {level: alpha, type: array, maxItems: 32}
+value prePull.images[]: {level: alpha, type: string, pattern: '^[^\s]+$'}
+value prePull.nodeSelector: {level: alpha, type: object}
+value prePull.nodeSelector{}: {level: alpha, type: string}
+value prePull.tolerations: {level: alpha, type: array, default: [{key: nvidia.com/gpu, operator: Exists, effect: NoSchedule}]}
+value prePull.tolerations[]: {level: alpha, type: object}
 value priorityClassName: {level: stable, type: string}
 value rayJobs: {level: alpha, type: object, closed: true}
 value rayJobs.deleteAfterFinish: {level: alpha, type: boolean, default: false}

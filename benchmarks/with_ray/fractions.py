@@ -32,7 +32,7 @@ def _figures(name: str, work: str) -> tuple[Figure, Figure]:
 
 _FIGURES = {
     "fractions": _figures("fractions", "Four teams, each with one quarter-GPU task after another"),
-    "fractions-live": _figures("fractions-live", "Ten minutes of requests as quarter-GPU tasks"),
+    "fractions-live": _figures("fractions-live", "Five minutes of requests as quarter-GPU tasks"),
 }
 
 
@@ -63,7 +63,7 @@ def _steady() -> list[Task]:
 
 
 def _requests() -> list[Task]:
-    return tasks_of_teams("2024-12-03 22:20", "2024-12-03 22:30", _TEAMS)
+    return tasks_of_teams("2024-12-03 22:20", "2024-12-03 22:25", _TEAMS)
 
 
 def _play(

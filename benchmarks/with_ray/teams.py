@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from benchmarks.with_ray.testbed import Testbed
 from e2e.harness.driver import Driver
 from e2e.harness.ray_cluster import RayCluster
+from raytide.meta import kinds
 from raytide.meta.base import Json
 from raytide_cli.simulation.trace import Task
 
@@ -25,6 +26,9 @@ def running(
             cluster = stack.enter_context(testbed.cluster(column, manifest))
             teams.append((cluster, stack.enter_context(Driver(cluster))))
         yield teams
+        # So that their Pods end side by side.
+        for cluster, _ in teams:
+            cluster.api.delete(kinds.RAY_CLUSTER, cluster.name)
 
 
 def play(teams: Sequence[Team], tasks: Sequence[Task], num_gpus: float) -> list[float]:
