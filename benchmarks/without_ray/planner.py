@@ -75,8 +75,12 @@ def _placement_groups(run: Run) -> None:
         supplies.append(replace(free, offers=tuple(replace(o, headroom=most) for o in free.offers)))
     mixes = (("PACK",), ("STRICT_PACK",), ("STRICT_SPREAD",), cases.STRATEGIES)
     demands = [many_shapes.differing_gangs(1000, strategies) for strategies in mixes]
-    slowest = max(_timed(supply, demand)[1] for supply in supplies for demand in demands)
-    run.results.add(Figure("placement-groups", work, at_most=1), RAYTIDE, slowest)
+    plans = [(supply, *_timed(supply, demand)) for supply in supplies for demand in demands]
+    run.results.add(Figure("placement-groups", work, at_most=1), RAYTIDE, max(p[2] for p in plans))
+    served = Figure("placement-groups-served", "Those cases together: served", "placement groups")
+    run.results.add(served, RAYTIDE, sum(len(result.gang_workers()) for _, result, _ in plans))
+    gpus = Figure("placement-groups-gpus", "Those cases together: launched", "GPUs")
+    run.results.add(gpus, RAYTIDE, sum(cases.gpus_of(s, result.launches) for s, result, _ in plans))
 
 
 def _timed(supply: Supply, demand: Demand) -> tuple[Plan, float]:

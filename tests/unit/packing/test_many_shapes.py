@@ -2,6 +2,8 @@
 
 import random
 from dataclasses import replace
+from fractions import Fraction
+from unittest.mock import Mock
 
 import pytest
 
@@ -11,8 +13,9 @@ from benchmarks.planner.lower_bound import least_gpus
 from benchmarks.planner.many_shapes import cut_from_nodes, differing_gangs, with_own_memory
 from raytide.packing.demand import Demand, Shape
 from raytide.packing.planner import plan
-from raytide.packing.supply import Supply
-from tests.unit.packing.builders import gang, offer, planned, reasons, shape
+from raytide.packing.solver import best_fit
+from raytide.packing.supply import State, Supply
+from tests.unit.packing.builders import gang, node, offer, planned, reasons, shape
 from tests.unit.packing.checker import check
 from tests.unit.packing.test_properties import applied, with_every_feature
 
@@ -74,3 +77,37 @@ def test_of_many_placement_groups_at_a_limit_the_earliest_that_fit_are_served():
     single = gang("PACK", [shape(GPU=1)], "single")
     result = planned([offer("g1", 21)], gangs=[too_wide, *pairs, single])
     assert result.gang_workers().keys() == {"single", *(f"pg{n}" for n in range(10))}
+
+
+def test_cpu_work_of_many_shapes_uses_a_starting_gpu_worker():
+    full, gpus = offer("c16", headroom=0), offer("g4", headroom=0)
+    nodes = [node(full, "c", CPU=0), node(gpus, "g", State.STARTING)]
+    result = planned([full, gpus], {shape(CPU=1 + n / 100): 1 for n in range(17)}, nodes=nodes)
+    assert reasons(result) == {"WorkersStarting": 17} and result.workers == {"g"}
+
+
+def test_countless_tiny_tasks_take_a_bounded_number_of_steps(monkeypatch):
+    steps = Mock(wraps=best_fit._nearest_first)
+    monkeypatch.setattr(best_fit, "_nearest_first", steps)
+    large = {Shape.of({"CPU": 9 + n / 100}): 1 for n in range(20)}
+    tiny = {Shape.of({"memory": 1 + n}): 10**6 for n in range(270)}
+    assert plan(GROUPS, Demand(tasks=large | tiny)).launches == {"c16": 20}
+    assert 0 < steps.call_count < 20_000
+
+
+def test_a_placement_group_that_fits_only_in_sum_does_not_spoil_the_packing_of_the_rest():
+    too_many = gang("STRICT_SPREAD", [shape(GPU=4)] * 300, "spread")
+    packs = [
+        gang("STRICT_PACK", [shape(GPU=1, CPU=1)] * size, f"pg{size}-{n}")
+        for size in (3, 5)
+        for n in range(30)
+    ]
+    result = planned([offer("g4", 100), offer("g8", 100)], gangs=[too_many, *packs])
+    assert result.launches == {"g8": 30}
+
+
+def test_many_placement_groups_get_slices_that_only_their_first_selector_may_start():
+    slices = offer("g1-slice", 100, card_share=Fraction(1, 4), labels={"zone": "a"})
+    cards = offer("g1", headroom=0, labels={"zone": "b"})
+    gangs = [gang("PACK", [shape("a", "b", GPU=1)], f"pg{n}") for n in range(51)]
+    assert planned([slices, cards], gangs=gangs).launches == {"g1-slice": 51}

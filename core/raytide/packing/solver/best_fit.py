@@ -31,6 +31,8 @@ _FULL_ENOUGH = 0.98
 # Small hosts are easy to fill, and would take the items that the large ones need to be full.
 _GOOD_VALUE, _CLEARLY_BETTER = 0.93, 1.08
 _HOSTS_TRIED = 6
+# A tiny item takes up to one part in this many of the room at once, or it would take many steps.
+_AT_ONCE = 8
 
 
 def pack_by_best_fit(problem: PackingProblem, wanted: Counts, effort: Effort) -> Packing:
@@ -103,13 +105,15 @@ class _Sample:
         return len(wanted) >= self._shapes * _RESAMPLE_AT and {*open_bins} >= {*self._bins}
 
     def best_host(self, wanted: Counts, effort: Effort) -> tuple[Bin, Load, Capacity] | None:
-        """Returns the host that gives the most value for its cost, or None if no item is left."""
+        """Returns the host that gives the most value for its cost, if it can fill one."""
         best, to_beat = None, -1.0
         for bin in self._bins[:_HOSTS_TRIED]:
             points = {
                 i: p for i, p in self._points.items() if i in wanted and bin.pool.accepts & i.bit
             }
             load, left = _Filler(self, points, wanted, effort).fill(bin.capacity)
+            if effort.left <= 0:
+                break
             value = self._value(load) / bin.pool.node_cost.size
             if load and value > to_beat:
                 best, to_beat = (bin, load, left), value * _CLEARLY_BETTER
@@ -148,7 +152,7 @@ class _Filler:
         affordable = int(self._effort.left) // (_STEPS_PER_EXCHANGE * len(self._wanted))
         for from_end in range(2, 2 + min(max(_FEWEST_EXCHANGES, affordable), _MOST_EXCHANGES)):
             load, left = best
-            if from_end > len(load) or self._gap(left) < small_gap:
+            if from_end > len(load) or self._gap(left) < small_gap or self._effort.left <= 0:
                 break
             before, (barred, _), after = load[:-from_end], load[-from_end], load[1 - from_end :]
             for kept in dict.fromkeys((before + after, before + after[:-1])):
@@ -163,20 +167,19 @@ class _Filler:
     def _gap(self, capacity: Capacity) -> float:
         return math.hypot(*self._sample.room(capacity))
 
-    def _completed(self, load: Load, capacity: Capacity, barred: Item | None = None) -> LoadedHost:
-        """Adds the nearest item that fits, again and again, until none does."""
-        taken = {barred: self._wanted[barred]} if barred else {}
+    def _completed(self, begun: Load, capacity: Capacity, barred: Item | None = None) -> LoadedHost:
+        """Adds the nearest item that fits, again and again, while one does and the effort lasts."""
+        load, taken = list(begun), {barred: self._wanted[barred]} if barred else {}
         for item, count in load:
             taken[item] = taken.get(item, 0) + count
-        while found := self._nearest(capacity, taken):
-            # Of a tiny item, one at a time would take too many steps.
-            item, count = found[0], 1 + found[1] // 8
-            taken[item] = taken.get(item, 0) + count
-            load, capacity = (*load, (item, count)), capacity.without(item, count)
-        return load, capacity
+        while self._effort.left > 0 and (found := self._nearest(capacity, taken)):
+            load.append(found)
+            taken[found[0]] = taken.get(found[0], 0) + found[1]
+            capacity = capacity.without(*found)
+        return tuple(load), capacity
 
     def _nearest(self, capacity: Capacity, taken: Counts) -> tuple[Item, int] | None:
-        """Returns the nearest item that fits, and how many of it do."""
+        """Returns the nearest item that fits, and how many of it to take."""
         room, free = self._sample.room(capacity), capacity.free
         distances = list(map(math.dist, self._points, repeat(room)))
         self._effort.left -= (len(distances) + _OVERHEAD) / _DISTANCES_PER_STEP
@@ -188,8 +191,8 @@ class _Filler:
                     break
             else:
                 left = self._wanted[item] - taken.get(item, 0)
-                if left > 0 and (most := capacity.holds(item, left)):
-                    return item, most
+                if left > 0 and (most := capacity.holds(item, _AT_ONCE * left)):
+                    return item, min(left, 1 + most // _AT_ONCE)
         return None
 
 

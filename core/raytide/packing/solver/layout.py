@@ -7,7 +7,7 @@ from functools import cached_property
 
 from raytide.packing.solver import greedy
 from raytide.packing.solver.bins import Bin, BinFill, Effort, HostPool, Tier
-from raytide.packing.solver.capacity import Counts, last_fallback
+from raytide.packing.solver.capacity import Counts, Item
 from raytide.packing.solver.catalog import largest_first
 from raytide.packing.solver.greedy import Packing, PackingProblem
 from raytide.packing.solver.solve import solve
@@ -36,9 +36,13 @@ class Layout:
         return Layout(layout.bins, layout.gpus_left, self.unserved | left)
 
     def holds_each(self, wanted: Counts) -> bool:
-        """Whether each item, taken alone and with all of its fallbacks, fits some host."""
-        bins = self._open_bins
-        return all(any(b.holds(last_fallback(item), 1) for b in bins) for item in wanted)
+        """Whether each item, taken alone, fits some host as it is or by a fallback."""
+        return all(map(self._holds, wanted))
+
+    def _holds(self, item: Item) -> bool:
+        if any(bin.holds(item, 1) for bin in self._open_bins):
+            return True
+        return item.fallback is not None and self._holds(item.fallback)
 
     @cached_property
     def _open_bins(self) -> list[Bin]:

@@ -82,9 +82,9 @@ def schedule(catalog: Catalog, supply: Supply, in_use: Collection[str] = ()) -> 
         return None if again is None or _exceeds_gpu_cap(again[0], supply) else again
 
     # With many shapes the other attempt nearly always misses it, and is slow. So this one comes
-    # first, and stands if it needs no launch and no last resort.
+    # first. It may not stand if it leaves out CPU work, which the other lets use GPU workers.
     again = as_if_not_launched() if len(catalog.items) > MAX_SHAPES else None
-    if again and not any(_score(catalog, again)[2:]):
+    if again and not (any(_score(catalog, again)[2:]) or _leaves_out_cpu_work(catalog, again)):
         return again
     # Work that takes a starting spare causes another launch, so a spare costs as much as one.
     best = attempt({offer.name: offer.spare for offer in supply.offers})
@@ -93,6 +93,16 @@ def schedule(catalog: Catalog, supply: Supply, in_use: Collection[str] = ()) -> 
     if any(score := _score(catalog, best)) and (again := as_if_not_launched()):
         return again if _score(catalog, again) < score else best
     return best
+
+
+def _leaves_out_cpu_work(catalog: Catalog, option: Schedule) -> bool:
+    layout, gangs = option
+    refused = (bundles for name, bundles in catalog.gangs.items() if name not in gangs)
+    return any(
+        last_fallback(i).cpu_only or i.cpu_only
+        for each in (layout.unserved, *refused)
+        for i in each
+    )
 
 
 def _exceeds_gpu_cap(layout: Layout, supply: Supply) -> bool:
@@ -114,7 +124,9 @@ def _admit_whole_gangs(catalog: Catalog, empty: Layout) -> Schedule:
             return layout, gangs
     layout, gangs = _place_only_gangs(empty, gangs, first, effort)
     in_turn = layout.with_work(catalog.tasks, effort), gangs
-    if not gangs or (is_many and not catalog.tasks):
+    # If nearly all were packed together already, doing that again would only take time.
+    one_by_one = len(gangs.keys() - first.keys())
+    if not gangs or (is_many and not catalog.tasks and one_by_one <= len(gangs) // 10):
         return in_turn
     together = empty.with_work(catalog.tasks | _sum_bundles(gangs.values()), Effort(EFFORT)), gangs
     if _has_unserved_bundle(together[0]):

@@ -22,6 +22,7 @@ _FEW_HOSTS = 10
 _MAX_BINS = 32
 # Ray will not find a tight packing again, so a smaller gain would be lost in a further round.
 _WORTH_ONE_PART_IN = 60
+_BEST_FIT_SHARE = 0.85
 
 _Packer = Callable[[PackingProblem, Counts], Packing]
 
@@ -74,15 +75,17 @@ def _best_fit_if_worth_it(
     problem: PackingProblem, wanted: Counts, first: Packing, greedily: _Packer, effort: Effort
 ) -> Iterator[Packing]:
     """Yields `first` with the work of its new hosts packed again, if that is clearly cheaper."""
-    cost = problem.cost(*first)
-    to_beat = cost if first[1] else cost - cost // _WORTH_ONE_PART_IN
+    to_beat = problem.cost(*first) - problem.cost(first[0], {}) // _WORTH_ONE_PART_IN
     available = [bin.available(0, problem.gpus_left) for bin in problem.bins]
     if LowerBounds(problem, wanted).least_cost(wanted, available) >= to_beat:
         return
     paid_for, left = [fill for fill in first[0] if not fill.bin.cost], dict(wanted)
     for fill in paid_for:
         subtract_load(left, fill.load, fill.times)
-    launched = _continued(problem, (paid_for, left), partial(pack_by_best_fit, effort=effort))
+    # The search that follows needs some effort too.
+    share = Effort(allowed := effort.left * _BEST_FIT_SHARE)
+    launched = _continued(problem, (paid_for, left), partial(pack_by_best_fit, effort=share))
+    effort.left -= allowed - share.left
     if problem.cost(*(packing := _continued(problem, launched, greedily))) < to_beat:
         yield packing
 
