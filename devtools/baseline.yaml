@@ -1536,6 +1536,7 @@ value prePull.images: {level: alpha, type: array, maxItems: 32}
 value prePull.images[]: {level: alpha, type: string, pattern: '^[^\s]+$'}
 value prePull.nodeSelector: {level: alpha, type: object}
 value prePull.nodeSelector{}: {level: alpha, type: string}
+value prePull.setRunAsUser: {level: alpha, type: boolean, default: true}
 value prePull.tolerations: {level: alpha, type: array, default: [{key: nvidia.com/gpu, operator: Exists, effect: NoSchedule}]}
 value prePull.tolerations[]: {level: alpha, type: object}
 value priorityClassName: {level: stable, type: string}

@@ -101,6 +101,8 @@ prePull:
   nodeSelector: {}
   tolerations:
     - {key: nvidia.com/gpu, operator: Exists, effect: NoSchedule}
+  # Run as the user 65532, whatever the image's is. OpenShift assigns a user, and refuses this.
+  setRunAsUser: true
 
 monitoring:
   # These three, and the rules, need prometheus-operator's CRDs.

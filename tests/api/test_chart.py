@@ -36,10 +36,12 @@ def test_the_sidecars_image_follows_the_operators_unless_it_is_set(api):
 
 def test_images_are_pulled_ahead_only_on_request_by_pods_that_the_service_leaves_out(api):
     assert not [item for item in render(api, "prePull=null")[1] if item["kind"] == "DaemonSet"]
-    by_kind = {item["kind"]: item for item in render(api, "prePull.images={a:1,b:2,a:1}")[1]}
+    values = "prePull.images={a:1,b:2,a:1}", "prePull.tolerations=null"
+    by_kind = {item["kind"]: item for item in render(api, *values)[1]}
     api.apply(by_kind["DaemonSet"], "--dry-run=server", "--validate=strict")
     pods = by_kind["DaemonSet"]["spec"]["template"]
     assert [each["image"] for each in pods["spec"]["containers"]] == ["a:1", "b:2"]
+    assert [each["key"] for each in pods["spec"]["tolerations"]] == ["nvidia.com/gpu"]
     assert not by_kind["Service"]["spec"]["selector"].items() <= pods["metadata"]["labels"].items()
 
 

@@ -3,7 +3,10 @@ Keeps images on the GPU nodes, so that a new worker does not wait minutes for a 
 goes on sleeping, because the kubelet's garbage collection spares only the images that are in use.
 */ -}}
 {{- /* After `helm upgrade --reuse-values` from a release without the value, it is unset. */ -}}
-{{- $prePull := .Values.prePull | default dict -}}
+{{- $prePull := .Values.prePull | default dict | deepCopy -}}
+{{- if not (hasKey $prePull "tolerations") }}
+{{- $_ := set $prePull "tolerations" (list (dict "key" "nvidia.com/gpu" "operator" "Exists" "effect" "NoSchedule")) }}
+{{- end }}
 {{- with $prePull.images }}
 {{- /* The operator's Service and its monitors select by the name, so this has another. */}}
 {{- $selector := dict "app.kubernetes.io/name" "raytide-pre-pull" "app.kubernetes.io/instance" $.Release.Name }}
@@ -52,7 +55,9 @@ spec:
             limits: {memory: 32Mi}
           securityContext:
             runAsNonRoot: true
+            {{- if ne (toString $prePull.setRunAsUser) "false" }}
             runAsUser: 65532
+            {{- end }}
             readOnlyRootFilesystem: true
             allowPrivilegeEscalation: false
             capabilities:
