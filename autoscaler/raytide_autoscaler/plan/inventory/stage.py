@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from raytide.api.raycluster.groups import WorkerGroupSpec
 from raytide.api.raycluster.spec import RayCluster, RayClusterSpec
+from raytide.meta.names import HEAD_GROUP
 from raytide.packing.offers import GROUP_LABEL, assumed_units, offers_of
 from raytide.packing.supply import Offer
 from raytide.pods.summary import Pod, replicas_of
@@ -168,12 +169,15 @@ def _latest_fractions(
     """Returns the GPU units that each template with a fraction was last seen to give.
 
     The operator may have a newer cardMemory than this autoscaler was started with. Planning with
-    the old fraction would launch worker after worker that is too small.
+    the old fraction would launch worker after worker that is too small. A worker that is older
+    than the head may have an older one still, so it does not count.
     """
     fractions = {}
+    started = max((pod.created for pod in pods_of.get(HEAD_GROUP, ())), default=0)
     for group in (group for group in groups if group.asks_for_gpu_fraction):
         key = template_hash(group)
-        joined = (p for p in pods_of[group.name] if p.template_hash == key and p.name in node_of)
+        newer = (pod for pod in pods_of[group.name] if pod.created >= started)
+        joined = (pod for pod in newer if pod.template_hash == key and pod.name in node_of)
         totals = ((pod.created, node_of[pod.name].total.get(GPU)) for pod in joined)
         if units := max((each for each in totals if each[1]), default=(0, before.get(key)))[1]:
             fractions[key] = units

@@ -173,3 +173,10 @@ def test_the_fraction_that_workers_really_offer_is_planned_with_and_remembered()
     later = decide(ScalingInputs(emptied, [], RayState(tasks=tasks), 9), seen.state)
     assert later.scale_up.packing.launches == {"whole": 1}
     assert plan(emptied, tasks=tasks).scale_up.packing.launches == {"half": 1}
+
+
+def test_the_fraction_of_a_worker_that_is_older_than_the_head_is_not_taken_over():
+    spec = cluster(fraction_group("half", 8000, replicas=1))
+    pods = [pod("w0", "half", template_hash=template_hash(spec.workers[0])), head()]
+    nodes = [idle("w0", total={"GPU": 0.1, "CPU": 1})]
+    assert replicas(plan(spec, pods, nodes, tasks={Shape.of({"GPU": 0.25}): 1})) == {"half": 2}
