@@ -1,12 +1,14 @@
 """Whole GPUs through Dynamic Resource Allocation, with the real scheduler and a fake driver."""
 
 import pytest
+from typer.testing import CliRunner
 
 from e2e import gpus
 from e2e.harness.driver import Driver
 from e2e.scenarios.schedulers import example_cluster
 from e2e.waiting import until
 from raytide.meta import kinds
+from raytide_cli.main import app
 
 CLAIM = kinds.Kind("resource.k8s.io/v1", "ResourceClaim", "resourceclaims")
 
@@ -20,6 +22,16 @@ def devices_by_pod(api):
         for status in (claim["status"] for claim in api.list(CLAIM))
         if status.get("reservedFor")
     }
+
+
+def wait_until_why_says(api, words):
+    def look():
+        scope = ["-n", api.namespace, "--kubeconfig", api.env["KUBECONFIG"]]
+        text = " ".join(CliRunner().invoke(app, ["why", *scope]).stdout.split())
+        return words in text and text
+
+    print(said := until(f"why to say {words}", look, interval=0.5))
+    return said
 
 
 def test_p12_a_group_scales_from_zero_and_leaves_no_claim_behind(kubernetes, deployed, ray_image):
@@ -50,7 +62,7 @@ def test_p12_a_group_scales_from_zero_and_leaves_no_claim_behind(kubernetes, dep
         )
 
         driver("submit('more', num_gpus=2)")
-        until("a reason", lambda: "NoGpuFree" in str(cluster.report().get("waiting")))
+        assert "cannot allocate all claims" in wait_until_why_says(api, "NoGpuFree")
         driver("finish('one')")
         driver("wait_for_running(2), finish()")
 
@@ -74,6 +86,6 @@ def test_a_quota_that_refuses_the_claim_is_named(kubernetes, deployed, ray_image
         Driver(cluster) as driver,
     ):
         driver("submit('task', num_gpus=1)")
-        until("a reason", lambda: "NoResourceClaim" in str(cluster.report().get("waiting")))
+        wait_until_why_says(cluster.api, "NoResourceClaim")
         set_quota(cluster.api, 1)
         assert driver("finish()")["task"]["pod"] in devices_by_pod(cluster.api)
