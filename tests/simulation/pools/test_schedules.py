@@ -79,9 +79,9 @@ def run_random_schedule(seed):
     def has_settled():
         """Whether no other team is still working through its tasks."""
         watchdog.check()
-        return not any(
-            +t.ray.tasks and t.busy for t in world.tenants if t is not world.tenants[seed % 3]
-        )
+        others = (team for team in world.tenants if team is not world.tenants[seed % 3])
+        # Between two tasks, a worker is idle for an instant.
+        return not any(+team.ray.tasks and (team.busy or team.idle) for team in others)
 
     world.run(300, has_settled)
     check_stillness(world)
