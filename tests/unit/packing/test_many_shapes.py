@@ -17,7 +17,7 @@ from raytide.packing.solver import best_fit
 from raytide.packing.supply import State, Supply
 from tests.unit.packing.builders import gang, node, offer, planned, reasons, shape
 from tests.unit.packing.checker import check
-from tests.unit.packing.test_properties import applied, with_every_feature
+from tests.unit.packing.test_properties import assert_feasible_and_stable, with_every_feature
 
 GROUPS = half_free(0)
 
@@ -61,14 +61,7 @@ def with_many_shapes(seed):
 
 @pytest.mark.parametrize("seed", range(20))
 def test_a_plan_is_feasible_and_stands_once_applied(seed):
-    supply, demand = with_many_shapes(seed)
-    first = plan(supply, demand)
-    check(supply, demand, first)
-    later, launched = applied(supply, first, random.Random(seed))
-    second = plan(later, demand)
-    check(later, demand, second)
-    assert second.launches == {}
-    assert second.workers == first.workers | launched
+    assert_feasible_and_stable(*with_many_shapes(seed), seed)
 
 
 def test_of_many_placement_groups_at_a_limit_the_earliest_that_fit_are_served():

@@ -77,6 +77,16 @@ def applied(supply, result, rng):
     return replace(supply, offers=tuple(offers), nodes=tuple(nodes), launch_budget=budget), names
 
 
+def assert_feasible_and_stable(supply, demand, seed):
+    first = plan(supply, demand)
+    check(supply, demand, first)
+    later, launched = applied(supply, first, random.Random(seed))
+    second = plan(later, demand)
+    check(later, demand, second)
+    assert second.launches == {}
+    assert second.workers == first.workers | launched
+
+
 def partly_joined(supply, demand, result, rng):
     """About half of the launched workers join and take the tasks planned for them."""
     nodes, tasks, launched = list(supply.nodes), Counter(demand.tasks), Counter()
@@ -98,14 +108,7 @@ def partly_joined(supply, demand, result, rng):
 @pytest.mark.parametrize("make", [random_case, with_every_feature, slices_with_every_feature])
 @pytest.mark.parametrize("seed", range(120))
 def test_a_plan_is_feasible_and_stands_once_applied(make, seed):
-    supply, demand = make(seed)
-    first = plan(supply, demand)
-    check(supply, demand, first)
-    later, launched = applied(supply, first, random.Random(seed))
-    second = plan(later, demand)
-    check(later, demand, second)
-    assert second.launches == {}
-    assert second.workers == first.workers | launched
+    assert_feasible_and_stable(*make(seed), seed)
 
 
 @pytest.mark.parametrize("seed", range(100))
