@@ -12,6 +12,8 @@ from raytide.process import logs
 from raytide.process.endpoints import serving
 from raytide_autoscaler import settings as settings_module
 from raytide_autoscaler.gcs.client import connect_gcs
+from raytide_autoscaler.gcs.raylets import connect_raylets
+from raytide_autoscaler.gcs.reader import StateReader
 from raytide_autoscaler.runtime.cluster_cache import ClusterCache
 from raytide_autoscaler.runtime.gauges import Gauges, WithClusterLabels
 from raytide_autoscaler.runtime.loop import Autoscaler
@@ -40,11 +42,12 @@ async def run(settings: AutoscalerSettings) -> None:
     async with (
         connect("raytide-autoscaler", metrics.count_request) as kube,
         connect_gcs(settings) as gcs,
+        connect_raylets(settings) as raylets,
     ):
         cache = ClusterCache(kube, settings, metrics)
         pollers = Pollers(kube, gcs, settings.namespace)
         reporter = Reporter(kube, settings, pollers)
-        autoscaler = Autoscaler(gcs, cache, pollers, reporter, metrics, settings.demand_period)
+        autoscaler = Autoscaler(gcs, StateReader(gcs, raylets), cache, pollers, reporter, metrics)
         metrics.registry.register(Gauges(reporter, cache.status, kube.clock.now))
         served.register(WithClusterLabels(metrics.registry, settings.namespace, settings.cluster))
         checks = {"alive": autoscaler.liveness_problem, "ready": autoscaler.readiness_problem}

@@ -40,8 +40,6 @@ class AutoscalerSettings:
     port: int
     log_level: str
     gpu_profile: GpuProfile
-    # Seconds between the GCS's polls of the raylets.
-    demand_period: float
 
     def read_token(self) -> str | None:
         """Returns the GCS's token. A file is read each time, since the kubelet rotates it."""
@@ -71,15 +69,18 @@ def from_environment(env: Mapping[str, str]) -> AutoscalerSettings:
         cluster=_read_required(env, "RAY_CLUSTER_NAME"),
         namespace=_read_required(env, "RAY_CLUSTER_NAMESPACE"),
         pod=env.get("RAY_HEAD_POD_NAME"),
-        gcs_address=f"[{host}]:{gcs_port}" if ":" in host else f"{host}:{gcs_port}",
+        gcs_address=host_and_port(host, gcs_port),
         token=token,
         token_file=token_file,
         tls=_read_tls(env),
         port=_read_port(env, "RAYTIDE_LISTEN_PORT", 8089),
         log_level=level,
         gpu_profile=_read_gpu_profile(env),
-        demand_period=_read_milliseconds(env, "RAYTIDE_DEMAND_PERIOD_MS", 100),
     )
+
+
+def host_and_port(host: str, port: int) -> str:
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
 
 
 def _read_gpu_profile(env: Mapping[str, str]) -> GpuProfile:
@@ -117,14 +118,6 @@ def _read_port(env: Mapping[str, str], name: str, default: int) -> int:
     if (port := whole_number(text)) is None or port >= 2**16:
         raise SettingsError(f"{name} is {text!r}, which is not a port")
     return port
-
-
-def _read_milliseconds(env: Mapping[str, str], name: str, default: int) -> float:
-    """Reads a variable that is in milliseconds, and returns it in seconds."""
-    text = env.get(name, str(default))
-    if (milliseconds := whole_number(text)) is None:
-        raise SettingsError(f"{name} is {text!r}, which is not a number of milliseconds")
-    return milliseconds / 1000
 
 
 def _read_file(env: Mapping[str, str], name: str) -> bytes:

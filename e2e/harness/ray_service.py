@@ -24,7 +24,6 @@ _QUIET_RAY = {
     "RAY_enable_metrics_collection": "false",
     "RAY_memory_monitor_refresh_ms": "0",
     "RAY_raylet_report_resources_period_milliseconds": "500",
-    "RAY_gcs_pull_resource_loads_period_milliseconds": "1000",
     "RAY_report_worker_backlog_interval_ms": "1000",
     "RAY_SERVE_CONTROL_LOOP_INTERVAL_S": "0.3",
 }

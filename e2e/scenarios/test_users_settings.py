@@ -9,7 +9,7 @@ from raytide.meta import kinds
 pytestmark = pytest.mark.slow
 
 FROM_TEAM = [{"secretRef": {"name": "team"}}]
-PERIOD = "RAY_gcs_pull_resource_loads_period_milliseconds"
+PERIOD = "RAY_report_worker_backlog_interval_ms"
 ASK_WITH_TOKEN = (
     "import os, subprocess, sys; env = {k: v for k, v in os.environ.items() if 'AUTH' not in k}; "
     "env |= {'RAY_AUTH_MODE': 'token', 'RAY_AUTH_TOKEN': sys.argv[1]}; "

@@ -69,8 +69,7 @@ KNOWN = (
     added("Autoscaler", "ConfigMap/.*-autoscaler-report"),
     added(
         "Demand reports",
-        f"{_RAY}/env/RAY_(enable_autoscaler_v2|gcs_pull_resource_loads_period_milliseconds"
-        "|report_worker_backlog_interval_ms)/.*",
+        f"{_RAY}/env/RAY_(enable_autoscaler_v2|report_worker_backlog_interval_ms)/.*",
     ),
     added("Ray's start", f"{_RAY}/env/RAY_raylet_client_\\w+/.*"),
     added("Sidecar's credential", f"{_HEAD}/spec/.*/autoscaler-credential[/@].*"),

@@ -24,7 +24,8 @@ from raytide.protocol import agent, gangs, report, request_limits, serve
 from raytide.validation import raycronjob, rayjob, rayservice, serve_config
 from raytide_agent import dashboard
 from raytide_agent.serve import details
-from raytide_autoscaler.gcs import client, demand, trim
+from raytide_autoscaler.gcs import client, demand, raylets, trim
+from raytide_autoscaler.gcs.reader import MAX_RAYLETS
 from raytide_cli.commands.simulate import MAX_POOL_GPUS
 from raytide_cli.manifests import documents, nodes, reader
 from raytide_cli.planning import demand_file
@@ -116,6 +117,7 @@ ROWS = [
     size(client.MAX_STATE_BYTES),
     cell(*(size(count) for _, count in trim.MAX_DEMAND_BYTES.values())),
     cell(demand.MAX_REQUESTS_READ),
+    cell(MAX_RAYLETS, size(raylets.MAX_LOAD_BYTES), size(raylets.MAX_TOTAL_LOAD_BYTES)),
     cell(planner.MAX_SHAPES, planner.MAX_PLACEMENT_GROUPS, planner.MAX_RESOURCE_NAMES),
     cell(planner.MAX_BUNDLES),
     cell(

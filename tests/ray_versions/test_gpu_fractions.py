@@ -1,14 +1,9 @@
 """A worker's own command, under each Ray version that the manual names for fractions of a GPU."""
 
-import json
-import os
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
-from e2e import commands
 from raytide.api.raycluster.ray_versions import WITH_GPU_FRACTIONS
 from raytide.build.pods import Slot, worker_pod
 from raytide.build.template import start_hook
@@ -19,8 +14,6 @@ pytestmark = [pytest.mark.slow, pytest.mark.timeout(400)]
 
 (_, OLDEST), (_, NEWEST) = WITH_GPU_FRACTIONS
 PROGRAM = Path(__file__).with_name("fraction_program.py")
-NO_ROUTE_OUT = (*commands.CONTAINED, "--net")
-PRIVATE_FILES = ("sh", "-c", 'mount -t tmpfs none /dev/shm && exec "$@"', "sh")
 QUARTER = {
     "total": 0.25,
     "status": "0.0/0.25 GPU",
@@ -34,10 +27,7 @@ QUARTER = {
 
 
 @pytest.fixture
-def run_worker(tmp_path):
-    if not commands.succeeds(*NO_ROUTE_OUT, "true"):
-        pytest.skip("needs the right to make a network namespace")
-
+def run_worker(tmp_path, run_with_ray):
     def run(minor, **container):
         params = {"address": "127.0.0.1:6379", "dashboard-agent-listen-port": "0"}
         built = blueprint(
@@ -53,18 +43,7 @@ def run_worker(tmp_path):
         words = [word.replace("$$", "$").replace(folder, str(tmp_path)) for word in words]
         variables = [f"{v['name']}={v['value']}" for v in ray["env"] if "value" in v]
         worker = ["env", *variables, "RAY_ADDRESS=127.0.0.1:6379", "RAY_AUTH_MODE=disabled", *words]
-        uv = (Path(sys.executable).with_name("uv"), "run", "--no-project", "--isolated", "--quiet")
-        with_ray = (*uv, f"--python={sys.executable}", f"--with=ray[default]==2.{minor}.*")
-        done = subprocess.run(
-            [*with_ray, *NO_ROUTE_OUT, *PRIVATE_FILES, "python", PROGRAM, *worker],
-            env=os.environ
-            | {"RAY_AUTH_MODE": "disabled", "RAY_USAGE_STATS_ENABLED": "0"}
-            | {"RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0"},
-            capture_output=True,
-            text=True,
-        )
-        assert done.returncode == 0, done.stderr
-        return json.loads(done.stdout.splitlines()[-1]), done.stderr
+        return run_with_ray(minor, PROGRAM, *worker)
 
     return run
 

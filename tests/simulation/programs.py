@@ -4,6 +4,8 @@ import asyncio
 
 from raytide.kube.client import Kube
 from raytide_autoscaler.gcs.client import Gcs
+from raytide_autoscaler.gcs.raylets import Raylets
+from raytide_autoscaler.gcs.reader import StateReader
 from raytide_autoscaler.runtime.cluster_cache import ClusterCache
 from raytide_autoscaler.runtime.loop import Autoscaler
 from raytide_autoscaler.runtime.metrics import AutoscalerMetrics
@@ -41,8 +43,10 @@ async def run_autoscaler(transport, channel, head_pod):
     kube, gcs, metrics = Kube(transport), Gcs(channel, settings.read_token), AutoscalerMetrics()
     cache, pollers = ClusterCache(kube, settings, metrics), Pollers(kube, gcs, settings.namespace)
     reporter = Reporter(kube, settings, pollers)
+    # The model lists no raylet's address, so that each round is one poll, whose pace it sets.
+    reader = StateReader(gcs, Raylets(None, settings.read_token))
     await asyncio.gather(
-        Autoscaler(gcs, cache, pollers, reporter, metrics, settings.demand_period).run(),
+        Autoscaler(gcs, reader, cache, pollers, reporter, metrics).run(),
         repeat("write the report", reporter.write, metrics, reporter.is_urgent),
         repeat("read Events", pollers.read_events, metrics),
         repeat("read actors", pollers.read_actors, metrics),

@@ -1,1 +1,1 @@
-"""Speaking to the Ray GCS over gRPC, without importing Ray."""
+"""Speaking to Ray's GCS and raylets over gRPC, without importing Ray."""

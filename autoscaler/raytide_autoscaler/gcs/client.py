@@ -1,8 +1,7 @@
 """The calls that the autoscaler makes to the GCS."""
 
-from collections.abc import AsyncIterator, Callable, Iterator, Mapping
+from collections.abc import AsyncIterator, Callable, Collection, Iterator, Mapping
 from contextlib import asynccontextmanager, contextmanager
-from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -11,13 +10,15 @@ from google.protobuf.message import DecodeError
 
 from raytide.meta.limits import MAX_NUMBER, shortened
 from raytide.packing.demand import UNIT
+from raytide.packing.result import Waiting
 from raytide_autoscaler.gcs import decode, encode, schema
+from raytide_autoscaler.gcs.channels import authorization, open_channel
 from raytide_autoscaler.gcs.schema import messages
 from raytide_autoscaler.gcs.trim import drop_largest_requests
 from raytide_autoscaler.plan.decide import ScalingPlan
-from raytide_autoscaler.plan.inventory.ray_state import Drivers, RayNode, RayState
+from raytide_autoscaler.plan.inventory.ray_state import Drivers, RayNode
 from raytide_autoscaler.reporting.actors import Actor
-from raytide_autoscaler.settings import AutoscalerSettings
+from raytide_autoscaler.settings import AutoscalerSettings, host_and_port
 
 _TIMEOUT_SECONDS = 10
 # Each actor comes with its runtime environment. Workers with only later ones are reported as busy.
@@ -26,20 +27,7 @@ _ACTORS_READ = 2000
 MAX_REPLY_BYTES = 128 * 2**20
 # Unlike those, the state is parsed into several times its size.
 MAX_STATE_BYTES = 32 * 2**20
-# A larger state is polled so rarely that a copy to compare with would only cost memory.
-_LARGEST_STATE_KEPT = 2 * 2**20
 _KV_NAMESPACE = b"raytide"
-_CHANNEL_OPTIONS = (
-    ("grpc.max_receive_message_length", MAX_REPLY_BYTES),
-    ("grpc.enable_http_proxy", 0),
-    # Each of these adds to the cost of every poll.
-    ("grpc.enable_retries", 0),
-    ("grpc.enable_channelz", 0),
-    ("grpc.http2.bdp_probe", 0),
-    # The default backoff grows to two minutes, and the GCS starts after us.
-    ("grpc.initial_reconnect_backoff_ms", 100),
-    ("grpc.max_reconnect_backoff_ms", 500),
-)
 
 
 class GcsError(Exception):
@@ -60,11 +48,10 @@ class Gcs:
         self._method: Callable[[str], Any] = cache(channel.unary_unary)
         self._token = token
         self._published: tuple[int, Any] = (-1, None)
-        self._last_state: Any = None
         self.state_bytes = 0
 
-    async def state(self, *, only_if_changed: bool = False) -> RayState | None:
-        """Returns Ray's state. With `only_if_changed`, None if only idle times have changed."""
+    async def state(self) -> tuple[Any, list[Waiting]]:
+        """Returns the ClusterResourceState, and the work that was too large to be parsed."""
         method = "GetClusterResourceState"
         wire = await self._call_raw(method, schema.SERVICE, {})
         if len(wire) > MAX_STATE_BYTES:
@@ -76,13 +63,17 @@ class Gcs:
         # Read as a cluster with no nodes, this would have every worker replaced.
         if not reply.HasField("cluster_resource_state"):
             raise UnreadableReplyError("its reply holds no state")
-        state = reply.cluster_resource_state
-        kept = decode.without_idle_times(state) if self.state_bytes <= _LARGEST_STATE_KEPT else None
-        before, self._last_state = self._last_state, kept
-        if only_if_changed and kept is not None and before == kept:
-            return None
-        ray = decode.ray_state(state)
-        return replace(ray, left_out=(*ray.left_out, *left_out))
+        return reply.cluster_resource_state, left_out
+
+    async def raylet_addresses(self, node_ids: Collection[bytes]) -> dict[bytes, str]:
+        """Returns where the raylets of these nodes listen, for those that the GCS knows."""
+        # The request's filters differ between Ray's versions.
+        reply = await self._call("GetAllNodeInfo", schema.NODE_SERVICE)
+        return {
+            node.node_id: host_and_port(node.node_manager_address, node.node_manager_port)
+            for node in reply.node_info_list
+            if node.node_id in node_ids
+        }
 
     async def drain_if_idle(self, node: RayNode) -> str | None:
         """Asks Ray to drain a node, which checks that it is idle. Returns any refusal's reason."""
@@ -185,8 +176,7 @@ class Gcs:
         """Calls a method of the GCS with the token, and returns the reply's bytes."""
         request = getattr(messages, f"{method}Request")(**fields).SerializeToString()
         call = self._method(f"/{service}/{method}")
-        token = self._token()
-        metadata = (("authorization", f"Bearer {token}"),) if token else ()
+        metadata = authorization(self._token())
         try:
             wire: bytes = await call(request, timeout=_TIMEOUT_SECONDS, metadata=metadata)
         except grpc.aio.AioRpcError as error:
@@ -210,10 +200,6 @@ def _too_large_error(method: str, limit: int) -> UnreadableReplyError:
 
 @asynccontextmanager
 async def connect_gcs(settings: AutoscalerSettings) -> AsyncIterator[Gcs]:
-    if tls := settings.tls:
-        credentials = grpc.ssl_channel_credentials(tls.authority, tls.key, tls.certificate)
-        channel = grpc.aio.secure_channel(settings.gcs_address, credentials, _CHANNEL_OPTIONS)
-    else:
-        channel = grpc.aio.insecure_channel(settings.gcs_address, _CHANNEL_OPTIONS)
+    channel = open_channel(settings.gcs_address, tls=settings.tls, max_reply_bytes=MAX_REPLY_BYTES)
     async with channel:
         yield Gcs(channel, settings.read_token)

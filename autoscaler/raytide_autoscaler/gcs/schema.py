@@ -12,6 +12,8 @@ SERVICE = "ray.rpc.autoscaler.AutoscalerStateService"
 ACTOR_SERVICE = "ray.rpc.ActorInfoGcsService"
 JOB_SERVICE = "ray.rpc.JobInfoGcsService"
 KV_SERVICE = "ray.rpc.InternalKVGcsService"
+NODE_SERVICE = "ray.rpc.NodeInfoGcsService"
+RAYLET_SERVICE = "ray.rpc.NodeManagerService"
 
 # Enums travel as int32. `*` marks a repeated field, and `{}` a map from strings.
 MESSAGES: dict[str, dict[str, tuple[int, str]]] = {
@@ -54,6 +56,30 @@ MESSAGES: dict[str, dict[str, tuple[int, str]]] = {
     },
     "BundleSelector": {"resource_requests": (1, "*ResourceRequest")},
     "ClusterResourceConstraint": {"resource_requests": (1, "*ResourceRequestByCount")},
+    "GetAllNodeInfoRequest": {},
+    "GetAllNodeInfoReply": {"node_info_list": (2, "*GcsNodeInfo")},
+    "GcsNodeInfo": {
+        "node_id": (1, "bytes"),
+        "node_manager_address": (2, "string"),
+        "node_manager_port": (5, "int32"),
+    },
+    "GetResourceLoadReply": {"resources": (1, "ResourcesData")},
+    "ResourcesData": {
+        "node_id": (1, "bytes"),
+        "resources_available": (2, "{}double"),
+        "resources_total": (4, "{}double"),
+        "resource_load_by_shape": (7, "ResourceLoad"),
+        "idle_duration_ms": (15, "int64"),
+        "is_draining": (16, "bool"),
+    },
+    "ResourceLoad": {"resource_demands": (1, "*ResourceDemand")},
+    "ResourceDemand": {
+        "shape": (1, "{}double"),
+        "num_ready_requests_queued": (2, "uint64"),
+        "num_infeasible_requests_queued": (3, "uint64"),
+        "backlog_size": (4, "int64"),
+        "label_selectors": (5, "*LabelSelector"),
+    },
     "DrainNodeRequest": {
         "node_id": (1, "bytes"),
         "reason": (2, "int32"),

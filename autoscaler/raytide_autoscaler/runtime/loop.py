@@ -12,10 +12,12 @@ from raytide.kube.retry import Backoff
 from raytide.meta.base import Json
 from raytide.protocol.scale_request import scale_request_patch
 from raytide_autoscaler.gcs.client import Gcs, GcsError, UnreadableReplyError
+from raytide_autoscaler.gcs.reader import StateReader
 from raytide_autoscaler.plan.decide import ScalingInputs, ScalingPlan, decide
 from raytide_autoscaler.plan.inventory.ray_state import Drivers
 from raytide_autoscaler.plan.inventory.workers import Worker
 from raytide_autoscaler.plan.state import AutoscalerState
+from raytide_autoscaler.runtime import pace
 from raytide_autoscaler.runtime.cluster_cache import CannotActError, ClusterCache
 from raytide_autoscaler.runtime.force_spillback import SpillbackForcer
 from raytide_autoscaler.runtime.metrics import AutoscalerMetrics
@@ -25,13 +27,6 @@ from raytide_autoscaler.runtime.reporter import Reporter
 
 log = logging.getLogger(__name__)
 
-_POLL_SECONDS = 0.1
-# Bounds the GCS's work: it builds its whole state for each poll.
-_POLL_SECONDS_PER_BYTE = 1e-6
-# Polls are most of what a steady cluster costs: about 2 ms of CPU each.
-_STEADY_POLL_SECONDS, _STEADY_PLAN_SECONDS = 0.14, 2.0
-# A large cluster is polled less often: planning gets a fifth of the time at most.
-_SLEEP_PER_CPU_SECOND, _MAX_SLEEP = 4, 2.0
 _PAUSE_AFTER_ERROR, _LONGEST_PAUSE_AFTER_REFUSAL = 0.3, 3.0
 _LONGEST_PAUSE_AFTER_FAILURE, _FAILURE_FORGOTTEN_SECONDS = 20.0, 60.0
 _LONGEST_DRIVER_POLL = 30.0
@@ -42,25 +37,23 @@ _DRAINS_AT_ONCE = 100
 # A refusal looks like a conflict while the object keeps changing, and needs a back-off too.
 _CONFLICTS_IN_A_ROW = 5
 _STUCK_SECONDS = 120.0
-_NOT_STEADY = (-1, 0.0)
 
 
 class Autoscaler:
     def __init__(
         self,
         gcs: Gcs,
+        reader: StateReader,
         cache: ClusterCache,
         pollers: Pollers,
         reporter: Reporter,
         metrics: AutoscalerMetrics,
-        demand_period: float,
     ) -> None:
         self._pollers, self._spillbacks = pollers, SpillbackForcer(gcs)
         self._gcs, self._cache, self._reporter, self._metrics = gcs, cache, reporter, metrics
         self._state, self._recorder = AutoscalerState(), PlanRecorder(reporter, metrics)
-        self._demand_period = demand_period
-        # While the cluster is steady: the cache's revision at the last plan, and its expiry.
-        self._steady = _NOT_STEADY
+        self._reader = reader
+        self._steady: pace.Steady | None = None
         self._drains_paused_until = self._drivers_due = 0.0
         self._refusals = Backoff(_PAUSE_AFTER_ERROR, _LONGEST_PAUSE_AFTER_REFUSAL)
         self._failures = Backoff(_PAUSE_AFTER_ERROR, _LONGEST_PAUSE_AFTER_FAILURE)
@@ -68,6 +61,7 @@ class Autoscaler:
         self._last_round = time.monotonic()
         self._gcs_problem: str | None = "the GCS has not answered yet"
         metrics.gcs_up.set_function(lambda: self._gcs_problem is None)
+        metrics.raylets_polled.set_function(lambda: reader.raylets_polled)
 
     def liveness_problem(self) -> str | None:
         """Returns why the liveness probe fails, if no round, even a failed one, ended lately."""
@@ -84,6 +78,7 @@ class Autoscaler:
             try:
                 pause = await self.round()
                 self._refusals.reset()
+                pause = await self._poll_raylets_alone(pause)
             except Exception as error:
                 # A restart would meet the same input, so not even an unexpected error exits.
                 pause = self._handle_error(error)
@@ -93,24 +88,23 @@ class Autoscaler:
     async def round(self) -> float:
         """Polls Ray, plans, patches and drains. Returns the seconds until the next round."""
         cpu_before = time.process_time()
-        (planned_revision, expiry), self._steady = self._steady, _NOT_STEADY
-        may_skip = planned_revision == self._cache.revision and time.monotonic() < expiry
+        steady, self._steady = self._steady, None
+        may_skip = steady is not None and steady.holds(self._cache.revision, time.monotonic())
         with self._metrics.poll_seconds.time():
-            ray = await self._gcs.state(only_if_changed=may_skip)
+            ray = await self._reader.read(only_if_changed=may_skip)
         self._gcs_problem = None
-        poll = min(max(self._gcs.state_bytes * _POLL_SECONDS_PER_BYTE, _POLL_SECONDS), _MAX_SLEEP)
         if ray is None:
-            self._steady = (planned_revision, expiry)
-            return max(poll, _STEADY_POLL_SECONDS)
+            self._steady = steady
+            return pace.poll_seconds(steady, self._reader.shortest_period)
         drivers = await self._poll_drivers(self._cache.current()[0])
         (cluster, pods), revision = self._cache.current(), self._cache.revision
         now, getting_nodes = time.monotonic(), self._pollers.getting_nodes
-        period, server_time = self._demand_period, self._cache.clock.now()
-        inputs = ScalingInputs(cluster, pods, ray, now, drivers, getting_nodes, period, server_time)
+        server_time = self._cache.clock.now()
+        inputs = ScalingInputs(cluster, pods, ray, now, drivers, getting_nodes, server_time)
         plan = self._pollers.plan = decide(inputs, self._state)
         self._state = plan.state
         patched = await self._patch_and_record(plan)
-        pause = min(_SLEEP_PER_CPU_SECOND * (time.process_time() - cpu_before), _MAX_SLEEP)
+        pause = pace.pause_after_planning(time.process_time() - cpu_before)
         await self._gcs.publish(plan, ray.report_version)
         await self._start_forced_drains(plan)
         await self._spillbacks.force_spillbacks(plan)
@@ -120,9 +114,19 @@ class Autoscaler:
             return _PAUSE_AFTER_DRAIN
         if proposal := self._state.scale_up.proposal:
             return max(pause, proposal.due - time.monotonic())
-        if plan.is_steady and not patched:
-            self._steady = (revision, now + _STEADY_PLAN_SECONDS)
-        return max(pause, poll)
+        self._steady = None if patched else pace.steady_after(plan, revision)
+        return max(pause, pace.poll_seconds(self._steady, self._reader.shortest_period))
+
+    async def _poll_raylets_alone(self, pause: float) -> float:
+        """Polls the raylets without the GCS for a while. Returns the pause that is left."""
+        steady = self._steady
+        if steady is None or not self._reader.raylets_polled:
+            return pause
+        for _ in range(pace.polls_without_gcs(steady, pause)):
+            await asyncio.sleep(pause)
+            if steady.revision != self._cache.revision or await self._reader.loads_have_changed():
+                return 0
+        return pause
 
     async def _poll_drivers(self, cluster: RayCluster) -> Drivers | None:
         """Returns the drivers if idleTerminationOptions needs them and a poll is due."""

@@ -35,6 +35,8 @@ class AutoscalerMetrics(MetricSet):
         meaning = "Time from demand being seen until work runs on its replica."
         self._chain = self._histogram("chain", meaning, _CHAIN_BUCKETS)
         self.gcs_up = self._gauge("gcs_up", "1 while the GCS answers.")
+        meaning = "Raylets that are asked for pending work directly. With 0, it comes from the GCS."
+        self.raylets_polled = self._gauge("raylets_polled", meaning)
         self.errors = self._counter("errors_total", "Rounds that failed.", "source", _ERROR_SOURCES)
         meaning = "Patches of the RayCluster. A conflict is one that an outside edit overtook."
         self.patches = self._counter("patches_total", meaning, "outcome", _PATCH_OUTCOMES)

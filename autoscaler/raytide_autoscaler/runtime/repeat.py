@@ -27,6 +27,7 @@ async def repeat(
     Setting `sooner` cuts a pause short, but not a back-off.
     """
     backoff, sooner = Backoff(_FIRST_PAUSE, _LONGEST_PAUSE), sooner or asyncio.Event()
+    loop = asyncio.get_running_loop()
     while True:
         sooner.clear()
         try:
@@ -41,8 +42,12 @@ async def repeat(
             log.exception("cannot %s", purpose)
             metrics.errors.labels("internal").inc()
             pause = backoff.failed()
-        await asyncio.sleep(pause if backoff.failures else _SHORTEST_PAUSE)
-        if not backoff.failures:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(pause - _SHORTEST_PAUSE):
-                    await sooner.wait()
+        if backoff.failures:
+            await asyncio.sleep(pause)
+            continue
+        # A timer for the shortest pause as well would double the wake-ups of a quiet cluster.
+        earliest = loop.time() + _SHORTEST_PAUSE
+        with suppress(TimeoutError):
+            async with asyncio.timeout(pause):
+                await sooner.wait()
+        await asyncio.sleep(earliest - loop.time())

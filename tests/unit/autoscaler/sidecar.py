@@ -1,4 +1,4 @@
-"""The whole sidecar on the event loop's virtual time, between stand-ins for its two servers."""
+"""The whole sidecar on the event loop's virtual time, between stand-ins for its servers."""
 
 import asyncio
 import contextlib
@@ -7,14 +7,52 @@ import time
 from collections import Counter
 from types import SimpleNamespace
 
+import grpc
+
 from raytide.meta import keys, kinds
 from raytide_autoscaler import main, settings
+from raytide_autoscaler.gcs import reader
 from raytide_autoscaler.gcs.client import Gcs
+from raytide_autoscaler.gcs.raylets import Raylets
 from raytide_autoscaler.gcs.schema import messages
 from raytide_autoscaler.runtime import force_spillback, loop, reporter
 from tests.factories import manifest
 
 UID = "cluster-uid"
+
+
+class FakeRaylet:
+    """A gRPC channel. It answers with `load`, unless `reply` is bytes or a gRPC status."""
+
+    def __init__(self, node):
+        self.load = messages.ResourcesData(
+            node_id=node.node_id,
+            resources_total=node.total_resources,
+            resources_available=node.available_resources,
+            idle_duration_ms=node.idle_duration_ms,
+        )
+        self.reply, self.calls, self.is_connected = None, 0, False
+
+    def ask(self, bundle, count=1):
+        demands = self.load.resource_load_by_shape.resource_demands
+        demands.add(shape=bundle, num_ready_requests_queued=count)
+
+    def unary_unary(self, path):
+        return self._answer
+
+    async def close(self):
+        self.is_connected = False
+
+    async def _answer(self, wire, **options):
+        self.calls += 1
+        if self.reply == grpc.StatusCode.DEADLINE_EXCEEDED:
+            await asyncio.sleep(options["timeout"])
+        if isinstance(self.reply, grpc.StatusCode):
+            raise grpc.aio.AioRpcError(self.reply, None, None)
+        if self.load.idle_duration_ms:
+            self.load.idle_duration_ms += 1
+        reply = messages.GetResourceLoadReply(resources=self.load).SerializeToString()
+        return reply if self.reply is None else self.reply
 
 
 class FakeGcs:
@@ -24,6 +62,8 @@ class FakeGcs:
         self.state = messages.ClusterResourceState()
         self.add_node("head", {})
         self.replies, self.requests, self.store = {}, [], {}
+        # By Pod. With a node that has none, the sidecar goes by the GCS alone.
+        self.raylets = {}
 
     def add_node(self, pod, total, free=None, status=1):
         return self.state.node_states.add(
@@ -33,6 +73,17 @@ class FakeGcs:
             total_resources=total,
             available_resources=total if free is None else free,
         )
+
+    def add_raylets(self):
+        """Gives each node that has none a raylet, which starts out agreeing with the GCS."""
+        for node in self.state.node_states:
+            self.raylets.setdefault(node.instance_id, FakeRaylet(node))
+        return self.raylets
+
+    def connect_raylet(self, address):
+        raylet = self.raylets[address.removesuffix(":1")]
+        raylet.is_connected = True
+        return raylet
 
     def ask(self, bundle, count=1):
         self.state.pending_resource_requests.add(count=count, request={"resources_bundle": bundle})
@@ -59,6 +110,9 @@ class FakeGcs:
     def _answer(self, method, request):
         if method == "GetClusterResourceState":
             return {"cluster_resource_state": self.state}
+        if method == "GetAllNodeInfo":
+            listed = [{"node_id": p.encode(), "node_manager_address": p} for p in self.raylets]
+            return {"node_info_list": [node | {"node_manager_port": 1} for node in listed]}
         if method == "InternalKVGet":
             return {"value": self.store.get(request.key, b"")}
         if method == "InternalKVPut":
@@ -166,10 +220,12 @@ async def running(monkeypatch, kube, gcs):
     virtual = SimpleNamespace(
         monotonic=asyncio.get_running_loop().time, process_time=lambda: 0, time=time.time
     )
-    for module in (loop, force_spillback, reporter):
+    for module in (loop, force_spillback, reporter, reader):
         monkeypatch.setattr(module, "time", virtual)
     monkeypatch.setattr(main, "connect", lambda *_: contextlib.nullcontext(kube))
     monkeypatch.setattr(main, "connect_gcs", lambda _: contextlib.nullcontext(Gcs(gcs, str)))
+    raylets = contextlib.nullcontext(Raylets(gcs.connect_raylet, str))
+    monkeypatch.setattr(main, "connect_raylets", lambda _: raylets)
     monkeypatch.setattr(main, "serving", serving)
     before = asyncio.all_tasks()
     variables = {"RAY_CLUSTER_NAME": "demo", "RAY_CLUSTER_NAMESPACE": "team"}

@@ -133,14 +133,6 @@ def test_env_from_overrides_a_default_variable_and_otherwise_leaves_it(name, our
     assert pods.environment("work", team={name: "7"})[name] == "7"
 
 
-def test_the_sidecar_follows_a_period_that_the_head_has_from_env_from():
-    pods, period = render(everywhere(envFrom=from_secret("team"))), "RAYTIDE_DEMAND_PERIOD_MS"
-    team = {"RAY_gcs_pull_resource_loads_period_milliseconds": "333"}
-
-    assert pods.environment(name="autoscaler", team=team)[period] == "333"
-    assert pods.environment(name="autoscaler", team={})[period] == "1000"
-
-
 @pytest.mark.parametrize(
     ("part", "fields"),
     [

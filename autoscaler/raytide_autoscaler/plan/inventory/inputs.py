@@ -18,6 +18,5 @@ class ScalingInputs:
     drivers: Drivers | None = None
     # The Pods for which a node autoscaler is adding a node.
     getting_nodes: frozenset[str] = frozenset()
-    demand_period: float = 0.1
     # The API server's time, by which annotations give theirs. `now` is a monotonic one.
     server_time: float = 0.0

@@ -61,6 +61,8 @@ class RayState:
     left_out: tuple[Waiting, ...] = ()
     # The version of the last report that the GCS has from an autoscaler.
     report_version: int = 0
+    # Whether the tasks and the nodes' usage are the raylets' answers, and not the GCS's copy.
+    from_raylets: bool = False
 
     @cached_property
     def node_by_pod(self) -> dict[str, RayNode]:

@@ -6,13 +6,15 @@ Ray can count a task twice while it moves between nodes, and can report only par
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from raytide.rayconfig.demand_period import BACKLOG_MILLISECONDS
+from raytide.rayconfig import backlog
 from raytide_autoscaler.plan.inventory.inputs import ScalingInputs
 from raytide_autoscaler.plan.inventory.ray_state import NodeStatus
 
-# Where the GCS polls its raylets more rarely, it is as rare that it catches work in transit.
-_LONGEST_PERIOD = 0.1
-_MARGIN_SECONDS = 0.01
+# Raylets answer afresh each time, and a task takes a few milliseconds to move between two.
+_RAYLETS_WAIT = 0.03
+# The GCS polls them so rarely that it seldom catches work in transit, but its placement groups
+# are current.
+_GCS_WAIT = 0.11
 # A process asks its raylet for this many workers at once, and reports more tasks only later.
 _FIRST_LEASES = 10
 # Demand that keeps changing is served as it stands after this long.
@@ -35,10 +37,10 @@ def debounce_launches(
     if before and before.launches == launches:
         return before
     ray, first_seen = inputs.ray, before.first_seen if before else inputs.now
-    after_first = after_change = min(inputs.demand_period, _LONGEST_PERIOD) + _MARGIN_SECONDS
+    after_first = after_change = _RAYLETS_WAIT if ray.from_raylets else _GCS_WAIT
     alone = sum(node.status != NodeStatus.DEAD for node in ray.nodes) == 1
     if any(count >= _FIRST_LEASES for count in ray.tasks.values()):
-        after_first += BACKLOG_MILLISECONDS / 1000
+        after_first += backlog.MILLISECONDS / 1000
     # With one raylet nothing is in transit, and with one group more tasks cannot change the choice.
     elif alone and len(inputs.cluster.workers) == 1:
         after_first = after_change = 0

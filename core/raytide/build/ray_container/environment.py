@@ -11,7 +11,7 @@ from raytide.build.container.variables import add_missing, enforce, from_field, 
 from raytide.build.ray_container import command
 from raytide.meta import keys, shell
 from raytide.meta.base import Json
-from raytide.rayconfig import demand_period, users_command
+from raytide.rayconfig import backlog, users_command
 from raytide.rayconfig.ports import ports_of
 from raytide.rayconfig.resources import CPU, GPU, OVERRIDE_VARIABLE, asks_for_no_gpu, ray_resources
 
@@ -103,10 +103,7 @@ def _merged_override(blueprint: Blueprint, group: GroupSpec) -> list[Json]:
 def _autoscaling_env(cluster: RayCluster, group: GroupSpec) -> list[Json]:
     if not cluster.autoscaled or cluster.uses_rays_autoscaler:
         return []
-    # Ray's default for both is a second, which would be most of the time that a scale-up takes.
-    env = [plain("RAY_report_worker_backlog_interval_ms", demand_period.BACKLOG_MILLISECONDS)]
-    if isinstance(group, HeadGroupSpec):
-        env.append(plain(demand_period.VARIABLE, demand_period.demand_period(cluster)))
+    env = [plain(backlog.VARIABLE, backlog.MILLISECONDS)]
     keeps_spares = isinstance(group, WorkerGroupSpec) and group.spare_replicas
     # A spare's first task would otherwise wait for Python to start and import Ray. Ray starts a
     # process for each CPU, and with none stated it counts the machine's.

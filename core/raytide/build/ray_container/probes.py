@@ -8,7 +8,7 @@ from raytide.rayconfig.ports import ports_of
 
 _FIRST_RAY_WITH_UNIFIED_HEALTH = (2, 53)
 # A worker may wait for its head, or a user's command install packages, for this long.
-_STARTUP_SECONDS = 3600
+STARTUP_SECONDS = 3600
 # An HTTP GET in plain Bash, since an image may have neither wget nor curl.
 _GET_ON_LOCALHOST = (
     'exec 3<>"/dev/tcp/localhost/$1" && printf "GET %s HTTP/1.0\\r\\n\\r\\n" "$2" >&3 '
@@ -37,7 +37,7 @@ def add_probes(container: Json, cluster: RayCluster, group: GroupSpec) -> None:
 
     # A startup probe notices a new node within a second. It would hold back a user's own probes.
     if not {"livenessProbe", "readinessProbe"} & container.keys():
-        container.setdefault("startupProbe", probe(1, _STARTUP_SECONDS))
+        container.setdefault("startupProbe", probe(1, STARTUP_SECONDS))
     container.setdefault("readinessProbe", probe(5, 10))
     container.setdefault("livenessProbe", probe(5, 120))
 

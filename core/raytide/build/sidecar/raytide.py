@@ -6,9 +6,9 @@ from raytide.api.raycluster.gpu_profiles import DEFAULT_PROFILE
 from raytide.build import raytide_image
 from raytide.build.blueprint import Blueprint
 from raytide.build.container.variables import from_field, plain
+from raytide.build.ray_container.probes import STARTUP_SECONDS
 from raytide.meta import names, quantity
 from raytide.meta.base import Json
-from raytide.rayconfig.demand_period import VARIABLE, demand_period
 from raytide.rayconfig.ports import DEFAULT_GCS, ports_of
 from raytide.rayconfig.resources import container_amounts
 
@@ -28,10 +28,7 @@ def raytide_sidecar(pod_spec: Json, blueprint: Blueprint) -> Json:
     defaults = raytide_image.container_fields(pod_spec, blueprint.options)
     port, profile = _listen_port(pod_spec, blueprint), blueprint.options.gpu_profile
     has_profile = profile != DEFAULT_PROFILE
-    # The head's envFrom is the sidecar's too, and has Raytide's default or the user's own value.
     head = blueprint.cluster.head
-    from_source = head.has_env_from and VARIABLE not in head.ray_env
-    period = f"$({VARIABLE})" if from_source else demand_period(blueprint.cluster)
     # One container below its limits would cost the head its Guaranteed class.
     guaranteed = all(map(is_guaranteed, pod_spec["containers"]))
     return {
@@ -42,7 +39,6 @@ def raytide_sidecar(pod_spec: Json, blueprint: Blueprint) -> Json:
             from_field("RAYTIDE_GCS_HOST", "status.podIP"),
             plain("RAYTIDE_GCS_PORT", ports_of(blueprint.cluster.head).gcs),
             plain(_PORT_VARIABLE, port),
-            plain("RAYTIDE_DEMAND_PERIOD_MS", period),
             *(plain(name, "") for name in raytide_image.RAY_IMAGE_VARIABLES if head.has_env_from),
             *([plain("RAYTIDE_GPU_PROFILE", profile.as_text())] if has_profile else []),
         ],
@@ -50,7 +46,9 @@ def raytide_sidecar(pod_spec: Json, blueprint: Blueprint) -> Json:
         "ports": [{"name": PORT_NAME, "containerPort": port}],
         "resources": blueprint.resources(_LIMITS, _LIMITS if guaranteed else _REQUESTS),
         "securityContext": defaults["securityContext"] | _run_as_key_owner(pod_spec, blueprint),
-        "readinessProbe": _http_probe("/readyz", port, period=1, failures=4),
+        # Only this one is frequent, since a probe costs the sidecar as much as a poll of Ray.
+        "startupProbe": _http_probe("/readyz", port, period=1, failures=STARTUP_SECONDS),
+        "readinessProbe": _http_probe("/readyz", port, period=5, failures=2),
         "livenessProbe": _http_probe("/healthz", port, period=10, failures=6),
     }
 

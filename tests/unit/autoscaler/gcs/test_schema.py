@@ -4,7 +4,7 @@ import pytest
 from google.protobuf.descriptor import FieldDescriptor
 from ray._raylet import RAY_INTERNAL_NAMESPACE_PREFIX
 from ray.core.generated import autoscaler_pb2 as theirs
-from ray.core.generated import common_pb2, gcs_pb2, gcs_service_pb2
+from ray.core.generated import common_pb2, gcs_pb2, gcs_service_pb2, node_manager_pb2
 
 from raytide.packing.demand import LabelRule, Shape
 from raytide_autoscaler.gcs import decode, encode, schema
@@ -25,7 +25,7 @@ def wire_form(field):
 @pytest.mark.parametrize("name", schema.MESSAGES)
 def test_each_of_our_fields_is_rays(name):
     ours = getattr(schema.messages, name).DESCRIPTOR.fields
-    modules = (theirs, common_pb2, gcs_pb2, gcs_service_pb2)
+    modules = (theirs, common_pb2, gcs_pb2, gcs_service_pb2, node_manager_pb2)
     homes = (*modules, gcs_service_pb2.GetAllActorInfoRequest)
     rays = next(getattr(m, name) for m in homes if hasattr(m, name)).DESCRIPTOR.fields_by_name
     assert [wire_form(field) for field in ours] == [wire_form(rays[field.name]) for field in ours]
@@ -43,6 +43,10 @@ def test_the_service_and_enums_are_rays():
     )
     services = gcs_service_pb2.DESCRIPTOR.services_by_name
     assert services["InternalKVGcsService"].full_name == schema.KV_SERVICE
+    assert services["NodeInfoGcsService"].full_name == schema.NODE_SERVICE
+    raylet = node_manager_pb2.DESCRIPTOR.services_by_name["NodeManagerService"]
+    assert raylet.full_name == schema.RAYLET_SERVICE
+    assert not raylet.methods_by_name["GetResourceLoad"].input_type.fields
     assert schema.INTERNAL_NAMESPACE_PREFIX == RAY_INTERNAL_NAMESPACE_PREFIX
     assert schema.ACTOR_ALIVE == gcs_pb2.ActorTableData.ALIVE
     assert schema.LABEL_IN == common_pb2.LABEL_OPERATOR_IN

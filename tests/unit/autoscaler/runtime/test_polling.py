@@ -6,14 +6,15 @@ from unittest.mock import AsyncMock, Mock
 import pytest
 from ray.core.generated import autoscaler_pb2 as theirs
 
-from raytide.rayconfig.demand_period import VARIABLE, demand_period
 from raytide_autoscaler.gcs.client import Gcs
+from raytide_autoscaler.gcs.raylets import Raylets
+from raytide_autoscaler.gcs.reader import StateReader
 from raytide_autoscaler.plan.decide import ScalingInputs, decide
 from raytide_autoscaler.plan.inventory.ray_state import RayState
 from raytide_autoscaler.plan.state import AutoscalerState
 from raytide_autoscaler.runtime.loop import Autoscaler
 from raytide_autoscaler.runtime.metrics import AutoscalerMetrics
-from tests.factories import cluster, group, pending_pod, pod, template
+from tests.factories import cluster, group, pending_pod, pod
 from tests.unit.autoscaler.world import GPU_TASK, busy, idle, plan
 
 
@@ -47,12 +48,11 @@ async def test_while_steady_it_plans_rarely_and_still_sees_each_change_at_the_ne
         return reply.SerializeToString()
 
     gcs = Gcs(Mock(unary_unary=lambda method: answer), lambda: None)
-    gcs.publish, reporter = AsyncMock(), Mock()
+    gcs.publish, gcs.raylet_addresses, reporter = AsyncMock(), AsyncMock(return_value={}), Mock()
     cache = Mock(revision=0, patch=AsyncMock())
     cache.current.return_value = cluster(group(), autoscaled=True), []
-    autoscaler = Autoscaler(
-        gcs, cache, Mock(getting_nodes=frozenset()), reporter, AutoscalerMetrics(), 0.04
-    )
+    reader, pollers = StateReader(gcs, Raylets(Mock(), str)), Mock(getting_nodes=frozenset())
+    autoscaler = Autoscaler(gcs, reader, cache, pollers, reporter, AutoscalerMetrics())
 
     async def plans_in(rounds):
         reporter.reset_mock()
@@ -68,13 +68,11 @@ async def test_while_steady_it_plans_rarely_and_still_sees_each_change_at_the_ne
 
 
 @pytest.mark.parametrize(
-    ("tasks", "period", "seconds"), [(1, 0.04, 0.05), (10, 0.04, 0.15), (1, 1.0, 0.11)]
+    ("tasks", "from_raylets", "seconds"), [(1, True, 0.03), (10, True, 0.13), (1, False, 0.11)]
 )
-def test_a_launch_waits_for_one_more_report(tasks, period, seconds):
-    ray = RayState(tasks={GPU_TASK: tasks})
-    first = decide(
-        ScalingInputs(cluster(group()), [], ray, 0, demand_period=period), AutoscalerState()
-    )
+def test_a_launch_waits_for_one_more_report(tasks, from_raylets, seconds):
+    ray = RayState(tasks={GPU_TASK: tasks}, from_raylets=from_raylets)
+    first = decide(ScalingInputs(cluster(group()), [], ray, 0), AutoscalerState())
     assert not first.scale_up.launches and first.state.scale_up.proposal.due == pytest.approx(
         seconds
     )
@@ -88,22 +86,3 @@ def test_it_does_not_wait_where_no_report_could_lower_it(groups, nodes, tasks, a
     ray = RayState(nodes=tuple(map(busy, nodes)), tasks={GPU_TASK: tasks})
     first = decide(ScalingInputs(cluster(*map(group, groups)), [], ray, 0), AutoscalerState())
     assert bool(first.scale_up.launches) == at_once
-
-
-@pytest.mark.parametrize(
-    ("fields", "milliseconds"),
-    [
-        ({"maxReplicas": 5}, 40),
-        ({"maxReplicas": 99}, 200),
-        ({"maxReplicas": 33, "numOfHosts": 3}, 200),
-        ({"maxReplicas": 5000}, 1000),
-        ({}, 1000),
-    ],
-)
-def test_the_gcs_asks_a_larger_cluster_less_often(fields, milliseconds):
-    assert demand_period(cluster(group(**fields))) == milliseconds
-
-
-def test_a_period_of_the_users_own_holds():
-    head = {"template": template(env=[{"name": VARIABLE, "value": "70"}])}
-    assert demand_period(cluster(group(), head=head)) == 70

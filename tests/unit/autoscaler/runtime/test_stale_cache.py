@@ -19,15 +19,14 @@ async def test_no_drain_while_the_api_server_stalls():
         await asyncio.sleep(20)
         raise ApiError(0, "timed out")
 
-    gcs = AsyncMock(
-        state_bytes=0, **{"state.return_value": RayState(nodes=(idle("a", seconds=999),))}
-    )
+    gcs, reader = AsyncMock(), AsyncMock(shortest_period=0)
+    reader.read.return_value = RayState(nodes=(idle("a", seconds=999),))
     # The watch is silent and shows no error, so only the read before a drain can tell.
     cache = Mock(refresh=AsyncMock(side_effect=stall))
     cache.current.return_value = cluster(group(replicas=1), autoscaled=True), [pod("a")]
     pollers = Mock(getting_nodes=frozenset())
     loop = asyncio.create_task(
-        Autoscaler(gcs, cache, pollers, Mock(), AutoscalerMetrics(), 0.1).run()
+        Autoscaler(gcs, reader, cache, pollers, Mock(), AutoscalerMetrics()).run()
     )
 
     await asyncio.sleep(120)

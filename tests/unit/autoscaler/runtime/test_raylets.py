@@ -1,0 +1,180 @@
+"""Pending work comes from the raylets when they all answer, and from the GCS when one does not."""
+
+import contextlib
+import logging
+
+import grpc
+import pytest
+
+from raytide.meta import kinds
+from raytide_autoscaler.gcs import raylets, reader
+from tests.factories import group
+from tests.unit.autoscaler.sidecar import FakeGcs, FakeKube, running
+
+pytestmark = pytest.mark.looptime
+
+STATE, GPU, DEAD, IDLE = "GetClusterResourceState", {"GPU": 1}, 2, 3
+
+
+def world(workers=0, *, busy=True):
+    """Returns a cluster whose GCS never learns of new work, as if its period were endless."""
+    kube, gcs = FakeKube(group(replicas=workers, minReplicas=workers)), FakeGcs()
+    for name in (f"w{number}" for number in range(workers)):
+        kube.add_pod(name)
+        node = gcs.add_node(name, GPU, {} if busy else GPU)
+        if not busy:
+            node.status, node.idle_duration_ms = IDLE, 5000
+    gcs.add_raylets()
+    return kube, gcs
+
+
+@contextlib.asynccontextmanager
+async def settled(monkeypatch, kube, gcs, seconds=3):
+    async with running(monkeypatch, kube, gcs) as sidecar:
+        await sidecar.run_for(seconds)
+        yield sidecar
+        assert not sidecar.samples("errors_total")
+
+
+def polled(sidecar):
+    return sum(sidecar.samples("raylets_polled").values())
+
+
+@pytest.mark.parametrize("phase", [0, 0.2, 0.4, 0.6, 0.8])
+@pytest.mark.parametrize(("workers", "waits_at"), [(0, "head"), (3, "w1")])
+async def test_a_task_is_served_without_the_gcs_having_seen_it(
+    monkeypatch, workers, waits_at, phase
+):
+    kube, gcs = world(workers)
+    async with settled(monkeypatch, kube, gcs, 3 + phase) as sidecar:
+        gcs.raylets[waits_at].ask(GPU)
+        await sidecar.run_for(0.19)
+        assert kube.replicas() == [workers + 1] and polled(sidecar) == workers + 1
+
+
+async def test_work_that_only_the_gcs_still_lists_launches_nothing(monkeypatch):
+    kube, gcs = world()
+    gcs.ask(GPU)
+    async with settled(monkeypatch, kube, gcs):
+        assert not kube.calls["patch", kinds.RAY_CLUSTER]
+
+
+async def test_a_task_that_starts_between_two_raylets_answers_launches_nothing(monkeypatch):
+    kube, gcs = world(1, busy=False)
+    async with settled(monkeypatch, kube, gcs) as sidecar:
+        head, worker = gcs.raylets["head"], gcs.raylets["w0"]
+        # One round finds the task still at the head, and the worker already full with it.
+        head.ask(GPU)
+        worker.load.resources_available.clear()
+        worker.load.idle_duration_ms = 0
+        gcs.replies[STATE] = lambda _: head.load.ClearField("resource_load_by_shape")
+        await sidecar.run_for(3)
+        assert not kube.calls["patch", kinds.RAY_CLUSTER]
+
+
+async def test_a_placement_group_placed_after_the_gcs_answers_launches_nothing(monkeypatch):
+    kube, gcs = FakeKube(group()), FakeGcs()
+    head = gcs.state.node_states[0]
+    head.total_resources["GPU"] = head.available_resources["GPU"] = 1
+    raylet = gcs.add_raylets()["head"]
+
+    def list_it_once(_):
+        pending = gcs.state.pending_gang_resource_requests
+        if pending:
+            del pending[:]
+        elif raylet.load.resources_available:
+            pending.add(details="a:PACK|PENDING", requests=[{"resources_bundle": GPU}])
+            raylet.load.resources_available.clear()
+
+    async with settled(monkeypatch, kube, gcs) as sidecar:
+        gcs.replies[STATE] = list_it_once
+        await sidecar.run_for(3)
+        assert not raylet.load.resources_available and not kube.calls["patch", kinds.RAY_CLUSTER]
+
+
+async def test_at_rest_the_gcs_is_asked_about_once_a_second_and_still_starts_a_gang(monkeypatch):
+    kube, gcs = world(1, busy=False)
+    async with settled(monkeypatch, kube, gcs) as sidecar:
+        before = len(gcs.sent(STATE)), gcs.raylets["w0"].calls
+        await sidecar.run_for(18)
+        after = len(gcs.sent(STATE)), gcs.raylets["w0"].calls
+        assert (after[0] - before[0], after[1] - before[1]) == pytest.approx((20, 100), abs=1)
+        bundles = [{"resources_bundle": GPU}] * 2
+        gcs.state.pending_gang_resource_requests.add(details="a:PACK|PENDING", requests=bundles)
+        await sidecar.run_for(1)
+        assert kube.replicas() == [2]
+
+
+@pytest.mark.parametrize("workers", [49, 199])
+async def test_the_calls_of_a_large_cluster_are_bounded(monkeypatch, workers):
+    kube, gcs = world(workers)
+    async with settled(monkeypatch, kube, gcs) as sidecar:
+        before = gcs.raylets["head"].calls
+        await sidecar.run_for(8)
+        calls = (gcs.raylets["head"].calls - before) * (workers + 1)
+        assert calls == pytest.approx(8 * reader.CALLS_A_SECOND, rel=0.11)
+
+
+async def test_past_the_most_raylets_the_gcs_is_used_until_nodes_leave(monkeypatch):
+    kube, gcs = world(reader.MAX_RAYLETS - 1)
+    async with settled(monkeypatch, kube, gcs) as sidecar:
+        extra = gcs.add_node("extra", {})
+        gcs.add_raylets()
+        await sidecar.run_for(2)
+        assert not polled(sidecar) and not any(r.is_connected for r in gcs.raylets.values())
+        extra.status = DEAD
+        await sidecar.run_for(2)
+        assert polled(sidecar) == reader.MAX_RAYLETS
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause"),
+    [
+        (grpc.StatusCode.DEADLINE_EXCEEDED, "fails with DEADLINE_EXCEEDED"),
+        (grpc.StatusCode.UNIMPLEMENTED, "fails with UNIMPLEMENTED"),
+        (b"\xff\xff", "has an unusable reply"),
+        (b"", "it is of another node"),
+        (bytes(raylets.MAX_TOTAL_LOAD_BYTES), "add up to over 2 MiB"),
+    ],
+    ids=["silent", "another Ray", "garbled", "empty", "too large"],
+)
+async def test_a_raylet_that_fails_leaves_the_gcs_to_serve_work(monkeypatch, caplog, reply, cause):
+    caplog.set_level(logging.INFO)
+    kube, gcs = world(1)
+    async with settled(monkeypatch, kube, gcs) as sidecar:
+        broken, calls = gcs.raylets["w0"], gcs.raylets["w0"].calls
+        broken.reply = reply
+        await sidecar.run_for(60)
+        assert broken.calls - calls < 12 and not polled(sidecar)
+        (line,) = (line for line in caplog.messages if "from the GCS" in line)
+        assert "the raylet at w0:1" in line and cause in line
+        gcs.ask(GPU)
+        await sidecar.run_for(1)
+        assert kube.replicas() == [2]
+        broken.reply = None
+        await sidecar.run_for(31)
+        assert polled(sidecar) == 2
+
+
+async def test_nodes_come_and_go_without_a_round_on_the_gcs_alone(monkeypatch):
+    kube, gcs = world(1)
+    # A round on the GCS alone would launch for this.
+    gcs.ask(GPU, 5)
+    async with settled(monkeypatch, kube, gcs) as sidecar:
+        gcs.add_node("new", {})
+        gcs.add_raylets()
+        await sidecar.run_for(0.11)
+        assert polled(sidecar) == 3
+        gcs.state.node_states[-1].status = DEAD
+        gcs.raylets["new"].reply = grpc.StatusCode.UNAVAILABLE
+        await sidecar.run_for(0.11)
+        assert polled(sidecar) == 2 and not gcs.raylets["new"].is_connected
+        assert not kube.calls["patch", kinds.RAY_CLUSTER]
+
+
+async def test_an_unreadable_table_of_nodes_stops_no_scaling(monkeypatch):
+    kube, gcs = world()
+    gcs.replies["GetAllNodeInfo"] = b"\xff"
+    gcs.ask(GPU)
+    async with settled(monkeypatch, kube, gcs, 60):
+        assert kube.replicas() == [1] and len(gcs.sent("GetAllNodeInfo")) < 12
