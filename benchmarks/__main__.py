@@ -12,8 +12,9 @@ from benchmarks.kuberay import KubeRay
 from benchmarks.run import Run
 from benchmarks.with_ray import (
     agent,
+    cold_task,
     fractions,
-    gcs,
+    idle,
     jobs,
     pool,
     reaction,
@@ -29,10 +30,11 @@ from e2e.peers import supplied
 
 # Rows that share their set-up are measured by one function.
 _WITH_RAY = {
-    reaction.measure: ("pod", "run", "spare", "idle"),
+    reaction.measure: ("pod",),
+    cold_task.measure: ("run", "spare"),
+    idle.measure: ("idle", "gcs"),
     startup.measure: ("burst", "ready"),
     trace.measure: ("trace",),
-    gcs.measure: ("gcs",),
     jobs.measure: ("jobs", "job-steps"),
     agent.measure: ("agent",),
     services.measure: ("service", "service-zero", "upgrade"),
@@ -40,7 +42,7 @@ _WITH_RAY = {
     fractions.measure: ("fractions", "fractions-live"),
 }
 _WITHOUT_RAY = {
-    clusters.measure: ("clusters",),
+    clusters.measure: ("clusters", "clusters-10000"),
     neighbour.measure: ("neighbour",),
     job_neighbour.measure: ("job-neighbour",),
     restart.measure: ("restart",),

@@ -3,7 +3,7 @@
 import math
 import statistics
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from e2e import progress
@@ -42,6 +42,10 @@ class Results:
         """Records one sample, and prints it."""
         self.samples[figure][column].append(value)
         progress.say(f"{figure.name}, {column}: {_format_number(value)} {figure.unit}")
+
+    def extend(self, figure: Figure, column: str, values: Iterable[float]) -> None:
+        for value in values:
+            self.add(figure, column, value)
 
     def as_json(self) -> list[Json]:
         return [

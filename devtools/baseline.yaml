@@ -668,6 +668,7 @@ metric raytide_autoscaler_patches_total: {level: beta, type: counter, labels: [o
 metric raytide_autoscaler_pending_demand: {level: stable, type: gauge, labels: [reason]}
 metric raytide_autoscaler_pending_demand_age_seconds: {level: stable, type: gauge, labels: [reason]}
 metric raytide_autoscaler_pinned_workers: {level: beta, type: gauge, labels: [reason]}
+metric raytide_autoscaler_raylets_polled: {level: alpha, type: gauge, labels: []}
 metric raytide_autoscaler_workers: {level: stable, type: gauge, labels: [group, phase]}
 metric raytide_cluster_autoscaler_ready: {level: stable, type: gauge, labels: [namespace, ray_cluster]}
 metric raytide_cluster_certificate_expiry_timestamp_seconds: {level: beta, type: gauge, labels: [namespace, ray_cluster]}

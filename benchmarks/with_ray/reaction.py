@@ -1,150 +1,129 @@
-"""One GPU task on a cluster that has no workers, and what that cluster costs while it is idle."""
+"""How long a task waits until its worker's Pod is created.
+
+No node takes that Pod, so that a sample costs no start of Ray, and the next can follow at once.
+"""
 
 import contextlib
+import random
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
 
-from benchmarks.results import DEFAULT, FLOOR, RAYTIDE, TUNED, Figure
+from benchmarks.results import DEFAULT, RAYTIDE, TUNED, Figure
 from benchmarks.run import Run
-from benchmarks.with_ray import usage
-from benchmarks.with_ray.testbed import Testbed, pause_at_random
+from benchmarks.with_ray.testbed import Testbed, poll_seconds
 from e2e.harness.driver import Driver
 from e2e.harness.history import History
 from e2e.harness.ray_cluster import RayCluster
 from e2e.waiting import until
-from raytide.build.container.variables import from_field, from_secret, plain
-from raytide.meta import kinds, names
-from raytide.meta.base import Json
+from raytide.meta import kinds
 
-POD = Figure("pod", "Task submitted, until its Pod is created", "s", {DEFAULT: 15, TUNED: 4})
-CHOOSING = Figure("pod-groups", "The same with two groups, where Raytide waits for one more report")
-RUNS = Figure("run", "Task submitted, until it runs", "s", {FLOOR: 1 / 1.05})
-SPARE = Figure("spare", "The same with a spare worker", at_most=1)
-SIDECAR_CPU = Figure("idle-cpu", "Idle: the sidecar's CPU", "% of a core", at_most=2)
-SIDECAR_MEMORY = Figure("idle-memory", "Idle: the sidecar's memory", "MiB", at_most=75)
-SIDECAR_WRITES = Figure("idle-writes", "Idle: the sidecar's writes", "count", at_most=0)
-GCS_CPU = Figure("idle-gcs", "Idle: the GCS's CPU", "% of a core")
+_LIMITS = (None, 4, 100)
+_BUSY_WORKERS = (0, 3)
+_NODE_LABEL = "bench-workers"
+# Long enough for Raytide's autoscaler to be at rest again.
+_SETTLING_SECONDS = 1
 
-_IDLE_TIMEOUT, _SETTLING_SECONDS, _IDLE_SAMPLE_SECONDS = 1, 3, 30
+
+class _Work(NamedTuple):
+    """Expressions for the driver. The first gives the time of its submission."""
+
+    submit: str
+    cancel: str
+
+
+_TASK = _Work("submit('waits', num_gpus=1)", "cancel('waits')")
+_GROUP = _Work(
+    "(time.time(), group := ray.util.placement_group([{'GPU': 1}]))[0]",
+    "ray.util.remove_placement_group(group)",
+)
+
+
+@dataclass(frozen=True)
+class _Case:
+    max_replicas: int | None
+    busy: int
+
+    @property
+    def figure(self) -> Figure:
+        limit = f"maxReplicas {self.max_replicas}" if self.max_replicas else "no maxReplicas"
+        beside = f"beside {self.busy} busy workers" if self.busy else "from zero"
+        name = "-".join(map(str, filter(None, ("pod", self.max_replicas, self.busy and "busy"))))
+        title = f"Task submitted, until its Pod is created: {limit}, {beside}"
+        return Figure(name, title, "s", {DEFAULT: 15, TUNED: 4})
+
+
+CHOOSING = Figure("pod-groups", "The same from zero, with two groups to choose from")
+GANG = Figure("pod-gang", "The same from zero, for a placement group")
 
 
 def measure(run: Run, testbed: Testbed) -> None:
-    """Measures the rows `pod`, `run`, `spare` and `idle`, on one cluster for each column."""
-    with contextlib.ExitStack() as stack:
-        clusters, drivers = {}, {}
-        for column in run.contenders():
-            manifest = testbed.manifest(column, testbed.group("gpu", gpus=1), idle=_IDLE_TIMEOUT)
-            clusters[column] = stack.enter_context(testbed.cluster(column, manifest))
-            drivers[column] = stack.enter_context(Driver(clusters[column]))
-        for turn in range(run.samples if run.rows & {"pod", "run"} else 0):
-            for column in run.contenders(turn):
-                created, began = _time_scale_from_zero(column, clusters[column], drivers[column])
-                for figure, seconds in ((POD, created), (RUNS, began)):
-                    if figure.name in run.rows:
-                        run.results.add(figure, column, seconds)
-            if "run" in run.rows:
-                _measure_bare_pod(run, testbed, clusters[RAYTIDE], drivers[RAYTIDE])
-        if "pod" in run.rows:
-            _measure_with_two_groups(run, testbed, clusters[RAYTIDE], drivers[RAYTIDE])
-        if "spare" in run.rows:
-            _measure_with_spare(run, clusters[RAYTIDE], drivers[RAYTIDE])
-        if "idle" in run.rows:
-            _measure_idle_cost(run, clusters)
+    """Measures the row `pod`, with a new cluster for each case.
 
-
-def _run_task(column: str, driver: Driver) -> tuple[float, float]:
-    """Runs one GPU task, and returns when it was submitted and when it began."""
-    pause_at_random(column)
-    submitted, ran = driver("submit('task', num_gpus=1), finish()")
-    return submitted, ran["task"]["time"]
-
-
-def _time_scale_from_zero(column: str, cluster: RayCluster, driver: Driver) -> tuple[float, float]:
-    """Runs one GPU task, and returns the seconds until its Pod is created and until it runs."""
-    pods = History(cluster.api, kinds.POD)
-    submitted, began = _run_task(column, driver)
-    created = pods.first("a worker Pod", lambda change: change.type == "ADDED").time
-    pods.close()
-    cluster.wait_until_workers_are_gone()
-    return created - submitted, began - submitted
-
-
-def _measure_with_two_groups(
-    run: Run, testbed: Testbed, cluster: RayCluster, driver: Driver
-) -> None:
-    """Adds a second group, and times the creation of a task's Pod again."""
-    cluster.edit({"workerGroupSpecs/-": testbed.group("cpu", gpus=0)})
-    for _ in range(run.samples):
-        run.results.add(CHOOSING, RAYTIDE, _time_scale_from_zero(RAYTIDE, cluster, driver)[0])
-
-
-def _measure_bare_pod(run: Run, testbed: Testbed, cluster: RayCluster, driver: Driver) -> None:
-    """Times a task on a worker Pod that is created directly, as the floor.
-
-    No operator or autoscaler has a part in it: no group offers the resource `bare`.
+    KubeRay's periods are fixed, so its series with no maxReplicas stands for the others too.
     """
-    pod, began = _bare_pod(testbed, cluster), time.time()
-    cluster.api.create(kinds.POD, pod)
-    ran = driver("submit('task', num_gpus=1, resources={'bare': 1}) and finish()")
-    run.results.add(RUNS, FLOOR, ran["task"]["time"] - began)
-    cluster.api.delete(kinds.POD, "bare", grace=1)
-    until("the bare Pod to go", lambda: not cluster.api.get(kinds.POD, "bare"), interval=0.3)
-    until("Ray to know", lambda: driver("nodes()")["bare"] == "DEAD", interval=0.3)
+    for busy in _BUSY_WORKERS:
+        cases = [_Case(limit, busy) for limit in _LIMITS]
+        for case in cases:
+            with _cluster(testbed, RAYTIDE, case) as sampler:
+                run.results.extend(case.figure, RAYTIDE, sampler.times(_TASK, run.samples))
+                if case == _Case(None, 0):
+                    run.results.extend(GANG, RAYTIDE, sampler.times(_GROUP, run.samples))
+                    sampler.cluster.edit({"workerGroupSpecs/-": testbed.group("cpu", gpus=0)})
+                    run.results.extend(CHOOSING, RAYTIDE, sampler.times(_TASK, run.samples))
+        for column in run.contenders()[1:]:
+            with _cluster(testbed, column, cases[0]) as sampler:
+                times = sampler.times(_TASK, run.samples)
+            for case in cases:
+                run.results.extend(case.figure, column, times)
 
 
-def _bare_pod(testbed: Testbed, cluster: RayCluster) -> Json:
-    """Returns a Pod that joins the cluster with `ray start`, and that no operator manages."""
-    memory = {"name": "shm", "emptyDir": {"medium": "Memory"}}
-    pod = testbed.template({"hami.io/gpu": 1}, volumes=[memory], restartPolicy="Never")
-    head = f"{names.default_head_service(cluster.name)}.{cluster.api.namespace}.svc.cluster.local"
-    start = ["ray", "start", "--block", f"--address={head}:6379", "--num-cpus=1", "--num-gpus=1"]
-    pod["spec"]["containers"][0] |= {
-        "command": [*start, '--resources={"bare": 1}'],
-        "volumeMounts": [{"name": "shm", "mountPath": "/dev/shm"}],
-        "env": [
-            plain("RAY_AUTH_MODE", "token"),
-            from_secret("RAY_AUTH_TOKEN", cluster.name, names.TOKEN_KEY),
-            from_field("RAY_CLOUD_INSTANCE_ID", "metadata.name"),
-        ],
-    }
-    return pod | {"metadata": {"name": "bare"}}
+@dataclass(frozen=True)
+class _Sampler:
+    column: str
+    cluster: RayCluster
+    driver: Driver
+    busy: int
+
+    def times(self, work: _Work, samples: int) -> list[float]:
+        """Times the work at points that are spread evenly over the column's polling period.
+
+        Each sample ends at about the same point of that period. With random pauses, the median
+        of ten would vary by a quarter.
+        """
+        step = poll_seconds(self.column) / samples
+        return [self._time(work, step * (n + random.random())) for n in range(samples)]
+
+    def _time(self, work: _Work, pause: float) -> float:
+        """Returns the seconds from submitting work to the next Pod, and puts the cluster back."""
+        pods, before = History(self.cluster.api, kinds.POD), self.cluster.workers().keys()
+        time.sleep(pause)
+        submitted: float = self.driver(work.submit)
+        created = pods.first("a worker Pod", lambda change: change.type == "ADDED", submitted)
+        self.driver(work.cancel)
+        # Ray's autoscaler waits ten minutes for a Pod that goes before its next round has seen it.
+        time.sleep(poll_seconds(self.column) + 0.5)
+        if len(new := pods.names("ADDED", submitted)) > 1:
+            raise RuntimeError(f"{self.column} has created {len(new)} workers for one request")
+        pods.close()
+        strategy = {"workersToDelete": [created.name]}
+        self.cluster.edit_group(replicas=self.busy, scaleStrategy=strategy)
+        until("the Pod to go", lambda: self.cluster.workers(terminating=True).keys() == before)
+        time.sleep(_SETTLING_SECONDS)
+        return created.time - submitted
 
 
-def _measure_with_spare(run: Run, cluster: RayCluster, driver: Driver) -> None:
-    """Times tasks that find a spare worker ready."""
-
-    def has_one_spare() -> bool:
-        reasons = [worker["reason"] for worker in cluster.report()["workers"]]
-        return reasons == ["Spare"] and len(cluster.workers(terminating=True)) == 1
-
-    cluster.edit_group(spareReplicas=1)
-    for _ in range(run.samples):
-        until("one spare", has_one_spare, interval=0.3)
-        submitted, began = _run_task(RAYTIDE, driver)
-        run.results.add(SPARE, RAYTIDE, began - submitted)
-        # A worker that has run the task before would have its process ready.
-        for pod in cluster.workers():
-            cluster.api.delete(kinds.POD, pod, grace=1)
-        until("the spare to go", lambda: not has_one_spare())
-    cluster.edit_group(spareReplicas=0)
-    cluster.wait_until_workers_are_gone()
-
-
-def _measure_idle_cost(run: Run, clusters: Mapping[str, RayCluster]) -> None:
-    """Measures the CPU, memory and writes of the sidecar and the GCS while nothing runs."""
-
-    def writes() -> float:
-        page, calls = ours.sidecar_metrics(), "raytide_autoscaler_api_requests_total"
-        return page.total(calls) - page.total(calls, method="GET")
-
-    ours = clusters[RAYTIDE]
-    until("its last report", lambda: ours.report()["groups"] and not ours.report()["workers"])
-    # The sidecar tidies its scale request and its report just after the last worker has gone.
-    time.sleep(_SETTLING_SECONDS)
-    before = writes()
-    gcs, sidecars = usage.over(_IDLE_SAMPLE_SECONDS, clusters)
-    for column in clusters:
-        run.results.add(SIDECAR_CPU, column, sidecars[column].percent_of_core)
-        run.results.add(SIDECAR_MEMORY, column, sidecars[column].mib)
-        run.results.add(GCS_CPU, column, gcs[column].percent_of_core)
-    run.results.add(SIDECAR_WRITES, RAYTIDE, writes() - before)
+@contextlib.contextmanager
+def _cluster(testbed: Testbed, column: str, case: _Case) -> Iterator[_Sampler]:
+    """Yields a cluster with the case's busy workers, whose further Pods find no node."""
+    template = testbed.template({"hami.io/gpu": 1}, nodeSelector={_NODE_LABEL: "true"})
+    group = testbed.group("gpu", gpus=1, max_replicas=case.max_replicas, template=template)
+    manifest = testbed.manifest(column, group, idle=None)
+    with testbed.cluster(column, manifest) as cluster, Driver(cluster) as driver:
+        if case.busy:
+            cluster.api.kubectl("label", "nodes", "--all", f"{_NODE_LABEL}=true")
+            driver(f"[actor(num_gpus=1) for _ in range({case.busy})] and None")
+            driver("[where_is(each) for each in created_actors]")
+            cluster.api.kubectl("label", "nodes", "--all", f"{_NODE_LABEL}-")
+        yield _Sampler(column, cluster, driver, case.busy)

@@ -49,13 +49,19 @@ class Testbed:
         return {"spec": {"containers": [container], **spec}}
 
     def group(
-        self, name: str, *, gpus: int, cpus: int = 1, max_replicas: int = 4, **fields: object
+        self,
+        name: str,
+        *,
+        gpus: int,
+        cpus: int = 1,
+        max_replicas: int | None = 4,
+        **fields: object,
     ) -> Json:
         """Returns a worker group that starts with no workers."""
         return {
             "groupName": name,
             "minReplicas": 0,
-            "maxReplicas": max_replicas,
+            **({} if max_replicas is None else {"maxReplicas": max_replicas}),
             "rayStartParams": {"num-cpus": str(cpus)},
             "template": self.template({"hami.io/gpu": gpus} if gpus else {}),
             **fields,
@@ -116,14 +122,17 @@ class Testbed:
             yield cluster
         finally:
             api.delete(kinds.RAY_CLUSTER, cluster.name)
-            for pod in cluster.pods(terminating=True):
-                api.delete(kinds.POD, pod, grace=1)
-            until("its Pods to be gone", lambda: not cluster.pods(terminating=True), interval=0.3)
+            until("its Pods to be gone", lambda: not _kill_pods(cluster), interval=0.3)
+
+
+def poll_seconds(column: str) -> float:
+    """Returns the longest period of a column's polls."""
+    return TUNINGS[column].poll_seconds if column in TUNINGS else 1
 
 
 def pause_at_random(column: str) -> None:
     """Sleeps for a random part of the column's polling period, to spread the submissions."""
-    time.sleep(random.uniform(0, TUNINGS[column].poll_seconds if column in TUNINGS else 1))
+    time.sleep(random.uniform(0, poll_seconds(column)))
 
 
 @contextlib.contextmanager
@@ -152,6 +161,14 @@ def running(run: Run) -> Iterator[Testbed]:
                 flags = {"watch-namespace": namespace, "use-kubernetes-proxy": "true"}
                 group.start(namespace, *kuberay.command(column, ready.kubeconfig, flags))
         yield Testbed(ready.images.ray.name, apis, ready)
+
+
+def _kill_pods(cluster: RayCluster) -> bool:
+    """Ends a cluster's Pods without a grace period. Returns whether there were any."""
+    pods = cluster.pods(terminating=True)
+    for pod in pods:
+        cluster.api.delete(kinds.POD, pod, grace=1)
+    return bool(pods)
 
 
 def _ray_container(group: Json) -> Json:

@@ -34,18 +34,28 @@ class Container(NamedTuple):
     program: str | None = None
 
 
-def over(
-    seconds: float, clusters: Mapping[Key, RayCluster]
-) -> tuple[dict[Key, Usage], dict[Key, Usage]]:
-    """Waits, and returns what each cluster's GCS and sidecar, if any, used meanwhile."""
-    gcs = {key: Container(c.api, c.head(), "ray", "gcs_server") for key, c in clusters.items()}
-    sidecars = {
-        key: Container(cluster.api, cluster.head(), names.SIDECAR_CONTAINER)
-        for key, cluster in clusters.items()
-        if cluster.manifest["spec"]["enableInTreeAutoscaling"]
+class Head(NamedTuple):
+    """What the parts of a head Pod use that autoscaling adds or puts to work."""
+
+    sidecar: Usage
+    gcs: Usage
+    raylet: Usage
+
+
+def of_heads(seconds: float, clusters: Mapping[Key, RayCluster]) -> dict[Key, Head]:
+    """Waits, and returns what each cluster's head used meanwhile. A missing sidecar uses none."""
+    parts = {key: _parts_of_head(cluster) for key, cluster in clusters.items()}
+    used = of_containers(seconds, (c for each in parts.values() for c in each if c))
+    return {
+        key: Head(*(used[c] if c else Usage(0, 0) for c in each)) for key, each in parts.items()
     }
-    used = of_containers(seconds, [*gcs.values(), *sidecars.values()])
-    return {key: used[c] for key, c in gcs.items()}, {key: used[c] for key, c in sidecars.items()}
+
+
+def _parts_of_head(cluster: RayCluster) -> tuple[Container | None, ...]:
+    ray = Container(cluster.api, cluster.head(), "ray")
+    has_sidecar = cluster.manifest["spec"]["enableInTreeAutoscaling"]
+    sidecar = ray._replace(name=names.SIDECAR_CONTAINER) if has_sidecar else None
+    return sidecar, ray._replace(program="gcs_server"), ray._replace(program="raylet")
 
 
 def of_containers(seconds: float, containers: Iterable[Container]) -> dict[Container, Usage]:

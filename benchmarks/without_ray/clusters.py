@@ -3,15 +3,25 @@
 import asyncio
 from typing import NamedTuple
 
-from benchmarks.results import DEFAULT, TUNED, Figure
+from benchmarks.results import DEFAULT, FLOOR, RAYTIDE, TUNED, Figure
 from benchmarks.run import Run
-from benchmarks.without_ray import load, operator_process
+from benchmarks.without_ray import load, operator_process, plain_script
 
+_CLUSTERS, _WORKERS = 1000, 3
 _TITLE = "1,000 clusters of 4 Pods"
-TIME = Figure("clusters", f"{_TITLE}: until all are ready", "s", {DEFAULT: 2, TUNED: 1.4})
+TIME = Figure(
+    "clusters", f"{_TITLE}: until all are ready", "s", {DEFAULT: 2, TUNED: 1.4, FLOOR: 1 / 1.1}
+)
 MEMORY = Figure("clusters-memory", f"{_TITLE}: peak memory", "MiB", {DEFAULT: 1, TUNED: 1})
 CPU = Figure("clusters-cpu", f"{_TITLE}: the operator's CPU, until it is idle", "s")
 WRITES = Figure("clusters-writes", f"{_TITLE}: writes and Events, until it is idle", "count")
+MANY_TIME = Figure("clusters-10000", "10,000 such clusters: until all are ready")
+# The chart's limit.
+MANY_MEMORY = Figure("clusters-10000-memory", "10,000 clusters: peak memory", "MiB", at_most=1024)
+TIME_GROWTH = Figure("clusters-10000-growth", "That time, against 1,000", "times", at_most=10)
+MEMORY_GROWTH = Figure(
+    "clusters-10000-memory-growth", "That memory, against 1,000", "times", at_most=10
+)
 
 
 class Outcome(NamedTuple):
@@ -23,11 +33,22 @@ class Outcome(NamedTuple):
 
 
 def measure(run: Run) -> None:
-    """Measures each operator as it makes 1,000 clusters ready."""
-    for column in run.contenders():
-        outcome = bring_up(run, column, clusters=1000, workers=3)
-        for figure, value in zip((TIME, MEMORY, CPU, WRITES), outcome, strict=False):
+    """Measures each operator as it makes 1,000 clusters ready, and Raytide with 10,000."""
+    outcomes = {}
+    for column in run.contenders() if "clusters" in run.rows else [RAYTIDE]:
+        outcomes[column] = bring_up(run, column, clusters=_CLUSTERS, workers=_WORKERS)
+        for figure, value in zip((TIME, MEMORY, CPU, WRITES), outcomes[column], strict=False):
             run.results.add(figure, column, value)
+    if "clusters" in run.rows:
+        with operator_process.running(run, RAYTIDE) as operator:
+            seconds = asyncio.run(plain_script.bring_up(operator, _CLUSTERS, _WORKERS))
+        run.results.add(TIME, FLOOR, seconds)
+    if "clusters-10000" in run.rows:
+        few, many = outcomes[RAYTIDE], bring_up(run, RAYTIDE, clusters=10_000, workers=_WORKERS)
+        run.results.add(MANY_TIME, RAYTIDE, many.seconds)
+        run.results.add(MANY_MEMORY, RAYTIDE, many.mib)
+        run.results.add(TIME_GROWTH, RAYTIDE, many.seconds / few.seconds)
+        run.results.add(MEMORY_GROWTH, RAYTIDE, many.mib / few.mib)
 
 
 def bring_up(run: Run, column: str, *, clusters: int, workers: int) -> Outcome:

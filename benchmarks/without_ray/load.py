@@ -17,7 +17,7 @@ Item = TypeVar("Item")
 
 NAMESPACE = "default"
 _AT_ONCE = 8
-_TIMEOUT_SECONDS = 900
+_TIMEOUT_SECONDS = 1800
 _RUNNING = {
     "phase": "Running",
     "podIP": "10.244.0.7",
@@ -54,6 +54,7 @@ class Load:
         self.last_pod: dict[str, float] = {}
         self.ready: dict[str, int] = {}
         self.unstarted: asyncio.Queue[str] = asyncio.Queue()
+        self.started_pods = 0
         pods = Source(kinds.POD, NAMESPACE, keys.CLUSTER_LABEL, metadata_only=True)
         self.informers = (
             Informer(kube, pods, _cluster_and_name, self._pod_changed),
@@ -62,8 +63,8 @@ class Load:
             ),
         )
 
-    async def apply(self, name: str, workers: int) -> None:
-        """Creates a RayCluster with this many workers."""
+    async def apply(self, name: str, workers: int) -> Json:
+        """Creates a RayCluster with this many workers, and returns it as stored."""
         group = {"groupName": "w", "replicas": workers, "minReplicas": 0, "maxReplicas": 10_000}
         spec = {
             "rayVersion": "2.61.0",
@@ -72,7 +73,7 @@ class Load:
         }
         body = {"apiVersion": names.API_VERSION, "kind": names.KIND, "spec": spec}
         metadata = {"name": name, "namespace": NAMESPACE}
-        await self.kube.create(kinds.RAY_CLUSTER, body | {"metadata": metadata})
+        return await self.kube.create(kinds.RAY_CLUSTER, body | {"metadata": metadata})
 
     async def bring_up(self, clusters: Iterable[str], workers: int) -> float:
         """Creates the clusters, and returns the seconds until all are ready."""
@@ -99,6 +100,7 @@ class Load:
         while True:
             name = await self.unstarted.get()
             await self.kube.patch(kinds.POD, NAMESPACE, name, {"status": _RUNNING}, part="status")
+            self.started_pods += 1
 
     def _pod_changed(self, old: tuple[str, str] | None, new: tuple[str, str] | None) -> None:
         if new and not old:
