@@ -10,9 +10,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby, repeat
 
-from raytide.packing.solver.bins import Bin, BinFill, Effort, subtract_load
-from raytide.packing.solver.capacity import Capacity, Counts, Item, Load, LoadedHost
-from raytide.packing.solver.greedy import Packing, PackingProblem, max_repeats, rank
+from raytide.packing.solver.bins import Bin, Effort
+from raytide.packing.solver.capacity import Capacity, Counts, Item, Load, LoadedHost, sum_needs
+from raytide.packing.solver.greedy import Packing, PackingProblem, PartialPacking, rank
 
 _Point = tuple[float, ...]
 
@@ -37,12 +37,12 @@ _AT_ONCE = 8
 
 def pack_by_best_fit(problem: PackingProblem, wanted: Counts, effort: Effort) -> Packing:
     """Fills hosts while the effort lasts. Returns them, and the items that it has not placed."""
-    wanted, fills = dict(wanted), []
-    used, gpus_left = Counter[Bin](), problem.gpus_left
+    packing = PartialPacking(problem, wanted)
+    wanted = packing.wanted
     for _, of_rank in groupby(problem.bins, rank):
         bins, sample = list(of_rank), None
         while wanted and effort.left > 0:
-            open_bins = [bin for bin in bins if bin.available(used[bin], gpus_left) > 0]
+            open_bins = [bin for bin in bins if packing.available(bin) > 0]
             is_fresh = not (sample and sample.suits(open_bins, wanted))
             if is_fresh:
                 effort.left -= 1 + len(wanted) * len(open_bins) // _DISTANCES_PER_STEP
@@ -52,23 +52,15 @@ def pack_by_best_fit(problem: PackingProblem, wanted: Counts, effort: Effort) ->
                     break
                 sample = None
                 continue
-            bin, load, left = _on_cheapest(host, open_bins)
-            times = min(max_repeats(load, wanted), bin.available(used[bin], gpus_left))
-            gpus_left -= bin.gpus_for(used[bin], times)
-            used[bin] += times
-            subtract_load(wanted, load, times)
-            fills.append(BinFill(bin, load, left, times))
-    return fills, wanted
+            packing.fill(*_on_cheapest(host, open_bins))
+    return packing.fills, wanted
 
 
 class _Sample:
     """Some of the items as points, in which a resource weighs more the scarcer it is."""
 
     def __init__(self, bins: Sequence[Bin], items: Counts, shapes: int) -> None:
-        totals = Counter[int]()
-        for item, count in items.items():
-            for position, amount in item.needs:
-                totals[position] += amount * count
+        totals = sum_needs(items)
 
         def hosts_by_resource(bin: Bin) -> dict[int, float]:
             free = bin.capacity.free

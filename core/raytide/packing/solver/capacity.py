@@ -1,5 +1,6 @@
 """Items of work, and the free capacity of one node, which tracks each GPU device."""
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -132,3 +133,12 @@ def _take_gpus(whole: int, partial: tuple[int, ...], gpu: int, count: int) -> _G
     if rest:
         left.append(UNIT - rest * gpu)
     return whole - filled - bool(rest), tuple(sorted(filter(None, left))[-MAX_SHARED_GPUS:])
+
+
+def sum_needs(wanted: Counts) -> Counter[int]:
+    """Returns how much of each resource the items need in all, by its position."""
+    total = Counter[int]()
+    for item, count in wanted.items():
+        for at, amount in item.needs:
+            total[at] += amount * count
+    return total

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from raytide.packing.solver.bins import Bin, BinFill, Effort, full_loads, subtract_load
+from raytide.packing.solver.bins import UNLIMITED, Bin, BinFill, Effort, full_loads, subtract_load
 from raytide.packing.solver.capacity import Capacity, Counts, Item, Load
 from raytide.packing.solver.item_index import ItemIndex
 
@@ -29,6 +29,27 @@ class PackingProblem:
     def cost(self, fills: Sequence[BinFill], unserved: Counts) -> int:
         launched = (b.replicas_for(n) * b.hosts * b.cost for b, n in hosts_used(fills).items())
         return sum(launched) + sum(self.penalties[item] * n for item, n in unserved.items())
+
+
+class PartialPacking:
+    """The hosts that have been filled so far, and the items and the GPUs that they leave."""
+
+    def __init__(self, problem: PackingProblem, wanted: Counts) -> None:
+        self.wanted, self.fills = dict(wanted), list[BinFill]()
+        self.used, self._gpus_left = Counter[Bin](), problem.gpus_left
+
+    def available(self, bin: Bin) -> int:
+        """Returns how many more of the bin's hosts may be used."""
+        return bin.available(self.used[bin], self._gpus_left)
+
+    def fill(self, bin: Bin, load: Load, left: Capacity, most: int = UNLIMITED) -> None:
+        """Gives the load to as many hosts as the items and the limits allow, up to `most`."""
+        repeats = (self.wanted.get(item, 0) // count for item, count in load)
+        if (times := min(most, self.available(bin), *repeats)) > 0:
+            self._gpus_left -= bin.gpus_for(self.used[bin], times)
+            self.used[bin] += times
+            subtract_load(self.wanted, load, times)
+            self.fills.append(BinFill(bin, load, left, times))
 
 
 def hosts_used(fills: Sequence[BinFill]) -> dict[Bin, int]:
@@ -73,11 +94,11 @@ def pack_greedily(
 
     While effort lasts, it compares `tries` ways to fill each host.
     """
-    wanted, unserved, fills = dict(wanted), {}, []
-    used, gpus_left, index = Counter[Bin](), problem.gpus_left, ItemIndex(wanted)
+    packing, unserved = PartialPacking(problem, wanted), {}
+    wanted, used, index = packing.wanted, packing.used, ItemIndex(packing.wanted)
     while wanted:
         first_item = next(iter(wanted))
-        unfilled = (bin for bin in problem.bins if bin.available(used[bin], gpus_left) > 0)
+        unfilled = (bin for bin in problem.bins if packing.available(bin) > 0)
         usable = (bin for bin in unfilled if bin.holds(first_item, 1))
         candidates = list(islice(usable, _CANDIDATES))
         if not candidates:
@@ -89,13 +110,8 @@ def pack_greedily(
                 options.append((bin, *index.first_fit(bin)))
                 if tries and effort.left > 0:
                     options += ((bin, *host) for host in full_loads(bin, wanted, effort, tries))
-        bin, load, left = max(options, key=lambda o: _preference(o, values, wanted, used[o[0]]))
-        times = min(max_repeats(load, wanted), bin.available(used[bin], gpus_left))
-        gpus_left -= bin.gpus_for(used[bin], times)
-        used[bin] += times
-        subtract_load(wanted, load, times)
-        fills.append(BinFill(bin, load, left, times))
-    return fills, unserved
+        packing.fill(*max(options, key=lambda o: _preference(o, values, wanted, used[o[0]])))
+    return packing.fills, unserved
 
 
 def _preference(

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Mapping
 
 from raytide.packing.demand import UNIT
-from raytide.packing.solver.bins import UNLIMITED, Bin, BinFill, Effort, full_loads, subtract_load
+from raytide.packing.solver.bins import UNLIMITED, Bin, BinFill, Effort, full_loads
 from raytide.packing.solver.capacity import Capacity, Counts, Item, Load, LoadedHost
-from raytide.packing.solver.greedy import Packing, PackingProblem, rank
+from raytide.packing.solver.greedy import Packing, PackingProblem, PartialPacking, rank
 from raytide.packing.solver.simplex import TOLERANCE, Column, Simplex
 
 _FIRST_PATTERNS = 400
@@ -64,20 +64,11 @@ class Relaxation:
         self._program.columns.append(Column(self._costs.get(bin, 0.0), entries))
 
     def _rounded_down(self) -> Packing:
-        left, fills = dict(self._wanted), list[BinFill]()
-        used, gpus_left = Counter[Bin](), self._problem.gpus_left
+        packing = PartialPacking(self._problem, self._wanted)
         for index, value in self._program.solution():
-            if not (fill := self._steps.get(index)):
-                continue
-            repeats = (left.get(item, 0) // count for item, count in fill.load)
-            available = fill.bin.available(used[fill.bin], gpus_left)
-            times = min(int(value + TOLERANCE), available, *repeats)
-            if times > 0:
-                gpus_left -= fill.bin.gpus_for(used[fill.bin], times)
-                used[fill.bin] += times
-                subtract_load(left, fill.load, times)
-                fills.append(fill._replace(times=times))
-        return fills, left
+            if fill := self._steps.get(index):
+                packing.fill(fill.bin, fill.load, fill.capacity, int(value + TOLERANCE))
+        return packing.fills, packing.wanted
 
 
 def _most_valuable_load(bin: Bin, wanted: Counts, prices: Mapping[Item, float]) -> LoadedHost:

@@ -1,8 +1,6 @@
 """The free resources of all hosts added up, which quickly rule out work that cannot fit."""
 
-from collections import Counter
-
-from raytide.packing.solver.capacity import Counts
+from raytide.packing.solver.capacity import Counts, sum_needs
 from raytide.packing.solver.layout import Layout
 
 # The position of the GPU in `Capacity.free`.
@@ -16,10 +14,10 @@ class TotalRoom:
         self._layout, self._left = layout, dict[int, int]()
 
     def suffices_for(self, wanted: Counts) -> bool:
-        return all(amount <= self._left_of(at) for at, amount in _sum_needs(wanted).items())
+        return all(amount <= self._left_of(at) for at, amount in sum_needs(wanted).items())
 
     def take(self, wanted: Counts) -> None:
-        for at, amount in _sum_needs(wanted).items():
+        for at, amount in sum_needs(wanted).items():
             self._left[at] = self._left_of(at) - amount
 
     def _left_of(self, at: int) -> int:
@@ -29,11 +27,3 @@ class TotalRoom:
             new = sum(b.available(0, cap) * b.capacity.free[at] for b in bins if b.gpus)
             self._left[at] = paid_for + (min(new, cap) if at == _GPU else new)
         return self._left[at]
-
-
-def _sum_needs(wanted: Counts) -> Counter[int]:
-    total = Counter[int]()
-    for item, count in wanted.items():
-        for at, amount in item.needs:
-            total[at] += amount * count
-    return total
