@@ -1,15 +1,18 @@
 """`make bench`: Raytide, and KubeRay beside it if KUBERAY_BIN and KUBERAY_CRDS are set."""
 
 import argparse
-import json
 import os
-import platform
 import sys
+from collections.abc import Generator
+from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 from benchmarks import plot
 from benchmarks.kuberay import KubeRay
+from benchmarks.results import as_table
 from benchmarks.run import Run
+from benchmarks.saved_run import CannotResumeError, SavedRun, conditions_of
 from benchmarks.with_ray import (
     agent,
     cold_task,
@@ -27,6 +30,7 @@ from benchmarks.without_ray import clusters, growth, job_neighbour, neighbour, p
 from benchmarks.without_ray import pool as virtual_pool
 from e2e import progress, tools
 from e2e.peers import supplied
+from raytide.meta.base import Json
 
 # Rows that share their set-up are measured by one function.
 _WITH_RAY = {
@@ -53,35 +57,39 @@ _WITHOUT_RAY = {
 _ROWS = [row for rows in (*_WITH_RAY.values(), *_WITHOUT_RAY.values()) for row in rows]
 
 
-def measure(run: Run) -> None:
-    """Runs the benchmarks of the chosen rows."""
+def measure(run: Run) -> Generator[frozenset[str]]:
+    """Runs the benchmarks of the chosen rows, and yields the rows of each when it has ended."""
     if with_ray := [each for each, rows in _WITH_RAY.items() if run.rows.intersection(rows)]:
         with testbed.running(run) as cluster:
             for each in with_ray:
                 each(run, cluster)
+                yield run.rows.intersection(_WITH_RAY[each])
     for other, rows in _WITHOUT_RAY.items():
-        if run.rows.intersection(rows):
+        if chosen := run.rows.intersection(rows):
             other(run)
+            yield chosen
 
 
-def report(run: Run, out: Path | None) -> None:
-    """Prints the results, and saves them as JSON and as a plot if there is a path."""
-    print(run.results.as_table())
-    if out:
-        machine = {"cores": os.cpu_count(), "platform": platform.platform()}
-        figures = run.results.as_json()
-        out.write_text(json.dumps({"machine": machine, "figures": figures}, indent=1))
-        plot.save(figures, out.with_suffix(".png"))
+def report(saved: SavedRun, unfinished: list[Json], out: Path | None) -> None:
+    """Prints the figures, and saves them as JSON and as a plot if there is a path."""
+    if figures := saved.figures + unfinished:
+        print(as_table(figures))
+        if out:
+            saved.write(out, unfinished)
+            plot.save(figures, out.with_suffix(".png"))
 
 
-def parse_arguments() -> tuple[Run, Path | None]:
+def parse_arguments() -> tuple[Run, SavedRun, Path | None]:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("rows", nargs="*", help=f"of {', '.join(_ROWS)} (default: all)")
     parser.add_argument(
         "--samples", type=int, default=10, help="of rows that take seconds, and jobs"
     )
     parser.add_argument("--out", type=Path, help="a file for JSON, with a plot beside it")
+    parser.add_argument("--resume", action="store_true", help="keep the rows that --out has")
     arguments = parser.parse_args()
+    if arguments.resume and not arguments.out:
+        parser.error("--resume needs --out, or BENCH_OUT")
     rows = frozenset(",".join(arguments.rows or _ROWS).split(","))
     if unknown := sorted(rows.difference(_ROWS)):
         parser.error(f"there is no row {unknown[0]!r}: choose from {', '.join(_ROWS)}")
@@ -95,19 +103,31 @@ def parse_arguments() -> tuple[Run, Path | None]:
         parser.error(str(error))
     if kuberay is None:
         progress.say("measuring Raytide alone: set KUBERAY_BIN and KUBERAY_CRDS to compare")
-    return Run(rows=rows, samples=arguments.samples, kuberay=kuberay), arguments.out
+    run = Run(rows=rows, samples=arguments.samples, kuberay=kuberay)
+    conditions = conditions_of(run)
+    try:
+        saved = SavedRun.read(arguments.out, conditions) if arguments.resume else None
+    except CannotResumeError as error:
+        parser.error(f"cannot resume: {error}")
+    saved = saved or SavedRun(conditions)
+    return replace(run, rows=rows.difference(saved.rows)), saved, arguments.out
 
 
 def main() -> None:
-    run, out = parse_arguments()
+    run, saved, out = parse_arguments()
     try:
-        measure(run)
+        with closing(measure(run)) as benchmarks:
+            for rows in benchmarks:
+                saved.rows += sorted(rows)
+                saved.figures += run.results.as_json()
+                run.results.samples.clear()
+                if out:
+                    saved.write(out, [])
     except tools.Unavailable as error:
         sys.exit(f"The benchmark cannot run: {error}")
     finally:
         # A run is long, and what it has measured is worth having even if it breaks off.
-        if run.results.samples:
-            report(run, out)
+        report(saved, run.results.as_json(), out)
 
 
 if __name__ == "__main__":

@@ -62,17 +62,17 @@ class Results:
             for figure, columns in self.samples.items()
         ]
 
-    def as_table(self) -> str:
-        """Returns a Markdown table of medians, with the p95 and the count of several samples."""
-        shown = [c for c in COLUMNS if any(c in columns for columns in self.samples.values())]
-        rows = [["Work", *shown, "Target"], ["---"] * (len(shown) + 2)]
-        for figure, columns in self.samples.items():
-            judged = (
-                v.text + ("" if v.met else ": **missed**") for v in check_targets(figure, columns)
-            )
-            cells = (_format_cell(columns.get(column, ())) for column in shown)
-            rows.append([f"{figure.title} ({figure.unit})", *cells, "; ".join(judged)])
-        return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+def as_table(figures: Sequence[Json]) -> str:
+    """Returns a Markdown table of medians, with the p95 and the count of several samples."""
+    shown = [c for c in COLUMNS if any(c in figure["columns"] for figure in figures)]
+    rows = [["Work", *shown, "Target"], ["---"] * (len(shown) + 2)]
+    for figure in figures:
+        judged = (t["text"] + ("" if t["met"] else ": **missed**") for t in figure["targets"])
+        samples = (figure["columns"].get(column, {}).get("samples", ()) for column in shown)
+        title = f"{figure['title']} ({figure['unit']})"
+        rows.append([title, *map(_format_cell, samples), "; ".join(judged)])
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
 def p95(values: Sequence[float]) -> float:

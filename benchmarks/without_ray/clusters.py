@@ -35,7 +35,7 @@ class Outcome(NamedTuple):
 def measure(run: Run) -> None:
     """Measures each operator as it makes 1,000 clusters ready, and Raytide with 10,000."""
     outcomes = {}
-    for column in run.contenders() if "clusters" in run.rows else [RAYTIDE]:
+    for column in run.contenders() if "clusters" in run.rows else ():
         outcomes[column] = bring_up(run, column, clusters=_CLUSTERS, workers=_WORKERS)
         for figure, value in zip((TIME, MEMORY, CPU, WRITES), outcomes[column], strict=False):
             run.results.add(figure, column, value)
@@ -44,7 +44,8 @@ def measure(run: Run) -> None:
             seconds = asyncio.run(plain_script.bring_up(operator, _CLUSTERS, _WORKERS))
         run.results.add(TIME, FLOOR, seconds)
     if "clusters-10000" in run.rows:
-        few, many = outcomes[RAYTIDE], bring_up(run, RAYTIDE, clusters=10_000, workers=_WORKERS)
+        few = outcomes.get(RAYTIDE) or bring_up(run, RAYTIDE, clusters=_CLUSTERS, workers=_WORKERS)
+        many = bring_up(run, RAYTIDE, clusters=10_000, workers=_WORKERS)
         run.results.add(MANY_TIME, RAYTIDE, many.seconds)
         run.results.add(MANY_MEMORY, RAYTIDE, many.mib)
         run.results.add(TIME_GROWTH, RAYTIDE, many.seconds / few.seconds)

@@ -3,7 +3,9 @@
 import pytest
 
 from benchmarks.kuberay import KubeRay
-from benchmarks.results import DEFAULT, RAYTIDE, TUNED, Figure, Results
+from benchmarks.results import DEFAULT, RAYTIDE, TUNED, Figure, Results, as_table
+from benchmarks.run import Run
+from benchmarks.saved_run import CannotResumeError, SavedRun, conditions_of
 from benchmarks.with_ray.held_gpus import card_seconds, freed_at, gpu_seconds
 from benchmarks.with_ray.jobs import read_clock
 from benchmarks.with_ray.services import gpu_seconds_beyond
@@ -18,7 +20,23 @@ def test_medians_are_compared_and_a_miss_shows():
     (found,) = results.as_json()
     assert found["columns"][RAYTIDE] == {"median": 2, "p95": 9, "samples": [1, 2, 9]}
     assert [target["met"] for target in found["targets"]] == [True, False, False]
-    assert "3.50x tuned, for 4x: **missed**" in results.as_table()
+    assert "3.50x tuned, for 4x: **missed**" in as_table([found])
+
+
+def test_a_run_resumes_with_its_finished_rows_and_only_on_the_same_source(tmp_path):
+    out, source = tmp_path / "bench.json", tmp_path / "core" / "a.py"
+    source.parent.mkdir()
+    source.write_text("a = 1")
+    run = Run(rows=frozenset(), samples=10, kuberay=None)
+    saved = SavedRun(conditions_of(run, tmp_path), ["pod"], [{"name": "pod"}])
+    saved.write(out, unfinished=[{"name": "half of a row"}])
+
+    assert SavedRun.read(out, conditions_of(run, tmp_path)) == saved
+    source.write_text("a = 2")
+    with pytest.raises(CannotResumeError, match="differs in its source"):
+        SavedRun.read(out, conditions_of(run, tmp_path))
+    with pytest.raises(CannotResumeError, match="is not the file of a run"):
+        SavedRun.read(source, conditions_of(run, tmp_path))
 
 
 def change(time, name, gpus, node=None, phase="Pending", kind="MODIFIED"):

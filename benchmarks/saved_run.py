@@ -1,0 +1,70 @@
+"""The JSON file of a run, from which a run that has broken off can go on.
+
+A whole run takes hours, so the file is written after each benchmark.
+"""
+
+import hashlib
+import json
+import os
+import platform
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from benchmarks.run import Run
+from e2e import paths
+from raytide.meta.base import Json
+
+# What a figure can depend on, apart from the machine and the peers.
+_SOURCE = (
+    *(f"{root}/**/*.py" for root in ("core", "operator", "autoscaler", "agent", "cli")),
+    "benchmarks/**/*.py",
+    "charts/**/*.yaml",
+    "charts/**/*.tpl",
+    "constraints.txt",
+)
+
+
+class CannotResumeError(Exception):
+    pass
+
+
+def conditions_of(run: Run, root: Path = paths.ROOT) -> Json:
+    """Returns what must be the same for two sets of figures to make one run."""
+    digest = hashlib.sha256()
+    for path in sorted(path for pattern in _SOURCE for path in root.glob(pattern)):
+        digest.update(f"{path.relative_to(root)}\0".encode() + path.read_bytes())
+    return {
+        "source": digest.hexdigest()[:16],
+        "machine": {"cores": os.cpu_count(), "platform": platform.platform()},
+        "samples": run.samples,
+        "columns": run.contenders(),
+    }
+
+
+@dataclass
+class SavedRun:
+    """The rows that are finished, and their figures."""
+
+    conditions: Json
+    rows: list[str] = field(default_factory=list)
+    figures: list[Json] = field(default_factory=list)
+
+    @classmethod
+    def read(cls, path: Path, conditions: Json) -> "SavedRun":
+        """Reads the finished rows of an earlier run, which must have had the same conditions."""
+        try:
+            saved = json.loads(path.read_text())
+            differing = [name for name, value in conditions.items() if saved[name] != value]
+            found = cls(conditions, saved["rows"], saved["figures"][: saved["finishedFigures"]])
+        except (OSError, ValueError, LookupError, TypeError) as error:
+            raise CannotResumeError(f"{path} is not the file of a run: {error!r}") from None
+        if differing:
+            raise CannotResumeError(f"the run in {path} differs in its {' and '.join(differing)}")
+        return found
+
+    def write(self, path: Path, unfinished: list[Json]) -> None:
+        """Replaces the file. The figures of a benchmark that has broken off come last."""
+        figures = {"finishedFigures": len(self.figures), "figures": self.figures + unfinished}
+        draft = path.with_name(f"{path.name}.new")
+        draft.write_text(json.dumps(self.conditions | {"rows": self.rows} | figures, indent=1))
+        draft.replace(path)
