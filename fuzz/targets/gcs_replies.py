@@ -1,4 +1,4 @@
-"""The GCS's state, in which users' code chooses the names and amounts, through to the request."""
+"""The GCS's state and a raylet's load, whose names and amounts are users', through to the request."""
 
 import contextlib
 from functools import cache
@@ -15,7 +15,7 @@ from raytide.pods.summary import Pod
 from raytide.protocol import gangs
 from raytide.protocol.report import REPORT_KEY, read_report
 from raytide.validation.raycluster import parse_cluster
-from raytide_autoscaler.gcs import decode, encode
+from raytide_autoscaler.gcs import decode, encode, loads
 from raytide_autoscaler.gcs.schema import messages
 from raytide_autoscaler.plan.decide import ScalingInputs, ScalingPlan, decide
 from raytide_autoscaler.plan.state import AutoscalerState
@@ -46,6 +46,15 @@ _STATE = {
     ],
     "cluster_resource_constraints": [{"resource_requests": [{"request": _TASK, "count": 2}]}],
 }
+_COUNTS = {"num_ready_requests_queued": 1, "num_infeasible_requests_queued": 1, "backlog_size": 9}
+_DEMAND = {"shape": _TASK["resources_bundle"], "label_selectors": _PICKY["label_selectors"]}
+_LOAD = {
+    "resources_total": _NODE["total_resources"],
+    "resources_available": _NODE["available_resources"],
+    "resource_load_by_shape": {"resource_demands": [_DEMAND | _COUNTS]},
+    "idle_duration_ms": 0,
+    "is_draining": False,
+}
 
 
 def seeds() -> list[bytes]:
@@ -60,6 +69,15 @@ def check(data: bytes) -> None:
         state = messages.ClusterResourceState.FromString(sent)
     except DecodeError:
         return
+    if raw is None:
+        _check_plan(state)
+        load = messages.ResourcesData()
+        _fill(load, edited(_LOAD, choices))
+        state = loads.with_loads(state, dict.fromkeys(loads.live_node_ids(state), load))
+    _check_plan(state)
+
+
+def _check_plan(state: Any) -> None:
     cluster, ray, planner_state = _cluster(), decode.ray_state(state), AutoscalerState()
     pods = [_pod("head", cluster.head.name), _pod("worker", cluster.workers[0].name)]
     # Only the second round launches, once the demand has lasted.

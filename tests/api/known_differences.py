@@ -64,7 +64,7 @@ KNOWN = (
     dropped("Autoscaler", f"{_SIDECAR}/(command|args|env/KUBERAY_\\w+|volumeMounts/ray-logs@)/.*"),
     added(
         "Autoscaler",
-        f"{_SIDECAR}/(env/RAYTIDE_\\w+|ports|securityContext|(liveness|readiness)Probe)/.*",
+        f"{_SIDECAR}/(env/RAYTIDE_\\w+|ports|securityContext|(startup|liveness|readiness)Probe)/.*",
     ),
     added("Autoscaler", "ConfigMap/.*-autoscaler-report"),
     added(

@@ -34,6 +34,11 @@ def with_loads(state: Any, loads: Mapping[bytes, Any]) -> Any:
     return fresh
 
 
+def has_backlog(loads: Mapping[bytes, Any]) -> bool:
+    demands = (d for load in loads.values() for d in load.resource_load_by_shape.resource_demands)
+    return any(demand.backlog_size > 0 for demand in demands)
+
+
 def differ(before: Mapping[bytes, Any], after: Mapping[bytes, Any]) -> bool:
     """Whether two readings of the raylets differ in more than how long nodes have been idle."""
     return before.keys() != after.keys() or any(

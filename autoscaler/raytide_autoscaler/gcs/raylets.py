@@ -1,5 +1,6 @@
 """Asking raylets for their resource load, with the call that the GCS makes once a second."""
 
+import asyncio
 from collections.abc import AsyncIterator, Callable, Collection, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
@@ -66,14 +67,19 @@ class Raylets:
     async def loads(self) -> Loads:
         """Asks every raylet at once. It raises nothing, whatever they answer."""
         loads, room = Loads(), MAX_TOTAL_LOAD_BYTES
-        options = {"timeout": _TIMEOUT_SECONDS, "metadata": authorization(self._token())}
+        metadata = authorization(self._token())
+        # gRPC's own deadline would wake one more thread for each call.
+        deadline = asyncio.get_running_loop().time() + _TIMEOUT_SECONDS
         # A call starts when it is made, not when it is awaited.
-        calls = [(n, r, r.get_resource_load(b"", **options)) for n, r in self._raylets.items()]
-        for node_id, raylet, call in calls:
+        calls = [r.get_resource_load(b"", metadata=metadata) for r in self._raylets.values()]
+        for (node_id, raylet), call in zip(self._raylets.items(), calls, strict=True):
             try:
-                wire = await call
+                async with asyncio.timeout_at(deadline):
+                    wire = await call
                 room -= len(wire)
                 loads.resources[node_id] = _parse(wire, node_id, room)
+            except TimeoutError:
+                loads.errors[node_id] = _describe(raylet, "does not answer")
             except grpc.aio.AioRpcError as error:
                 loads.errors[node_id] = _describe(raylet, f"fails with {error.code().name}")
             except DecodeError as error:

@@ -11,7 +11,7 @@ from typing import Any
 
 from raytide.kube.retry import Backoff
 from raytide_autoscaler.gcs import decode, loads
-from raytide_autoscaler.gcs.client import Gcs, UnreadableReplyError
+from raytide_autoscaler.gcs.client import Gcs, GcsError
 from raytide_autoscaler.gcs.raylets import Loads, Raylets
 from raytide_autoscaler.plan.inventory.ray_state import RayState
 
@@ -24,6 +24,8 @@ CALLS_A_SECOND = 250
 _SECONDS_PER_BYTE = 1e-6
 # A larger state is polled so rarely that a copy to compare with would only cost memory.
 _LARGEST_STATE_KEPT = 2 * 2**20
+# The GCS polls the raylets once a second, so after this long its copy is newer than our last.
+_GCS_CATCHES_UP_SECONDS = 1.1
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.5, 30.0
 
 
@@ -36,6 +38,8 @@ class StateReader:
         # The loads in the last state, which are those of every live node or of none.
         self._loads: dict[bytes, Any] = {}
         self._failures, self._paused_until = Backoff(_FIRST_PAUSE, _LONGEST_PAUSE), 0.0
+        self._failed_nodes: set[bytes] = set()
+        self._outdated_until = 0.0
 
     @property
     def raylets_polled(self) -> int:
@@ -49,7 +53,6 @@ class StateReader:
 
     async def read(self, *, only_if_changed: bool = False) -> RayState | None:
         """Returns Ray's state. With `only_if_changed`, None if only idle times have changed."""
-        self._loads = {}
         # The raylets go first. After the GCS, they could show the resources of a placement group
         # as taken that it has just listed as pending.
         answers = await self._ask_raylets()
@@ -60,13 +63,20 @@ class StateReader:
         self._loads = self._loads_to_use(answers, loads.live_node_ids(state))
         if self._loads:
             state = loads.with_loads(state, self._loads)
+            self._outdated_until = time.monotonic() + _GCS_CATCHES_UP_SECONDS
         is_small = self._gcs.state_bytes <= _LARGEST_STATE_KEPT
         kept = decode.without_idle_times(state) if is_small else None
         before, self._last_state = self._last_state, kept
         if only_if_changed and kept is not None and before == kept:
             return None
         ray = decode.ray_state(state)
-        return replace(ray, left_out=(*ray.left_out, *left_out), from_raylets=bool(self._loads))
+        return replace(
+            ray,
+            left_out=(*ray.left_out, *left_out),
+            from_raylets=bool(self._loads),
+            has_backlog=loads.has_backlog(self._loads),
+            may_be_outdated=not self._loads and time.monotonic() < self._outdated_until,
+        )
 
     async def loads_have_changed(self) -> bool:
         """Asks the raylets alone whether their work has changed since the last state."""
@@ -81,6 +91,9 @@ class StateReader:
 
     async def _follow_nodes(self, live: set[bytes]) -> bool:
         """Keeps a channel to each live node, if they are few enough. True if any is new."""
+        if self._failed_nodes and self._failed_nodes.isdisjoint(live):
+            # A lost node's work is submitted again now, so this is the worst time to be slow.
+            self._failed_nodes, self._paused_until = set(), 0.0
         wanted = live if len(live) <= MAX_RAYLETS else set()
         await self._raylets.keep_only(wanted)
         new = wanted.difference(self._raylets.node_ids)
@@ -88,7 +101,7 @@ class StateReader:
             return False
         try:
             addresses = await self._gcs.raylet_addresses(new)
-        except UnreadableReplyError as error:
+        except GcsError as error:
             self._pause(str(error))
             return False
         self._raylets.add(addresses)
@@ -102,6 +115,7 @@ class StateReader:
             return {}
         if failed := live & answers.errors.keys():
             self._pause(answers.errors[min(failed)])
+            self._failed_nodes = failed
             return {}
         # A node may have joined between the two calls.
         if not live or not live <= answers.resources.keys():
@@ -115,4 +129,4 @@ class StateReader:
         """Leaves the raylets alone for a while, so that a silent one does not slow every round."""
         if not self._failures.failures:
             log.info("reading pending work from the GCS, which is slower: %s", cause)
-        self._paused_until = time.monotonic() + self._failures.failed()
+        self._paused_until, self._failed_nodes = time.monotonic() + self._failures.failed(), set()

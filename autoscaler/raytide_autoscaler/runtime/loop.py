@@ -33,6 +33,7 @@ _LONGEST_DRIVER_POLL = 30.0
 _PAUSE_AFTER_REFUSED_DRAIN = 1.0
 # Long enough for a drained node to show as dead.
 _PAUSE_AFTER_DRAIN = 0.02
+_SHORTEST_PAUSE = 0.001
 _DRAINS_AT_ONCE = 100
 # A refusal looks like a conflict while the object keeps changing, and needs a back-off too.
 _CONFLICTS_IN_A_ROW = 5
@@ -112,8 +113,8 @@ class Autoscaler:
         self._reporter.record_plan(plan)
         if drained:
             return _PAUSE_AFTER_DRAIN
-        if proposal := self._state.scale_up.proposal:
-            return max(pause, proposal.due - time.monotonic())
+        if (proposal := self._state.scale_up.proposal) and proposal.due > now:
+            return max(pause, proposal.due - time.monotonic(), _SHORTEST_PAUSE)
         self._steady = None if patched else pace.steady_after(plan, revision)
         return max(pause, pace.poll_seconds(self._steady, self._reader.shortest_period))
 

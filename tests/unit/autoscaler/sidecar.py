@@ -31,22 +31,22 @@ class FakeRaylet:
             resources_available=node.available_resources,
             idle_duration_ms=node.idle_duration_ms,
         )
-        self.reply, self.calls, self.is_connected = None, 0, False
+        self.reply, self.delay, self.calls, self.is_connected = None, 0, 0, False
 
-    def ask(self, bundle, count=1):
+    def ask(self, bundle, count=1, backlog=0):
         demands = self.load.resource_load_by_shape.resource_demands
-        demands.add(shape=bundle, num_ready_requests_queued=count)
+        demands.add(shape=bundle, num_ready_requests_queued=count, backlog_size=backlog)
 
     def unary_unary(self, path):
-        return self._answer
+        return lambda *_, **__: asyncio.ensure_future(self._answer())
 
     async def close(self):
         self.is_connected = False
 
-    async def _answer(self, wire, **options):
+    async def _answer(self):
         self.calls += 1
-        if self.reply == grpc.StatusCode.DEADLINE_EXCEEDED:
-            await asyncio.sleep(options["timeout"])
+        if self.delay:
+            await asyncio.sleep(self.delay)
         if isinstance(self.reply, grpc.StatusCode):
             raise grpc.aio.AioRpcError(self.reply, None, None)
         if self.load.idle_duration_ms:

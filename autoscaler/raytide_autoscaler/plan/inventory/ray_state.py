@@ -63,6 +63,10 @@ class RayState:
     report_version: int = 0
     # Whether the tasks and the nodes' usage are the raylets' answers, and not the GCS's copy.
     from_raylets: bool = False
+    # Whether their answers count tasks that a process has reported as its backlog, a moment ago.
+    has_backlog: bool = False
+    # Whether it is the GCS's copy, and may be older than what the raylets last answered.
+    may_be_outdated: bool = False
 
     @cached_property
     def node_by_pod(self) -> dict[str, RayNode]:

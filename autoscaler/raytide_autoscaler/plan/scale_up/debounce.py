@@ -34,12 +34,17 @@ def debounce_launches(
     """Returns the launches with the time at which they are due. A change puts that time off."""
     if not launches:
         return None
+    if inputs.ray.may_be_outdated:
+        return Proposal(launches, inputs.now, inputs.now + _GCS_WAIT)
     if before and before.launches == launches:
         return before
     ray, first_seen = inputs.ray, before.first_seen if before else inputs.now
     after_first = after_change = _RAYLETS_WAIT if ray.from_raylets else _GCS_WAIT
     alone = sum(node.status != NodeStatus.DEAD for node in ray.nodes) == 1
-    if any(count >= _FIRST_LEASES for count in ray.tasks.values()):
+    # A backlog stays listed until the next report, even if its tasks have started.
+    if ray.has_backlog:
+        after_change += backlog.MILLISECONDS / 1000
+    elif any(count >= _FIRST_LEASES for count in ray.tasks.values()):
         after_first += backlog.MILLISECONDS / 1000
     # With one raylet nothing is in transit, and with one group more tasks cannot change the choice.
     elif alone and len(inputs.cluster.workers) == 1:

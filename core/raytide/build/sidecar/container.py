@@ -71,7 +71,7 @@ def _with_common_fields(container: Json, ray: Json, blueprint: Blueprint) -> Jso
 
 
 def _head_env_from(ray: Json, blueprint: Blueprint) -> list[Json]:
-    """Returns the head's envFrom for the sidecar, since it may hold the token or demand period.
+    """Returns the head's envFrom for the sidecar, since it may hold the token or TLS files.
 
     Ray's autoscaler gets it only if Raytide gave the head no token. KubeRay does not pass it on,
     and a proxy set there would come between the autoscaler and the API server.

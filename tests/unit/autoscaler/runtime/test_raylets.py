@@ -7,13 +7,15 @@ import grpc
 import pytest
 
 from raytide.meta import kinds
+from raytide.rayconfig import backlog
 from raytide_autoscaler.gcs import raylets, reader
 from tests.factories import group
 from tests.unit.autoscaler.sidecar import FakeGcs, FakeKube, running
 
 pytestmark = pytest.mark.looptime
 
-STATE, GPU, DEAD, IDLE = "GetClusterResourceState", {"GPU": 1}, 2, 3
+STATE, GPU = "GetClusterResourceState", {"GPU": 1}
+DEAD, IDLE, DRAINING = 2, 3, 4
 
 
 def world(workers=0, *, busy=True):
@@ -130,7 +132,7 @@ async def test_past_the_most_raylets_the_gcs_is_used_until_nodes_leave(monkeypat
 @pytest.mark.parametrize(
     ("reply", "cause"),
     [
-        (grpc.StatusCode.DEADLINE_EXCEEDED, "fails with DEADLINE_EXCEEDED"),
+        (None, "does not answer"),
         (grpc.StatusCode.UNIMPLEMENTED, "fails with UNIMPLEMENTED"),
         (b"\xff\xff", "has an unusable reply"),
         (b"", "it is of another node"),
@@ -143,7 +145,7 @@ async def test_a_raylet_that_fails_leaves_the_gcs_to_serve_work(monkeypatch, cap
     kube, gcs = world(1)
     async with settled(monkeypatch, kube, gcs) as sidecar:
         broken, calls = gcs.raylets["w0"], gcs.raylets["w0"].calls
-        broken.reply = reply
+        broken.reply, broken.delay = reply, 600 if reply is None else 0
         await sidecar.run_for(60)
         assert broken.calls - calls < 12 and not polled(sidecar)
         (line,) = (line for line in caplog.messages if "from the GCS" in line)
@@ -151,7 +153,7 @@ async def test_a_raylet_that_fails_leaves_the_gcs_to_serve_work(monkeypatch, cap
         gcs.ask(GPU)
         await sidecar.run_for(1)
         assert kube.replicas() == [2]
-        broken.reply = None
+        broken.reply, broken.delay = None, 0
         await sidecar.run_for(31)
         assert polled(sidecar) == 2
 
@@ -172,9 +174,72 @@ async def test_nodes_come_and_go_without_a_round_on_the_gcs_alone(monkeypatch):
         assert not kube.calls["patch", kinds.RAY_CLUSTER]
 
 
-async def test_an_unreadable_table_of_nodes_stops_no_scaling(monkeypatch):
+def too_slow(_):
+    raise grpc.aio.AioRpcError(grpc.StatusCode.DEADLINE_EXCEEDED, None, None)
+
+
+@pytest.mark.parametrize("reply", [b"\xff", too_slow])
+async def test_an_unreadable_table_of_nodes_stops_no_scaling(monkeypatch, reply):
     kube, gcs = world()
-    gcs.replies["GetAllNodeInfo"] = b"\xff"
+    gcs.replies["GetAllNodeInfo"] = reply
     gcs.ask(GPU)
     async with settled(monkeypatch, kube, gcs, 60):
         assert kube.replicas() == [1] and len(gcs.sent("GetAllNodeInfo")) < 12
+
+
+@pytest.mark.parametrize("phase", [0, 0.025, 0.05, 0.075])
+async def test_a_backlog_whose_tasks_have_started_launches_nothing(monkeypatch, phase):
+    kube, gcs = world(2)
+    async with settled(monkeypatch, kube, gcs, 3 + phase) as sidecar:
+        head = gcs.raylets["head"]
+        head.ask(GPU, 0, backlog=6)
+        await sidecar.run_for(backlog.MILLISECONDS / 1000 + 0.01)
+        head.load.ClearField("resource_load_by_shape")
+        await sidecar.run_for(1)
+        assert kube.replicas() == [2]
+        head.ask(GPU, 0, backlog=6)
+        await sidecar.run_for(0.25)
+        assert kube.replicas() == [8]
+
+
+async def test_a_copy_in_the_gcs_that_is_older_than_the_last_answers_launches_nothing(monkeypatch):
+    kube, gcs = world(2)
+    gcs.ask(GPU, 4)
+    async with settled(monkeypatch, kube, gcs) as sidecar:
+        gcs.raylets["w0"].reply = grpc.StatusCode.UNAVAILABLE
+        await sidecar.run_for(1)
+        del gcs.state.pending_resource_requests[:]
+        await sidecar.run_for(3)
+        assert kube.replicas() == [2] and not polled(sidecar)
+
+
+async def test_the_raylets_are_asked_again_once_the_silent_one_is_dead(monkeypatch):
+    kube, gcs = world(2)
+    async with settled(monkeypatch, kube, gcs) as sidecar:
+        gcs.raylets["w1"].delay = 600
+        await sidecar.run_for(40)
+        gcs.state.node_states[-1].status = DEAD
+        await sidecar.run_for(0.7)
+        assert polled(sidecar) == 2
+
+
+async def test_slow_raylets_are_asked_at_once_and_count_as_polled_meanwhile(monkeypatch):
+    kube, gcs = world(3)
+    for raylet in gcs.raylets.values():
+        raylet.delay = 0.3
+    async with settled(monkeypatch, kube, gcs) as sidecar:
+        for _ in range(10):
+            await sidecar.run_for(0.07)
+            assert polled(sidecar) == 4
+
+
+@pytest.mark.parametrize("knows", ["raylet", "gcs"])
+async def test_a_draining_worker_has_no_room_whoever_knows_of_the_drain(monkeypatch, knows):
+    kube, gcs = world(1, busy=False)
+    if knows == "raylet":
+        gcs.raylets["w0"].load.is_draining = True
+    else:
+        gcs.state.node_states[-1].status = DRAINING
+    gcs.raylets["head"].ask(GPU)
+    async with settled(monkeypatch, kube, gcs):
+        assert kube.replicas() == [2]
