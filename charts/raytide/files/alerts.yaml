@@ -61,7 +61,7 @@ groups:
       - alert: RaytideWorkAtLimit
         expr: |-
           max by (namespace, ray_cluster) (max_over_time(raytide_autoscaler_pending_demand{
-            reason=~"MaxReplicas|GpuCap|PodLimit|QuotaExceeded|NodesBusy|GpusFragmented|BundleFull"
+            reason=~"MaxReplicas|GpuCap|PodLimit|QuotaExceeded|ShareLimit|NodesBusy|GpusFragmented|BundleFull"
           }[2m])) > 0
         for: 1h
         labels:

@@ -61,7 +61,7 @@ def _reason_from_group_status(counts: WorkerGroupStatus) -> PendingReason | None
     message = counts.message or ""
     if counts.last_failure:
         return _reason_from_last_failure(counts.last_failure)
-    if counts.reason in ("NoScheduler", NO_CLAIM):
+    if counts.reason in ("NoScheduler", NO_CLAIM, "ShareLimit"):
         return PendingReason(counts.reason, message)
     if counts.reason == "RolledBack":
         return PendingReason("GangRolledBack", message)

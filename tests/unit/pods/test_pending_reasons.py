@@ -36,3 +36,9 @@ def test_a_pod_that_never_starts_stops_being_healthy():
 
 def test_pods_that_cannot_be_read_are_not_called_missing():
     assert group_pending_reason("gpu", [], status(), 0).reason == "StartingPods"
+
+
+def test_work_at_the_limit_of_a_share_is_not_taken_for_workers_that_are_starting():
+    held = status(current=0, reason="ShareLimit", message="share a has its 4 GPUs")
+    pending = group_pending_reason("gpu", [], held, 0)
+    assert (pending.reason, pending.cause) == ("ShareLimit", "share a has its 4 GPUs")
