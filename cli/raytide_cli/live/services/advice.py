@@ -67,7 +67,7 @@ _BY_HOP: ByHop = {
         "QuotaTooLow": "Raise the ResourceQuota, or set upgradeStrategy.maxUnavailable so that old "
         "replicas stop first.",
         "ReplicasDoNotFit": "Raise a group's maxReplicas, or give it the resources of a replica.",
-        "WorkersInUse": "End the other work on those workers, or raise upgradeStrategy.maxSurge.",
+        "WorkersInUse": "End the other work on those workers.",
         "SharedGcsStore": "Remove that name from the spec, or give it another value.",
         "ProgressDeadlineExceeded": "Remove what the step waited for, or raise "
         "upgradeStrategy.progressDeadlineSeconds. Any edit of the spec tries again.",

@@ -170,7 +170,7 @@ class _Step:
                 return Cause(
                     "WorkersInUse",
                     f"{len(replicas[group])} workers of group {group} in {self.source.name} still "
-                    f"hold replicas, actors or tasks, where {count} would do. Raise maxSurge",
+                    f"hold replicas, actors or tasks, where {count} would do",
                 )
         return None
 
