@@ -96,7 +96,8 @@ def _print_outcome(outcome: Outcome) -> None:
     terminal.print_table(["GROUP", "REPLICAS", "PODS", "GPUS", "FOR"], rows)
     terminal.print_line()
     if not outcome.unserved:
-        terminal.print_line(f"All of the demand is served, with {outcome.ray_gpus:.15g} GPUs.")
+        gpus = f"{outcome.ray_gpus:.15g} GPU{'' if outcome.ray_gpus == 1 else 's'}"
+        terminal.print_line(f"All of the demand is served, with {gpus}.")
         return
     rows = [[_describe_work([entry]), entry.reason, entry.message] for entry in outcome.unserved]
     terminal.print_table(["NOT SERVED", "REASON", "MEANING"], rows)
