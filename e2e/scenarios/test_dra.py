@@ -1,14 +1,13 @@
 """Whole GPUs through Dynamic Resource Allocation, with the real scheduler and a fake driver."""
 
 import pytest
-from typer.testing import CliRunner
 
 from e2e import gpus
 from e2e.harness.driver import Driver
+from e2e.harness.why import wait_until_why_says
 from e2e.scenarios.schedulers import example_cluster
 from e2e.waiting import until
 from raytide.meta import kinds
-from raytide_cli.main import app
 
 CLAIM = kinds.Kind("resource.k8s.io/v1", "ResourceClaim", "resourceclaims")
 
@@ -22,16 +21,6 @@ def devices_by_pod(api):
         for status in (claim["status"] for claim in api.list(CLAIM))
         if status.get("reservedFor")
     }
-
-
-def wait_until_why_says(api, words):
-    def look():
-        scope = ["-n", api.namespace, "--kubeconfig", api.env["KUBECONFIG"]]
-        text = " ".join(CliRunner().invoke(app, ["why", *scope]).stdout.split())
-        return words in text and text
-
-    print(said := until(f"why to say {words}", look, interval=0.5))
-    return said
 
 
 def test_p12_a_group_scales_from_zero_and_leaves_no_claim_behind(kubernetes, deployed, ray_image):

@@ -4,17 +4,16 @@ import json
 
 import pytest
 from requests import HTTPError
-from typer.testing import CliRunner
 
 from e2e import peers
 from e2e.harness.driver import Driver
 from e2e.harness.history import History
 from e2e.harness.ray_cluster import RayCluster
+from e2e.harness.why import wait_until_why_says, why
 from e2e.scenarios.manifests import group, pod_template, ray_cluster
 from e2e.scenarios.schedulers import running_or_skip
 from e2e.waiting import until
 from raytide.meta import keys, kinds
-from raytide_cli.main import app
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(600)]
 
@@ -54,21 +53,11 @@ def with_quota(kueue, gpus):
     return before
 
 
-def why(cluster, *options):
-    scope = ["-n", cluster.api.namespace, "--kubeconfig", cluster.api.env["KUBECONFIG"], *options]
-    text = CliRunner().invoke(app, ["why", cluster.name, *scope], catch_exceptions=False).stdout
-    return " ".join(text.split())
-
-
-def wait_until_why_says(cluster, *words):
-    try:
-        until(f"why to say {words}", lambda: all(map(why(cluster).__contains__, words)), interval=1)
-    finally:
-        print(why(cluster))
-
-
 def longest_wait(cluster):
-    return max(wait["seconds"] for wait in json.loads(why(cluster, "-o", "json"))["waiting"])
+    return max(
+        wait["seconds"]
+        for wait in json.loads(why(cluster.api, cluster.name, "-o", "json"))["waiting"]
+    )
 
 
 def gated_workers(cluster):
@@ -110,7 +99,9 @@ def test_an_elastic_cluster_is_admitted_scaled_preempted_and_admitted_again(
 
             driver("submit('b', num_gpus=1)")
             (waiting,) = until("a gated worker", lambda: gated_workers(cluster))
-            wait_until_why_says(cluster, "SchedulingGated", "LocalQueue team", f"quota for {GPU}")
+            wait_until_why_says(
+                cluster.api, "SchedulingGated", "LocalQueue team", f"quota for {GPU}"
+            )
             # By then, a worker that failed to be scheduled would have cost its group the work.
             until("the work to have waited", lambda: longest_wait(cluster) >= 5)
             assert gated_workers(cluster) == [waiting] and not cluster.workers("other")
@@ -149,8 +140,8 @@ def test_a_fixed_cluster_waits_whole_and_survives_being_applied_again(kueue, dep
     spec = {"gpuProfile": PROFILE, "upgradeStrategy": {"type": "Recreate"}}
     manifest = add_to_queue(ray_cluster(ray_image, workers, autoscaled=False, **spec))
     with deployed(manifest, before=with_quota(kueue, 0), wait=False) as cluster:
-        wait_until_why_says(cluster, "Suspended", "LocalQueue team", f"quota for {GPU}")
-        assert "spec.suspend" not in why(cluster) and not cluster.pods()
+        wait_until_why_says(cluster.api, "Suspended", "LocalQueue team", f"quota for {GPU}")
+        assert "spec.suspend" not in why(cluster.api) and not cluster.pods()
 
         with_quota(kueue, 1)(cluster.api)
         cluster.wait_for("Ready")
@@ -172,7 +163,7 @@ def test_a_preemption_during_a_scale_up_still_frees_the_gpus(kueue, deployed, ra
             (ran,) = driver("submit('a', num_gpus=1) and wait_for_running(1)").values()
             driver("submit('b', 'c', num_gpus=1)")
             until("two gated workers", lambda: len(gated_workers(cluster)) == 2)
-            wait_until_why_says(cluster, "insufficient")
+            wait_until_why_says(cluster.api, "insufficient")
             rival = urgent_cluster_beside(cluster)
             rival.apply()
             until("the worker to go", lambda: ran["pod"] not in cluster.workers(terminating=True))
