@@ -67,7 +67,7 @@ def _record_sample(run: Run, clusters: Mapping[str, RayCluster]) -> None:
 
 
 def _measure_with_workers(run: Run, testbed: Testbed) -> None:
-    """Measures the sidecar and the GCS with 0, 3 and 9 idle workers.
+    """Measures the head with 0, 3 and 9 idle workers, and with one of those busy.
 
     The floor is the same cluster with no autoscaler.
     """
@@ -80,11 +80,16 @@ def _measure_with_workers(run: Run, testbed: Testbed) -> None:
             for size in range(0, max(_SIZES) + 1, _STEP):
                 cluster.edit_group(minReplicas=size)
                 cluster.wait_for("Ready")
-                if size not in _SIZES:
-                    continue
-                time.sleep(_SETTLING_SECONDS)
-                head = usage.of_heads(_SIZE_SAMPLE_SECONDS, {column: cluster})[column]
-                for name, used in (("GCS", head.gcs), ("sidecar", head.sidecar)):
-                    title = f"The {name}'s CPU with {size} idle workers"
-                    figure = Figure(f"{name.lower()}-{size}", title, _SHARE)
-                    run.results.add(figure, column, used.percent_of_core)
+                if size in _SIZES:
+                    _record_size(run, column, cluster, str(size), f"{size} idle workers")
+            with Driver(cluster) as driver:
+                driver("where_is(actor(num_cpus=1))")
+                _record_size(run, column, cluster, "busy", f"{size} workers, of which one is busy")
+
+
+def _record_size(run: Run, column: str, cluster: RayCluster, name: str, workers: str) -> None:
+    time.sleep(_SETTLING_SECONDS)
+    head = usage.of_heads(_SIZE_SAMPLE_SECONDS, {column: cluster})[column]
+    for part, used in head._asdict().items():
+        figure = Figure(f"{part}-{name}", f"CPU of the head's {part}, with {workers}", _SHARE)
+        run.results.add(figure, column, used.percent_of_core)

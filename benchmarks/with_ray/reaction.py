@@ -75,6 +75,8 @@ def measure(run: Run, testbed: Testbed) -> None:
         for column in run.contenders()[1:]:
             with _cluster(testbed, column, cases[0]) as sampler:
                 times = sampler.times(_TASK, run.samples)
+                if not busy:
+                    run.results.extend(GANG, column, sampler.times(_GROUP, run.samples // 2 or 1))
             for case in cases:
                 run.results.extend(case.figure, column, times)
 

@@ -130,15 +130,17 @@ async def connected(operator: OperatorProcess) -> AsyncIterator[Load]:
                 task.cancel()
 
 
-async def for_each(items: Iterable[Item], act: Callable[[Item], Awaitable[object]]) -> None:
-    """Calls `act` on every item, eight at a time."""
+async def for_each(
+    items: Iterable[Item], act: Callable[[Item], Awaitable[object]], at_once: int = _AT_ONCE
+) -> None:
+    """Calls `act` on every item, several at a time."""
     left = iter(items)
 
     async def work() -> None:
         for item in left:
             await act(item)
 
-    await asyncio.gather(*(work() for _ in range(_AT_ONCE)))
+    await asyncio.gather(*(work() for _ in range(at_once)))
 
 
 async def until(condition: Callable[[], object], interval: float = 0.05) -> None:

@@ -1,6 +1,6 @@
 """A script that writes what the operator writes for a cluster, and watches and decides nothing.
 
-Its time is what the API server needs, and so the floor for any operator that makes these objects.
+Its time is what the API server needs for those objects. It leaves out the operator's Events.
 """
 
 import json
@@ -14,6 +14,8 @@ from raytide.meta.base import Json, pick
 from raytide.meta.kinds import Kind
 
 _SAMPLE = "sample-cluster"
+# As many calls as the operator and the user who applies its clusters have in flight together.
+_AT_ONCE = 24
 _KINDS = (kinds.SECRET, kinds.SERVICE, kinds.POD)
 _TOKEN_VOLUME = "kube-api-access-"
 
@@ -46,7 +48,7 @@ async def bring_up(operator: OperatorProcess, clusters: int, workers: int) -> fl
             await user.kube.patch(kinds.RAY_CLUSTER, load.NAMESPACE, name, status, part="status")
 
         before, began = user.started_pods, time.monotonic()
-        await load.for_each((f"c{n}" for n in range(clusters)), write)
+        await load.for_each((f"c{n}" for n in range(clusters)), write, _AT_ONCE)
         await load.until(lambda: user.started_pods - before == clusters * (workers + 1))
         return time.monotonic() - began
 
