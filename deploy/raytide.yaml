@@ -12,7 +12,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raytide
     app.kubernetes.io/instance: "raytide"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
   annotations:
     helm.sh/resource-policy: keep
 ---
@@ -23,7 +23,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raytide
     app.kubernetes.io/instance: "raytide"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 rules:
   - apiGroups: [raytide.io]
     resources: [gpupools]
@@ -43,7 +43,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raytide
     app.kubernetes.io/instance: "raytide"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 rules:
   - apiGroups: [ray.io]
     resources: [rayclusters]
@@ -136,7 +136,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raytide
     app.kubernetes.io/instance: "raytide"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 rules:
   - apiGroups: [scheduling.volcano.sh]
     resources: [queues]
@@ -150,7 +150,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raytide
     app.kubernetes.io/instance: "raytide"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
     rbac.authorization.k8s.io/aggregate-to-view: "true"
     rbac.authorization.k8s.io/aggregate-to-edit: "true"
     rbac.authorization.k8s.io/aggregate-to-admin: "true"
@@ -174,7 +174,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raytide
     app.kubernetes.io/instance: "raytide"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
     rbac.authorization.k8s.io/aggregate-to-edit: "true"
     rbac.authorization.k8s.io/aggregate-to-admin: "true"
 rules:
@@ -190,7 +190,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raytide
     app.kubernetes.io/instance: "raytide"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: ClusterRole
@@ -207,7 +207,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raytide
     app.kubernetes.io/instance: "raytide"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: ClusterRole
@@ -224,7 +224,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raytide
     app.kubernetes.io/instance: "raytide"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: ClusterRole
@@ -242,7 +242,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raytide
     app.kubernetes.io/instance: "raytide"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
   annotations:
     helm.sh/resource-policy: keep
 rules:
@@ -263,7 +263,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raytide
     app.kubernetes.io/instance: "raytide"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
   annotations:
     helm.sh/resource-policy: keep
 roleRef:
@@ -283,7 +283,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raytide
     app.kubernetes.io/instance: "raytide"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 spec:
   selector:
     app.kubernetes.io/name: raytide
@@ -303,7 +303,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raytide
     app.kubernetes.io/instance: "raytide"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
   annotations:
     # Tells the next upgrade whether there is a policy to remove.
     raytide.io/admission-policy: "true"
@@ -318,7 +318,7 @@ spec:
       labels:
         app.kubernetes.io/instance: raytide
         app.kubernetes.io/name: raytide
-        app.kubernetes.io/version: 0.1.0
+        app.kubernetes.io/version: 0.2.0
     spec:
       serviceAccountName: "raytide"
       enableServiceLinks: false
@@ -332,12 +332,12 @@ spec:
               app.kubernetes.io/instance: "raytide"
       containers:
         - name: operator
-          image: "raytide:0.1.0"
+          image: "raytide:0.2.0"
           imagePullPolicy: IfNotPresent
           command: [raytide-operator]
           args:
             - "--namespaces="
-            - "--sidecar-image=raytide:0.1.0"
+            - "--sidecar-image=raytide:0.2.0"
             - "--sidecar-pull-policy=IfNotPresent"
             - "--sidecar-pull-secrets="
             - "--default-auth-mode=token"
@@ -391,7 +391,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raytide
     app.kubernetes.io/instance: "raytide"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
   annotations:
     helm.sh/resource-policy: keep
 spec:
@@ -456,7 +456,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raytide
     app.kubernetes.io/instance: "raytide"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 spec:
   failurePolicy: Fail
   matchConstraints:
@@ -539,7 +539,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raytide
     app.kubernetes.io/instance: "raytide"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 spec:
   failurePolicy: Fail
   matchConstraints:
@@ -622,7 +622,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raytide
     app.kubernetes.io/instance: "raytide"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 spec:
   failurePolicy: Fail
   matchConstraints:
@@ -705,7 +705,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raytide
     app.kubernetes.io/instance: "raytide"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 spec:
   failurePolicy: Fail
   matchConstraints:
@@ -802,7 +802,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raytide
     app.kubernetes.io/instance: "raytide"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 spec:
   failurePolicy: Fail
   matchConstraints:
@@ -909,7 +909,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raytide
     app.kubernetes.io/instance: "raytide"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 spec:
   failurePolicy: Fail
   matchConstraints:
@@ -1025,7 +1025,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raytide
     app.kubernetes.io/instance: "raytide"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 spec:
   failurePolicy: Fail
   matchConstraints:
@@ -1057,7 +1057,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raytide
     app.kubernetes.io/instance: "raytide"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 spec:
   failurePolicy: Fail
   matchConstraints:
@@ -1083,7 +1083,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raytide
     app.kubernetes.io/instance: "raytide"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 spec:
   failurePolicy: Fail
   matchConstraints:
@@ -1109,7 +1109,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raytide
     app.kubernetes.io/instance: "raytide"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
   annotations:
     helm.sh/resource-policy: keep
 spec:
@@ -1123,7 +1123,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raytide
     app.kubernetes.io/instance: "raytide"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 spec:
   policyName: raytide-raytide-system-kueue-limits
   validationActions: [Deny]
@@ -1135,7 +1135,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raytide
     app.kubernetes.io/instance: "raytide"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 spec:
   policyName: raytide-raytide-system-job-kueue-limits
   validationActions: [Deny]
@@ -1147,7 +1147,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raytide
     app.kubernetes.io/instance: "raytide"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 spec:
   policyName: raytide-raytide-system-service-kueue-limits
   validationActions: [Deny]
@@ -1159,7 +1159,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raytide
     app.kubernetes.io/instance: "raytide"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 spec:
   policyName: raytide-raytide-system-own-fields
   validationActions: [Deny]
@@ -1171,7 +1171,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raytide
     app.kubernetes.io/instance: "raytide"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 spec:
   policyName: raytide-raytide-system-job-own-fields
   validationActions: [Deny]
@@ -1183,7 +1183,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raytide
     app.kubernetes.io/instance: "raytide"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 spec:
   policyName: raytide-raytide-system-service-own-fields
   validationActions: [Deny]
@@ -1195,7 +1195,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raytide
     app.kubernetes.io/instance: "raytide"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 spec:
   policyName: raytide-raytide-system-queued-fields
   validationActions: [Deny]
@@ -1207,7 +1207,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raytide
     app.kubernetes.io/instance: "raytide"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 spec:
   policyName: raytide-raytide-system-job-queued-fields
   validationActions: [Deny]
@@ -1219,7 +1219,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raytide
     app.kubernetes.io/instance: "raytide"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 spec:
   policyName: raytide-raytide-system-service-queued-fields
   validationActions: [Deny]

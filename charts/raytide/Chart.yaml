@@ -2,6 +2,6 @@ apiVersion: v2
 name: raytide
 description: A Kubernetes operator and autoscaler for Ray on shared GPUs
 type: application
-version: 0.1.0
-appVersion: 0.1.0
+version: 0.2.0
+appVersion: 0.2.0
 kubeVersion: ">=1.29.0-0"
