@@ -115,6 +115,8 @@ class Testbed:
     def cluster(self, column: str, manifest: Json) -> Iterator[RayCluster]:
         """Creates a RayCluster, yields it once it is ready, and deletes it afterwards."""
         api = self.apis[column]
+        # Ray's autoscaler ignores SIGTERM, and nothing measures a head's end.
+        manifest["spec"]["headGroupSpec"]["template"]["spec"]["terminationGracePeriodSeconds"] = 1
         cluster = RayCluster(api, manifest)
         api.create(kinds.RAY_CLUSTER, manifest)
         try:
