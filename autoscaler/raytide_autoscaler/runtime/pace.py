@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from raytide_autoscaler.plan.decide import ScalingPlan
 from raytide_autoscaler.plan.inventory.workers import Phase
 
-_POLL_SECONDS, _POLL_SECONDS_AT_REST, _LONGEST_PAUSE = 0.1, 0.18, 2.0
+_POLL_SECONDS, _POLL_SECONDS_AT_REST, _LONGEST_PAUSE = 0.1, 0.16, 2.0
 # Raylets show tasks and actors, so only placement groups and requests wait for these polls.
 _GCS_POLL_SECONDS_AT_REST = 1.0
 _PLAN_SECONDS, _PLAN_SECONDS_WITHOUT_WORKERS = 2.0, 10.0

@@ -98,9 +98,9 @@ async def test_at_rest_the_gcs_is_asked_about_once_a_second_and_still_starts_a_g
     kube, gcs = world(1, busy=False)
     async with settled(monkeypatch, kube, gcs) as sidecar:
         before = len(gcs.sent(STATE)), gcs.raylets["w0"].calls
-        await sidecar.run_for(18)
+        await sidecar.run_for(19.2)
         after = len(gcs.sent(STATE)), gcs.raylets["w0"].calls
-        assert (after[0] - before[0], after[1] - before[1]) == pytest.approx((20, 100), abs=1)
+        assert (after[0] - before[0], after[1] - before[1]) == pytest.approx((20, 120), abs=1)
         bundles = [{"resources_bundle": GPU}] * 2
         gcs.state.pending_gang_resource_requests.add(details="a:PACK|PENDING", requests=bundles)
         await sidecar.run_for(1)
