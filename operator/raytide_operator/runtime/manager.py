@@ -21,6 +21,7 @@ from raytide_operator.runtime.metrics import OperatorMetrics
 from raytide_operator.runtime.object_store import CachedObject, ObjectKey, ObjectStore, State
 from raytide_operator.runtime.queue import WorkQueue
 from raytide_operator.runtime.status_writer import StatusWriter
+from raytide_operator.runtime.stub_reads import StubReads
 from raytide_operator.settings import OperatorSettings
 
 log = logging.getLogger(__name__)
@@ -29,7 +30,9 @@ log = logging.getLogger(__name__)
 _STUCK_SECONDS = 600
 # Waits this long are only a safety net, and get jitter so that objects do not come due together.
 _JITTER_ABOVE_SECONDS = 25
-_CACHE_LAGS, _NAMESPACE_BUSY = Result(1.0), Result(0.1)
+_CACHE_LAGS = Result(1.0)
+# The end of another reconcile queues the object sooner.
+_NAMESPACE_BUSY = Result(300.0)
 
 
 class Manager:
@@ -105,11 +108,22 @@ class ControllerRunner(Generic[State]):
 
     def __init__(self, controller: Controller[State], context: Context) -> None:
         self._controller, self._caches, self._metrics = controller, context.caches, context.metrics
-        # A stub is read in full for its reconcile, which takes memory beyond its namespace's
-        # limit. So these namespaces, which have one such reconcile running, get no second.
-        self._over_limit = set[str]()
+        self._stub_reads = StubReads()
 
     async def run(self, key: ObjectKey) -> Result:
+        """Reconciles an object if it can be now. Then a stub that has had to wait gets its turn."""
+        result = None
+        try:
+            result = await self._run_if_possible(key)
+        finally:
+            # However this one has ended, or the line would stop at one that was deleted.
+            if result is not _NAMESPACE_BUSY and (
+                due := self._stub_reads.pop_waiting(key.namespace)
+            ):
+                self._caches.queues[self._controller.kind].add(due)
+        return result
+
+    async def _run_if_possible(self, key: ObjectKey) -> Result:
         store = self._caches.stores[self._controller.kind]
         cached = store.get(key)
         if cached is None:
@@ -119,16 +133,15 @@ class ControllerRunner(Generic[State]):
             return _CACHE_LAGS
         if postponed := self._controller.postpone(cached):
             return postponed
-        over_limit = {key.namespace} if cached.is_stub else set()
-        if over_limit & self._over_limit:
+        extra = cached.whole_size if cached.is_stub else 0
+        if extra and not self._stub_reads.begin(key, extra):
             return _NAMESPACE_BUSY
-        self._over_limit |= over_limit
         cached.reconciling = True
         try:
             return _with_jitter(await self._reconcile(cached))
         finally:
             cached.reconciling = False
-            self._over_limit -= over_limit
+            self._stub_reads.end(key, extra)
             store.trim(cached)
 
     async def _reconcile(self, cached: CachedObject[State]) -> Result:

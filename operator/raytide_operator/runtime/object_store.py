@@ -49,6 +49,8 @@ class CachedObject(Generic[State]):
     first_seen: float = 0.0
     # Roughly what the body takes in memory, or 0 for a stub.
     size: int = 0
+    # That of the whole body when it was last seen, also for a stub.
+    whole_size: int = 0
     reconciling: bool = False
     # The object was deleted, or became another operator's, perhaps in the middle of a reconcile.
     gone: bool = False
@@ -127,7 +129,8 @@ class ObjectStore(Generic[State]):
             body["spec"] = cached.body.get("spec")
         else:
             cached.parsed = None
-            self._resize(cached, _size_in_memory(body))
+            cached.whole_size = _size_in_memory(body)
+            self._resize(cached, cached.whole_size)
         cached.body = body
         self._tell_listeners(cached)
         self.trim(cached)

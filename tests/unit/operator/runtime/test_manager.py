@@ -3,28 +3,79 @@
 import asyncio
 from unittest.mock import AsyncMock, MagicMock
 
+import pytest
+
+from raytide.meta import kinds
 from raytide_operator.runtime.controller import Result
 from raytide_operator.runtime.manager import ControllerRunner
 from raytide_operator.runtime.metrics import OperatorMetrics
 from raytide_operator.runtime.object_store import CachedObject, ObjectKey
+from raytide_operator.runtime.queue import WorkQueue
+from raytide_operator.runtime.stub_reads import BYTES_PER_NAMESPACE
+
+pytestmark = pytest.mark.looptime
+
+LARGE, SMALL = 2 * BYTES_PER_NAMESPACE, BYTES_PER_NAMESPACE // 100
 
 
-async def test_a_namespace_has_one_cluster_at_a_time_in_memory_beyond_its_limit():
-    keys = [("a", "1"), ("a", "2"), ("a", "cached"), ("b", "1")]
-    sizes = {ObjectKey(*key): int(key[1] == "cached") for key in keys}
-    caches, begun = MagicMock(refresh=AsyncMock(), lags=lambda namespace: False), []
+class World:
+    """A queue and its runner. Each reconcile takes a second, and objects are stubs by default."""
 
-    async def reconcile(cached):
-        begun.append(str(cached.key))
-        await asyncio.sleep(0)
+    def __init__(self):
+        self.objects, self.begun, self.attempts = {}, {}, 0
+        self.queue = WorkQueue(kinds.RAY_CLUSTER, workers=16)
+        controller = MagicMock(reconcile=self._reconcile, postpone=lambda cached: None)
+        caches = MagicMock(refresh=AsyncMock(), lags=lambda namespace: False)
+        caches.queues = {controller.kind: self.queue}
+        caches.stores[controller.kind].get = self.objects.get
+        context = MagicMock(caches=caches, metrics=OperatorMetrics())
+        self._runner, self._start = ControllerRunner(controller, context), now()
+
+    def add(self, namespace, name, size, *, is_stub=True):
+        key = ObjectKey(namespace, name)
+        body, sizes = {"metadata": key._asdict() | {"generation": 1}}, {"whole_size": size}
+        self.objects[key] = CachedObject(None, body, None, size=0 if is_stub else size, **sizes)
+        self.queue.add(key)
+
+    async def run_for(self, seconds):
+        with pytest.raises(TimeoutError):
+            await asyncio.wait_for(self.queue.run(self._handle), seconds)
+
+    async def _handle(self, key):
+        self.attempts += 1
+        return (await self._runner.run(key)).requeue_after
+
+    async def _reconcile(self, cached):
+        self.begun[str(cached.key)] = round(now() - self._start)
+        await asyncio.sleep(1)
         return Result()
 
-    controller = MagicMock(reconcile=reconcile, postpone=lambda cached: None)
-    caches.stores[controller.kind].get = lambda key: CachedObject(
-        controller.kind, {"metadata": key._asdict() | {"generation": 1}}, None, size=sizes[key]
-    )
-    runner = ControllerRunner(controller, MagicMock(caches=caches, metrics=OperatorMetrics()))
-    results = await asyncio.gather(*map(runner.run, sizes))
-    assert begun == ["a/1", "a/cached", "b/1"] and results[1].requeue_after
-    await runner.run(ObjectKey("a", "2"))
-    assert begun[-1] == "a/2"
+
+def now():
+    return asyncio.get_running_loop().time()
+
+
+async def test_a_namespace_has_one_large_cluster_at_a_time_in_memory_beyond_its_limit():
+    world = World()
+    for namespace, name in ("a1", "a2", "b1"):
+        world.add(namespace, name, LARGE)
+    world.add("a", "cached", LARGE, is_stub=False)
+    await world.run_for(5)
+    assert world.begun == {"a/1": 0, "a/cached": 0, "b/1": 0, "a/2": 1}
+
+
+async def test_ordinary_clusters_beyond_the_limit_are_reconciled_side_by_side():
+    world = World()
+    for name in range(12):
+        world.add("a", str(name), SMALL)
+    await world.run_for(0.5)
+    assert len(world.begun) == 12
+
+
+async def test_clusters_that_wait_do_not_keep_asking_and_a_deleted_one_stops_no_other():
+    world = World()
+    for name in range(100):
+        world.add("a", str(name), LARGE)
+    asyncio.get_running_loop().call_later(0.5, world.objects.pop, ObjectKey("a", "1"))
+    await world.run_for(99.5)
+    assert len(world.begun) == 99 and world.attempts < 200
