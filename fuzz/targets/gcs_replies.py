@@ -1,4 +1,4 @@
-"""The GCS's state and a raylet's load, whose names and amounts are users', through to the request."""
+"""The GCS's state and a raylet's load, which users' code fills, through to the scale request."""
 
 import contextlib
 from functools import cache
