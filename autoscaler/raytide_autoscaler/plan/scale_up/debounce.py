@@ -3,8 +3,9 @@
 Ray can count a task twice while it moves between nodes, and can report only part of a burst.
 """
 
+from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from raytide.rayconfig import backlog
 from raytide_autoscaler.plan.inventory.inputs import ScalingInputs
@@ -32,12 +33,16 @@ def debounce_launches(
     before: Proposal | None, launches: Mapping[str, int], inputs: ScalingInputs
 ) -> Proposal | None:
     """Returns the launches with the time at which they are due. A change puts that time off."""
+    # Such a reading neither confirms demand nor shows that it has gone.
+    if inputs.ray.may_be_outdated:
+        return before
     if not launches:
         return None
-    if inputs.ray.may_be_outdated:
-        return Proposal(launches, inputs.now, inputs.now + _GCS_WAIT)
     if before and before.launches == launches:
         return before
+    # A backlog that is being worked off changes with each report, and the rest of it is confirmed.
+    if before and inputs.ray.has_backlog and Counter(launches) <= Counter(before.launches):
+        return replace(before, launches=launches)
     ray, first_seen = inputs.ray, before.first_seen if before else inputs.now
     after_first = after_change = _RAYLETS_WAIT if ray.from_raylets else _GCS_WAIT
     alone = sum(node.status != NodeStatus.DEAD for node in ray.nodes) == 1

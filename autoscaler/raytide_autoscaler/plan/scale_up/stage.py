@@ -70,7 +70,8 @@ def plan_scale_up(
     held_back = sum((Counter(request.replicas) for request in deferred), Counter[str]())
     launches = dict(Counter(packing.launches) - held_back)
     proposal = debounce_launches(state.proposal, launches, inputs)
-    due = proposal is not None and now >= proposal.due and not gangs.train_run_in_transition
+    is_held = gangs.train_run_in_transition or ray.may_be_outdated
+    due = proposal is not None and now >= proposal.due and not is_held
 
     backed_off = [name for name, stall in stalls.items() if stall.backoff_until]
     earlier = {name for name, stall in state.stalls.items() if stall.backoff_until}

@@ -14,7 +14,7 @@ from tests.unit.autoscaler.sidecar import FakeGcs, FakeKube, running
 
 pytestmark = pytest.mark.looptime
 
-STATE, GPU = "GetClusterResourceState", {"GPU": 1}
+STATE, DEMANDS, GPU = "GetClusterResourceState", "resource_load_by_shape", {"GPU": 1}
 DEAD, IDLE, DRAINING = 2, 3, 4
 
 
@@ -69,7 +69,7 @@ async def test_a_task_that_starts_between_two_raylets_answers_launches_nothing(m
         head.ask(GPU)
         worker.load.resources_available.clear()
         worker.load.idle_duration_ms = 0
-        gcs.replies[STATE] = lambda _: head.load.ClearField("resource_load_by_shape")
+        gcs.replies[STATE] = lambda _: head.load.ClearField(DEMANDS)
         await sidecar.run_for(3)
         assert not kube.calls["patch", kinds.RAY_CLUSTER]
 
@@ -194,7 +194,7 @@ async def test_a_backlog_whose_tasks_have_started_launches_nothing(monkeypatch, 
         head = gcs.raylets["head"]
         head.ask(GPU, 0, backlog=6)
         await sidecar.run_for(backlog.MILLISECONDS / 1000 + 0.01)
-        head.load.ClearField("resource_load_by_shape")
+        head.load.ClearField(DEMANDS)
         await sidecar.run_for(1)
         assert kube.replicas() == [2]
         head.ask(GPU, 0, backlog=6)
@@ -211,6 +211,44 @@ async def test_a_copy_in_the_gcs_that_is_older_than_the_last_answers_launches_no
         del gcs.state.pending_resource_requests[:]
         await sidecar.run_for(3)
         assert kube.replicas() == [2] and not polled(sidecar)
+
+
+async def test_a_short_batch_gets_workers_while_its_backlog_is_worked_off(monkeypatch):
+    kube, gcs = world(1)
+    async with settled(monkeypatch, kube, gcs) as sidecar:
+        for left in (40, 30, 20):
+            gcs.raylets["head"].load.ClearField(DEMANDS)
+            gcs.raylets["head"].ask(GPU, 10, backlog=left)
+            await sidecar.run_for(0.1)
+        assert kube.replicas()[0] > 1
+
+
+async def test_a_raylet_that_fails_every_second_call_puts_no_launch_off_for_ever(monkeypatch):
+    kube, gcs = world(1)
+    head, flaky = gcs.raylets.values()
+
+    def fail_next_if_it_answered(_):
+        flaky.reply = None if flaky.calls % 2 else grpc.StatusCode.UNAVAILABLE
+        head.ask(GPU, 0, backlog=1)
+
+    async with settled(monkeypatch, kube, gcs) as sidecar:
+        gcs.replies[STATE] = fail_next_if_it_answered
+        await sidecar.run_for(3)
+        assert kube.replicas()[0] > 1
+
+
+async def test_an_older_copy_in_the_gcs_confirms_no_launch(monkeypatch):
+    kube, gcs = world(2)
+    gcs.ask(GPU)
+    async with settled(monkeypatch, kube, gcs) as sidecar:
+        head = gcs.raylets["head"]
+        head.reply = grpc.StatusCode.UNAVAILABLE
+        await sidecar.run_for(0.2)
+        head.reply, calls = None, head.calls
+        head.ask(GPU, 0, backlog=1)
+        gcs.replies[STATE] = lambda _: head.calls > calls and head.load.ClearField(DEMANDS)
+        await sidecar.run_for(2)
+        assert kube.replicas() == [2]
 
 
 async def test_the_raylets_are_asked_again_once_the_silent_one_is_dead(monkeypatch):
