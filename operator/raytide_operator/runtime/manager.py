@@ -111,16 +111,16 @@ class ControllerRunner(Generic[State]):
         self._stub_reads = StubReads()
 
     async def run(self, key: ObjectKey) -> Result:
-        """Reconciles an object if it can be now. Then a stub that has had to wait gets its turn."""
+        """Reconciles an object if it can be now. Then the stubs that wait may get a turn."""
         result = None
         try:
             result = await self._run_if_possible(key)
         finally:
-            # However this one has ended, or the line would stop at one that was deleted.
-            if result is not _NAMESPACE_BUSY and (
-                due := self._stub_reads.pop_waiting(key.namespace)
-            ):
-                self._caches.queues[self._controller.kind].add(due)
+            # However it has ended, or the line would stop at an object that was deleted.
+            if result is not _NAMESPACE_BUSY:
+                self._stub_reads.end(key)
+            for admitted in self._stub_reads.admit_waiting(key.namespace):
+                self._caches.queues[self._controller.kind].add(admitted)
         return result
 
     async def _run_if_possible(self, key: ObjectKey) -> Result:
@@ -133,15 +133,13 @@ class ControllerRunner(Generic[State]):
             return _CACHE_LAGS
         if postponed := self._controller.postpone(cached):
             return postponed
-        extra = cached.whole_size if cached.is_stub else 0
-        if extra and not self._stub_reads.begin(key, extra):
+        if cached.is_stub and not self._stub_reads.begin(key, cached.whole_size):
             return _NAMESPACE_BUSY
         cached.reconciling = True
         try:
             return _with_jitter(await self._reconcile(cached))
         finally:
             cached.reconciling = False
-            self._stub_reads.end(key, extra)
             store.trim(cached)
 
     async def _reconcile(self, cached: CachedObject[State]) -> Result:

@@ -1,6 +1,7 @@
 """Bounding the memory of stubs that are read in full, which is beyond their namespace's limit."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 from raytide_operator.runtime.object_store import ObjectKey
 
@@ -8,30 +9,51 @@ BYTES_PER_NAMESPACE = 2**20
 
 
 class StubReads:
-    """Admits a namespace's stubs while they fit together, and a larger one alone."""
+    """Admits a namespace's stubs in order while they fit together, and a larger one alone.
+
+    The others wait in a line. Thousands that each asked again and again would take all the CPU.
+    """
 
     def __init__(self) -> None:
+        # Each object with its size.
+        self._admitted: dict[ObjectKey, int] = {}
+        self._lines: dict[str, dict[ObjectKey, int]] = {}
         self._bytes = Counter[str]()
-        # In order of arrival. Thousands that each asked again and again would take all the CPU.
-        self._waiting: dict[str, dict[ObjectKey, None]] = {}
 
     def begin(self, key: ObjectKey, size: int) -> bool:
-        """Counts an object's bytes until `end`. If it has to wait, notes that and returns False."""
-        in_use = self._bytes[key.namespace]
+        """Returns whether an object may be read now. If not, it has a place in the line."""
+        if self._admitted.get(key, 0) >= size:
+            return True
+        # It may have grown since it was admitted.
+        self._release(key)
+        line = self._lines.setdefault(key.namespace, {})
+        line[key] = size
+        return next(iter(line)) == key and self._admit(key)
+
+    def end(self, key: ObjectKey) -> None:
+        """Forgets an object, whether it was admitted, is waiting, or neither."""
+        self._release(key)
+        self._leave_line(key)
+
+    def admit_waiting(self, namespace: str) -> Iterator[ObjectKey]:
+        """Admits and yields those at the front of the namespace's line that now fit."""
+        while (line := self._lines.get(namespace)) and self._admit(key := next(iter(line))):
+            yield key
+
+    def _admit(self, key: ObjectKey) -> bool:
+        size, in_use = self._lines[key.namespace][key], self._bytes[key.namespace]
         if in_use and in_use + size > BYTES_PER_NAMESPACE:
-            self._waiting.setdefault(key.namespace, {})[key] = None
             return False
+        self._leave_line(key)
+        self._admitted[key] = size
         self._bytes[key.namespace] += size
         return True
 
-    def end(self, key: ObjectKey, size: int) -> None:
-        self._bytes -= {key.namespace: size}
+    def _release(self, key: ObjectKey) -> None:
+        if size := self._admitted.pop(key, 0):
+            self._bytes -= {key.namespace: size}
 
-    def pop_waiting(self, namespace: str) -> ObjectKey | None:
-        """Returns the namespace's object that has waited longest, and forgets it."""
-        waiting = self._waiting.get(namespace, {})
-        if (key := next(iter(waiting), None)) is not None:
-            del waiting[key]
-        if not waiting:
-            self._waiting.pop(namespace, None)
-        return key
+    def _leave_line(self, key: ObjectKey) -> None:
+        line = self._lines.get(key.namespace, {})
+        if line.pop(key, 0) and not line:
+            del self._lines[key.namespace]

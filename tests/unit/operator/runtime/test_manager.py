@@ -72,6 +72,24 @@ async def test_ordinary_clusters_beyond_the_limit_are_reconciled_side_by_side():
     assert len(world.begun) == 12
 
 
+async def test_small_clusters_behind_a_large_one_run_side_by_side_after_it():
+    world = World()
+    world.add("a", "large", LARGE)
+    for name in range(60):
+        world.add("a", str(name), SMALL)
+    await world.run_for(10)
+    assert len(world.begun) == 61 and max(world.begun.values()) == 5
+
+
+async def test_a_large_cluster_is_not_passed_by_small_ones_for_ever():
+    world, later = World(), asyncio.get_running_loop().call_later
+    for name in range(10):
+        later(0.7 * name, world.add, "a", str(name), SMALL)
+    later(0.1, world.add, "a", "large", LARGE)
+    await world.run_for(10)
+    assert world.begun["a/large"] == 1 and len(world.begun) == 11
+
+
 async def test_clusters_that_wait_do_not_keep_asking_and_a_deleted_one_stops_no_other():
     world = World()
     for name in range(100):

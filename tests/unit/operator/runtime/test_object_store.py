@@ -23,6 +23,13 @@ def test_past_its_limit_a_namespace_keeps_no_more_specs_and_other_namespaces_do(
     assert store.get(ObjectKey("flood", "c")).body["spec"]
 
 
+def test_a_stub_knows_the_size_of_its_whole_body():
+    store = ObjectStore(kinds.RAY_CLUSTER, lambda: 0, dict)
+    store.put(body("team", "a", CACHE_BYTES_PER_NAMESPACE))
+    (cached,) = store
+    assert cached.is_stub and cached.whole_size > CACHE_BYTES_PER_NAMESPACE
+
+
 def test_a_uid_names_a_cluster_only_in_its_namespace():
     store = ObjectStore(kinds.RAY_CLUSTER, lambda: 0, dict)
     store.put(body("team", "a"))
