@@ -118,8 +118,7 @@ def main() -> None:
     try:
         with closing(measure(run)) as benchmarks:
             for rows in benchmarks:
-                saved.rows += sorted(rows)
-                saved.figures += run.results.as_json()
+                saved.add(rows, run.results.as_json())
                 run.results.samples.clear()
                 if out:
                     saved.write(out, [])

@@ -7,6 +7,7 @@ import hashlib
 import json
 import os
 import platform
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -18,10 +19,14 @@ from raytide.meta.base import Json
 _SOURCE = (
     *(f"{root}/**/*.py" for root in ("core", "operator", "autoscaler", "agent", "cli")),
     "benchmarks/**/*.py",
+    "e2e/*.py",
+    *(f"e2e/{folder}/**/*.py" for folder in ("harness", "images", "peers", "sandbox")),
     "charts/**/*.yaml",
     "charts/**/*.tpl",
     "constraints.txt",
 )
+# A row whose input is missing is skipped, and counts as finished.
+_INPUTS = ("REQUEST_TRACE", "POD_TRACE", "HAMI_SCHEDULER_BIN")
 
 
 class CannotResumeError(Exception):
@@ -37,6 +42,7 @@ def conditions_of(run: Run, root: Path = paths.ROOT) -> Json:
         "source": digest.hexdigest()[:16],
         "machine": {"cores": os.cpu_count(), "platform": platform.platform()},
         "samples": run.samples,
+        "inputs": [name for name in _INPUTS if os.environ.get(name)],
         "columns": run.contenders(),
     }
 
@@ -61,6 +67,12 @@ class SavedRun:
         if differing:
             raise CannotResumeError(f"the run in {path} differs in its {' and '.join(differing)}")
         return found
+
+    def add(self, rows: Iterable[str], figures: list[Json]) -> None:
+        """Records finished rows. A figure that two rows share is kept once, as last measured."""
+        self.rows += sorted(rows)
+        latest = {(each["name"], each["title"]): each for each in self.figures + figures}
+        self.figures = list(latest.values())
 
     def write(self, path: Path, unfinished: list[Json]) -> None:
         """Replaces the file. The figures of a benchmark that has broken off come last."""
