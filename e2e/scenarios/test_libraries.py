@@ -135,7 +135,9 @@ def test_data_goes_from_cpu_to_gpu(cluster, driver, with_groups, limit):
         else:
             user.wait_until_why_says("RequestLimit: maxRequestedGPUs")
         assert "total score: 1000000" in user.finish_job(job)
-    assert started() == ["cpu", "gpu", "gpu"] or (limit == 0 and started() == ["cpu", "gpu"])
+    # The CPU worker can reach its idle timeout just before Data's request, and is then replaced.
+    assert started().count("cpu") in (1, 2)
+    assert started().count("gpu") in ((2,) if limit is None else (1, 2))
     decisions = (d for d in cluster.report()["decisions"] if d not in earlier)
     requested = [d for d in decisions if d["group"] == "gpu" and "request_res" in d["message"]]
     assert limit is None or not requested
