@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from yarl import URL
 
+from raytide.meta.names import host_and_port
 from raytide.meta.quantity import whole_number
 from raytide.process.ray_token import RayToken, find_ray_token
 from raytide.protocol import agent as protocol
@@ -35,8 +36,7 @@ def read_agent_settings(env: Mapping[str, str]) -> tuple[AgentSettings, Dashboar
     text = env.get(protocol.DASHBOARD_PORT_VARIABLE, "8265")
     if (port := whole_number(text)) is None or port >= 2**16:
         raise SettingsError(f"{protocol.DASHBOARD_PORT_VARIABLE} is {text!r}, which is not a port")
-    address = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
-    return agent, _dashboard(env, protocol.DASHBOARD_HOST_VARIABLE, address)
+    return agent, _dashboard(env, protocol.DASHBOARD_HOST_VARIABLE, host_and_port(host, port))
 
 
 def read_job_log_settings(env: Mapping[str, str]) -> tuple[str, DashboardSettings]:

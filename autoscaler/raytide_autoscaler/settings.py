@@ -12,6 +12,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from raytide.api.raycluster.gpu_profiles import GpuProfile, parse_profile
+from raytide.meta.names import host_and_port
 from raytide.meta.quantity import whole_number
 from raytide.process import logs
 from raytide.process.ray_token import RayToken, find_ray_token
@@ -77,10 +78,6 @@ def from_environment(env: Mapping[str, str]) -> AutoscalerSettings:
         log_level=level,
         gpu_profile=_read_gpu_profile(env),
     )
-
-
-def host_and_port(host: str, port: int) -> str:
-    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
 
 
 def _read_gpu_profile(env: Mapping[str, str]) -> GpuProfile:

@@ -11,11 +11,12 @@ from e2e.waiting import until
 from raytide.build.container.variables import from_field, from_secret, plain
 from raytide.meta import kinds, names
 from raytide.meta.base import Json
+from raytide.rayconfig import ports
 
 LABEL = "bench=bare"
 _HEAD = "bare-head"
 # What Raytide's probes ask, and as often as they do while a Pod starts.
-_PROBE = {"httpGet": {"path": "/api/healthz", "port": 52365}, "periodSeconds": 1}
+_PROBE = {"httpGet": {"path": names.HEALTH_PATH, "port": ports.DEFAULT_AGENT}, "periodSeconds": 1}
 
 
 def gpu_worker(testbed: Testbed, cluster: RayCluster) -> Json:
@@ -53,7 +54,7 @@ def delete_all(api: Api) -> None:
 
 
 def _address(api: Api, service: str) -> str:
-    return f"--address={service}.{api.namespace}.svc.cluster.local:6379"
+    return f"--address={service}.{api.namespace}.svc.cluster.local:{ports.DEFAULT_GCS}"
 
 
 def _pod(name: str, template: Json, token: Json, *flags: str) -> Json:

@@ -9,6 +9,7 @@ import grpc
 from google.protobuf.message import DecodeError
 
 from raytide.meta.limits import MAX_NUMBER, shortened
+from raytide.meta.names import host_and_port
 from raytide.packing.demand import UNIT
 from raytide.packing.result import Waiting
 from raytide_autoscaler.gcs import decode, encode, schema
@@ -18,7 +19,7 @@ from raytide_autoscaler.gcs.trim import drop_largest_requests
 from raytide_autoscaler.plan.decide import ScalingPlan
 from raytide_autoscaler.plan.inventory.ray_state import Drivers, RayNode
 from raytide_autoscaler.reporting.actors import Actor
-from raytide_autoscaler.settings import AutoscalerSettings, host_and_port
+from raytide_autoscaler.settings import AutoscalerSettings
 
 _TIMEOUT_SECONDS = 10
 # Each actor comes with its runtime environment. Workers with only later ones are reported as busy.

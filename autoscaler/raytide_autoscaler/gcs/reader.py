@@ -4,18 +4,15 @@ The GCS polls the raylets once a second. A shorter period would have to be chose
 starts, for the largest size that the cluster may ever reach.
 """
 
-import logging
 import time
 from dataclasses import replace
 from typing import Any
 
-from raytide.kube.retry import Backoff
 from raytide_autoscaler.gcs import decode, loads
 from raytide_autoscaler.gcs.client import Gcs, GcsError
+from raytide_autoscaler.gcs.raylet_backoff import RayletBackoff
 from raytide_autoscaler.gcs.raylets import Loads, Raylets
 from raytide_autoscaler.plan.inventory.ray_state import RayState
-
-log = logging.getLogger(__name__)
 
 # Within the limit on calls, more raylets could hardly be polled more often than by the GCS.
 MAX_RAYLETS = 200
@@ -26,7 +23,6 @@ _SECONDS_PER_BYTE = 1e-6
 _LARGEST_STATE_KEPT = 2 * 2**20
 # The GCS polls the raylets once a second, so after this long its copy is newer than our last.
 _GCS_CATCHES_UP_SECONDS = 1.1
-_FIRST_PAUSE, _LONGEST_PAUSE = 0.5, 30.0
 
 
 class StateReader:
@@ -37,8 +33,7 @@ class StateReader:
         self._last_state: Any = None
         # The loads in the last state, which are those of every live node or of none.
         self._loads: dict[bytes, Any] = {}
-        self._failures, self._paused_until = Backoff(_FIRST_PAUSE, _LONGEST_PAUSE), 0.0
-        self._failed_nodes: set[bytes] = set()
+        self._backoff = RayletBackoff()
         self._outdated_until = 0.0
 
     @property
@@ -82,51 +77,36 @@ class StateReader:
         """Asks the raylets alone whether their work has changed since the last state."""
         return loads.differ(self._loads, (await self._raylets.loads()).resources)
 
-    @property
-    def _is_paused(self) -> bool:
-        return time.monotonic() < self._paused_until
-
     async def _ask_raylets(self) -> Loads | None:
-        return None if self._is_paused else await self._raylets.loads()
+        return None if self._backoff.is_paused else await self._raylets.loads()
 
     async def _follow_nodes(self, live: set[bytes]) -> bool:
         """Keeps a channel to each live node, if they are few enough. True if any is new."""
-        if self._failed_nodes and self._failed_nodes.isdisjoint(live):
-            # A lost node's work is submitted again now, so this is the worst time to be slow.
-            self._failed_nodes, self._paused_until = set(), 0.0
+        self._backoff.end_if_failed_nodes_died(live)
         wanted = live if len(live) <= MAX_RAYLETS else set()
         await self._raylets.keep_only(wanted)
         new = wanted.difference(self._raylets.node_ids)
-        if not new or self._is_paused:
+        if not new or self._backoff.is_paused:
             return False
         try:
             addresses = await self._gcs.raylet_addresses(new)
         except GcsError as error:
-            self._pause(str(error))
+            self._backoff.failed(str(error))
             return False
         self._raylets.add(addresses)
         if len(addresses) < len(new):
-            self._pause("the GCS has no address for a live node")
-        return not self._is_paused
+            self._backoff.failed("the GCS has no address for a live node")
+        return not self._backoff.is_paused
 
     def _loads_to_use(self, answers: Loads | None, live: set[bytes]) -> dict[bytes, Any]:
         """Returns the loads of all live nodes, or none. A raylet that failed starts a pause."""
-        if answers is None or self._is_paused:
+        if answers is None or self._backoff.is_paused:
             return {}
         if failed := live & answers.errors.keys():
-            self._pause(answers.errors[min(failed)])
-            self._failed_nodes = failed
+            self._backoff.failed(answers.errors[min(failed)], failed)
             return {}
         # A node may have joined between the two calls.
         if not live or not live <= answers.resources.keys():
             return {}
-        if self._failures.failures:
-            log.info("reading pending work from the raylets again")
-            self._failures.reset()
+        self._backoff.succeeded()
         return {node_id: answers.resources[node_id] for node_id in live}
-
-    def _pause(self, cause: str) -> None:
-        """Leaves the raylets alone for a while, so that a silent one does not slow every round."""
-        if not self._failures.failures:
-            log.info("reading pending work from the GCS, which is slower: %s", cause)
-        self._paused_until, self._failed_nodes = time.monotonic() + self._failures.failed(), set()

@@ -108,6 +108,11 @@ def network_policy(cluster: str, group: str, *, distinct: bool = False) -> str:
     return f"{usual}.{digest(f'{cluster}/{group}', LONG_DIGEST)}" if distinct else usual
 
 
+def host_and_port(host: str, port: int) -> str:
+    """Returns an address to connect to, with an IPv6 host in brackets."""
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
 def fit_label(text: str, room: int = _DNS_LABEL_LENGTH, *, digits: int = _SHORT_DIGEST) -> str:
     """Shortens text to fit a label, with a hash so that long names stay distinct."""
     if len(text) <= room:

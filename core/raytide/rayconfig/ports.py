@@ -8,13 +8,13 @@ from raytide.meta.errors import SpecError
 from raytide.meta.limits import quoted
 from raytide.meta.quantity import whole_number
 
-DEFAULT_GCS = 6379
+DEFAULT_GCS, DEFAULT_AGENT = 6379, 52365
 _FLAGS = {
     "gcs": ("port", DEFAULT_GCS),
     "dashboard": ("dashboard-port", 8265),
     "client": ("ray-client-server-port", 10001),
     "metrics": ("metrics-export-port", 8080),
-    "agent": ("dashboard-agent-listen-port", 52365),
+    "agent": ("dashboard-agent-listen-port", DEFAULT_AGENT),
 }
 SERVE = 8000
 # A Service has to name these, so one that is not known is taken from the container's ports.

@@ -44,8 +44,7 @@ class PartialPacking:
 
     def fill(self, bin: Bin, load: Load, left: Capacity, most: int = UNLIMITED) -> None:
         """Gives the load to as many hosts as the items and the limits allow, up to `most`."""
-        repeats = (self.wanted.get(item, 0) // count for item, count in load)
-        if (times := min(most, self.available(bin), *repeats)) > 0:
+        if (times := min(most, self.available(bin), max_repeats(load, self.wanted))) > 0:
             self._gpus_left -= bin.gpus_for(self.used[bin], times)
             self.used[bin] += times
             subtract_load(self.wanted, load, times)
@@ -144,4 +143,4 @@ def first_fit_in_order(bins: Sequence[Bin], wanted: Counts) -> list[BinFill]:
 
 def max_repeats(load: Load, wanted: Counts) -> int:
     """Returns how many hosts can be given this load before `wanted` runs out."""
-    return min(wanted[item] // count for item, count in load)
+    return min((wanted.get(item, 0) // count for item, count in load), default=UNLIMITED)
