@@ -11,7 +11,7 @@ import grpc
 
 from raytide.meta import keys, kinds
 from raytide_autoscaler import main, settings
-from raytide_autoscaler.gcs import reader
+from raytide_autoscaler.gcs import raylet_backoff, reader
 from raytide_autoscaler.gcs.client import Gcs
 from raytide_autoscaler.gcs.raylets import Raylets
 from raytide_autoscaler.gcs.schema import messages
@@ -220,7 +220,7 @@ async def running(monkeypatch, kube, gcs):
     virtual = SimpleNamespace(
         monotonic=asyncio.get_running_loop().time, process_time=lambda: 0, time=time.time
     )
-    for module in (loop, force_spillback, reporter, reader):
+    for module in (loop, force_spillback, reporter, reader, raylet_backoff):
         monkeypatch.setattr(module, "time", virtual)
     monkeypatch.setattr(main, "connect", lambda *_: contextlib.nullcontext(kube))
     monkeypatch.setattr(main, "connect_gcs", lambda _: contextlib.nullcontext(Gcs(gcs, str)))
