@@ -22,7 +22,11 @@ _MIG_RESOURCE = "nvidia.com/mig-"
 _MIG = re.compile(r"(?:mig-)?((?:[0-9]+c\.)?[0-9]+g\.([0-9]{1,4})gb(?:[-.].*)?)")
 # A MIG profile's name rounds its memory up: 1g.5gb has 4,864 MiB.
 _MIB_PER_MIG_GB = 950
-_VENDOR_AND_MODEL = re.compile(r"(?:NVIDIA|Tesla)-([A-Z]+[0-9]+[A-Z]?)(?:-.*)?")
+# A product as NVIDIA's node labels name it. Ray's name for it is the words in capitals up to the
+# first with a digit, or else all that follows the vendor.
+_PRODUCT = re.compile(
+    r"(?:NVIDIA|Tesla|Quadro)-((?:[A-Z]+-)*[A-Z]*[0-9][A-Z0-9]*)(?:-.*)?|NVIDIA-(.+?)(?:-SHARED)?"
+)
 
 
 @dataclass(frozen=True)
@@ -134,8 +138,8 @@ def accelerator_type(group: GroupSpec) -> str | None:
     """Returns Ray's name for the card, such as A100 for NVIDIA-A100-SXM4-40GB. None for MIG."""
     if not (group.gpu and group.gpu.devices and group.gpu.type) or mig_resource(group):
         return None
-    found = _VENDOR_AND_MODEL.fullmatch(group.gpu.type)
-    return found[1] if found else group.gpu.type
+    found = _PRODUCT.fullmatch(group.gpu.type)
+    return (found[1] or found[2]) if found else group.gpu.type
 
 
 def needs_hami(group: GroupSpec) -> bool:

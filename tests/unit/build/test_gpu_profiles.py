@@ -3,6 +3,7 @@
 import shlex
 
 import pytest
+from ray._private.accelerators import NvidiaGPUAcceleratorManager
 
 from raytide.api.raycluster.gpu_profiles import parse_profile
 from raytide.build.options import BuildOptions
@@ -78,6 +79,25 @@ def test_a_plain_device_plugin_chooses_cards_by_node_label_and_slices_by_mig():
     mig = worker(spec=plain, gpu={"type": "1g.10gb"})
     assert limits(mig) == {"nvidia.com/mig-1g.10gb": "1"} and "nodeSelector" not in mig["spec"]
     assert '--resources={"gpu_memory":9500}' in flags(mig)
+
+
+@pytest.mark.parametrize(
+    "card",
+    [
+        *("Tesla T4", "Tesla V100-SXM2-16GB", "Quadro RTX 8000", "NVIDIA A10G", "NVIDIA L40S"),
+        *("NVIDIA H100 80GB HBM3", "NVIDIA GH200 480GB", "NVIDIA RTX A6000", "NVIDIA TITAN RTX"),
+        *("NVIDIA RTX 6000 Ada Generation", "NVIDIA RTX PRO 6000 Blackwell Server Edition"),
+        "NVIDIA GeForce RTX 4090",
+    ],
+)
+@pytest.mark.parametrize("suffix", ["", "-SHARED"])
+def test_a_group_offers_rays_own_name_for_its_card_and_the_type_as_written(card, suffix):
+    model = NvidiaGPUAcceleratorManager._gpu_name_to_accelerator_type(card)
+    written = card.replace(" ", "-") + suffix
+    pod = worker(spec={"gpuProfile": {"preset": "device-plugin"}}, gpu={"type": written})
+    assert f"--labels=ray.io/accelerator-type={model}" in flags(pod)
+    for name in (model, written):
+        assert f'"accelerator_type:{name}":1' in " ".join(flags(pod))
 
 
 def test_another_vendors_names_mean_the_same_as_a_gpu_field_and_as_raw_limits():
