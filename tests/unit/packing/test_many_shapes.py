@@ -13,7 +13,7 @@ from benchmarks.planner.lower_bound import least_gpus
 from benchmarks.planner.many_shapes import cut_from_nodes, differing_gangs, with_own_memory
 from raytide.packing.demand import Demand, Shape
 from raytide.packing.planner import plan
-from raytide.packing.solver import best_fit
+from raytide.packing.solver import best_fit, schedule
 from raytide.packing.supply import State, Supply
 from tests.unit.packing.builders import gang, node, offer, planned, reasons, shape
 from tests.unit.packing.checker import check
@@ -77,6 +77,14 @@ def test_cpu_work_of_many_shapes_uses_a_starting_gpu_worker():
     nodes = [node(full, "c", CPU=0), node(gpus, "g", State.STARTING)]
     result = planned([full, gpus], {shape(CPU=1 + n / 100): 1 for n in range(17)}, nodes=nodes)
     assert reasons(result) == {"WorkersStarting": 17} and result.workers == {"g"}
+
+
+@pytest.mark.parametrize("cap", [None, 60])
+def test_the_pass_that_confirms_a_plan_solves_nothing_again(monkeypatch, cap):
+    solutions = Mock(wraps=schedule._admit_whole_gangs)
+    monkeypatch.setattr(schedule, "_admit_whole_gangs", solutions)
+    assert plan(replace(GROUPS, gpu_cap=cap), differing_gangs(60, STRATEGIES)).launches
+    assert solutions.call_count == 1
 
 
 def test_countless_tiny_tasks_take_a_bounded_number_of_steps(monkeypatch):

@@ -1,8 +1,9 @@
 """Converts demand to items, and nodes to capacities that count only what those items need."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from copy import copy
+from typing import Any
 
 from raytide.packing import policy
 from raytide.packing.demand import STRICT_PACK, UNIT, Demand, Gang, Selector, Shape, matches
@@ -40,10 +41,12 @@ class Catalog:
         self.starts: dict[Item, Sequence[Offer]] = {}
         self._barred = defaultdict[str, int](int)
         self._apply_policy(offers)
+        # How its work has been packed so far. Each pass of a plan meets the last one's problem.
+        self.solved: dict[Hashable, Any] = {}
 
     def without_tasks(self) -> "Catalog":
         gangs_only = copy(self)
-        gangs_only.tasks = {}
+        gangs_only.tasks, gangs_only.solved = {}, {}
         return gangs_only
 
     def capacity(self, free: Mapping[str, int], gangs: frozenset[str] = frozenset()) -> Capacity:

@@ -1,8 +1,8 @@
 """A trial placement that grows in stages, each of which uses the capacity that is left."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from raytide.packing.solver import greedy
@@ -47,6 +47,17 @@ class Layout:
     @cached_property
     def _open_bins(self) -> list[Bin]:
         return [bin for bin in reversed(self.bins) if bin.available(0, self.gpus_left) > 0]
+
+    def problem(self) -> Hashable:
+        """Returns all that packing into an empty layout depends on, which leaves out its nodes."""
+        pools = ((b.pool.accepts, b.pool.last_resort, b.pool.node_cost) for b in self.bins)
+        bins = ((b.capacity, b.limit, b.tier, b.cost, b.gpus, b.hosts) for b in self.bins)
+        return self.gpus_left, tuple(pools), tuple(bins)
+
+    def moved(self, old: "Layout", new: "Layout") -> "Layout":
+        """Returns this packing of one empty layout as that of another with the same problem."""
+        pools = {was.pool: now.pool for was, now in zip(old.bins, new.bins, strict=True)}
+        return replace(self, bins=[replace(bin, pool=pools[bin.pool]) for bin in self.bins])
 
     def hosts_by_pool(self) -> dict[HostPool, int]:
         hosts: dict[HostPool, int] = {}

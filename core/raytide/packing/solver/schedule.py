@@ -69,7 +69,8 @@ def schedule(catalog: Catalog, supply: Supply, in_use: Collection[str] = ()) -> 
     """Places the catalog's tasks and gangs on the supply's nodes and on new ones."""
 
     def attempt(repriced: Mapping[str, int]) -> Schedule:
-        return _admit_whole_gangs(catalog, empty_layout(catalog, supply, in_use, repriced))
+        options = _options(catalog, empty_layout(catalog, supply, in_use, repriced))
+        return min(options, key=lambda option: _score(catalog, option))
 
     @cache
     def as_if_not_launched() -> Schedule | None:
@@ -112,8 +113,18 @@ def _exceeds_gpu_cap(layout: Layout, supply: Supply) -> bool:
     return left is not None and sum(launched) > left
 
 
-def _admit_whole_gangs(catalog: Catalog, empty: Layout) -> Schedule:
-    """Places the tasks and those gangs that fit whole. Gangs come first at a limit."""
+def _options(catalog: Catalog, empty: Layout) -> list[Schedule]:
+    """Returns what `_admit_whole_gangs` does, without solving a problem twice."""
+    if (problem := empty.problem()) not in catalog.solved:
+        options = _admit_whole_gangs(catalog, empty)
+        catalog.solved[problem] = empty, options
+        return options
+    earlier, options = catalog.solved[problem]
+    return [(layout.moved(earlier, empty), gangs) for layout, gangs in options]
+
+
+def _admit_whole_gangs(catalog: Catalog, empty: Layout) -> list[Schedule]:
+    """Returns ways to place the tasks and the gangs that fit whole, which come first at a limit."""
     effort = Effort(EFFORT)
     gangs: Gangs = catalog.gangs
     is_many = len(gangs) > _FEW_GANGS
@@ -121,17 +132,15 @@ def _admit_whole_gangs(catalog: Catalog, empty: Layout) -> Schedule:
     if len(first) == len(gangs):
         layout = empty.with_work(catalog.tasks | _sum_bundles(gangs.values()), effort)
         if not _has_unserved_bundle(layout):
-            return layout, gangs
+            return [(layout, gangs)]
     layout, gangs = _place_only_gangs(empty, gangs, first, effort)
     in_turn = layout.with_work(catalog.tasks, effort), gangs
     # If nearly all were packed together already, doing that again would only take time.
     one_by_one = len(gangs.keys() - first.keys())
     if not gangs or (is_many and not catalog.tasks and one_by_one <= len(gangs) // 10):
-        return in_turn
+        return [in_turn]
     together = empty.with_work(catalog.tasks | _sum_bundles(gangs.values()), Effort(EFFORT)), gangs
-    if _has_unserved_bundle(together[0]):
-        return in_turn
-    return min(together, in_turn, key=lambda option: _score(catalog, option))
+    return [in_turn] if _has_unserved_bundle(together[0]) else [together, in_turn]
 
 
 def _earliest_within_room(empty: Layout, gangs: Gangs) -> Gangs:
