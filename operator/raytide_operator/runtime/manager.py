@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import random
-from functools import partial
+from collections.abc import Callable
 from http import HTTPStatus
 from typing import Any, Generic
 
@@ -95,23 +95,24 @@ class Manager:
             group.create_task(self.leadership.run())
             for controller in self._controllers:
                 group.create_task(controller.run())
-                handle = partial(self._handle, ControllerRunner(controller, self.context))
+                handle = ControllerRunner(controller, self.context, self.leadership.leads).handle
                 group.create_task(self.context.caches.queues[controller.kind].run(handle))
-
-    async def _handle(self, runner: "ControllerRunner[Any]", key: ObjectKey) -> float | None:
-        # A standby may drop the key, since a new leader queues every object.
-        return (await runner.run(key)).requeue_after if self.leadership.leads() else None
 
 
 class ControllerRunner(Generic[State]):
     """Calls one controller's `reconcile`, once the caches can give it a whole, current object."""
 
-    def __init__(self, controller: Controller[State], context: Context) -> None:
+    def __init__(
+        self, controller: Controller[State], context: Context, leads: Callable[[], bool]
+    ) -> None:
         self._controller, self._caches, self._metrics = controller, context.caches, context.metrics
-        self._stub_reads = StubReads()
+        self._leads, self._stub_reads = leads, StubReads()
 
-    async def run(self, key: ObjectKey) -> Result:
-        """Reconciles an object if it can be now. Then the stubs that wait may get a turn."""
+    async def handle(self, key: ObjectKey) -> float | None:
+        """Reconciles an object if it can be now, and returns the seconds until it is due again.
+
+        Then the stubs that wait may get a turn.
+        """
         result = None
         try:
             result = await self._run_if_possible(key)
@@ -121,12 +122,13 @@ class ControllerRunner(Generic[State]):
                 self._stub_reads.end(key)
             for admitted in self._stub_reads.admit_waiting(key.namespace):
                 self._caches.queues[self._controller.kind].add(admitted)
-        return result
+        return result.requeue_after
 
     async def _run_if_possible(self, key: ObjectKey) -> Result:
         store = self._caches.stores[self._controller.kind]
         cached = store.get(key)
-        if cached is None:
+        # A standby may drop the key, since a new leader queues every object.
+        if cached is None or not self._leads():
             return Result()
         # The caches may lack objects that an earlier leader made, or that a restore brought back.
         if self._caches.lags(key.namespace):

@@ -22,14 +22,14 @@ class World:
     """A queue and its runner. Each reconcile takes a second, and objects are stubs by default."""
 
     def __init__(self):
-        self.objects, self.begun, self.attempts = {}, {}, 0
+        self.objects, self.begun, self.attempts, self.leads = {}, {}, 0, True
         self.queue = WorkQueue(kinds.RAY_CLUSTER, workers=16)
         controller = MagicMock(reconcile=self._reconcile, postpone=lambda cached: None)
         caches = MagicMock(refresh=AsyncMock(), lags=lambda namespace: False)
         caches.queues = {controller.kind: self.queue}
         caches.stores[controller.kind].get = self.objects.get
         context = MagicMock(caches=caches, metrics=OperatorMetrics())
-        self._runner, self._start = ControllerRunner(controller, context), now()
+        self._runner, self._start = ControllerRunner(controller, context, lambda: self.leads), now()
 
     def add(self, namespace, name, size, *, is_stub=True):
         key = ObjectKey(namespace, name)
@@ -43,7 +43,7 @@ class World:
 
     async def _handle(self, key):
         self.attempts += 1
-        return (await self._runner.run(key)).requeue_after
+        return await self._runner.handle(key)
 
     async def _reconcile(self, cached):
         self.begun[str(cached.key)] = round(now() - self._start)
@@ -97,3 +97,19 @@ async def test_clusters_that_wait_do_not_keep_asking_and_a_deleted_one_stops_no_
     asyncio.get_running_loop().call_later(0.5, world.objects.pop, ObjectKey("a", "1"))
     await world.run_for(99.5)
     assert len(world.begun) == 99 and world.attempts < 200
+
+
+async def test_a_cluster_that_is_deleted_while_the_lease_is_lost_holds_up_no_other():
+    world = World()
+    for name in "12":
+        world.add("a", name, LARGE)
+
+    def lead_again():
+        del world.objects[ObjectKey("a", "2")]
+        world.leads = True
+        world.add("a", "3", LARGE)
+
+    asyncio.get_running_loop().call_later(0.5, setattr, world, "leads", False)
+    asyncio.get_running_loop().call_later(3, lead_again)
+    await world.run_for(5)
+    assert world.begun == {"a/1": 0, "a/3": 3}
