@@ -22,6 +22,7 @@ _MIG_RESOURCE = "nvidia.com/mig-"
 _MIG = re.compile(r"(?:mig-)?((?:[0-9]+c\.)?[0-9]+g\.([0-9]{1,4})gb(?:[-.].*)?)")
 # A MIG profile's name rounds its memory up: 1g.5gb has 4,864 MiB.
 _MIB_PER_MIG_GB = 950
+_DATA_CENTER_PRODUCT = re.compile(r"(?:NVIDIA|Tesla)-([A-Z]+[0-9]+[A-Z]?)(?:-.*)?")
 # A product as NVIDIA's node labels name it. Ray's name for it is the words in capitals up to the
 # first with a digit, or else all that follows the vendor.
 _PRODUCT = re.compile(
@@ -135,11 +136,21 @@ def mig_resource(group: GroupSpec) -> str | None:
 
 
 def accelerator_type(group: GroupSpec) -> str | None:
-    """Returns Ray's name for the card, such as A100 for NVIDIA-A100-SXM4-40GB. None for MIG."""
+    """Returns the card's model, such as A100 for NVIDIA-A100-SXM4-40GB. None for MIG.
+
+    It is a label's value, on which a running autoscaler and a newer operator have to agree. So
+    the names of other than data center cards stay as written.
+    """
     if not (group.gpu and group.gpu.devices and group.gpu.type) or mig_resource(group):
         return None
-    found = _PRODUCT.fullmatch(group.gpu.type)
-    return (found[1] or found[2]) if found else group.gpu.type
+    found = _DATA_CENTER_PRODUCT.fullmatch(group.gpu.type)
+    return found[1] if found else group.gpu.type
+
+
+def rays_name_for(model: str) -> str:
+    """Returns the accelerator type that Ray detects, such as RTX-A6000 for NVIDIA-RTX-A6000."""
+    found = _PRODUCT.fullmatch(model)
+    return (found[1] or found[2]) if found else model
 
 
 def needs_hami(group: GroupSpec) -> bool:

@@ -54,8 +54,8 @@ def ray_resources(group: GroupSpec) -> RayResources:
     if count := math.ceil(amounts.get(GPU, 0)):
         memory = min(count * slices.device_of(group).memory, MAX_NUMBER)
         amounts.setdefault(GPU_MEMORY, Decimal(memory))
-    if group.gpu and (model := gpu_requests.accelerator_type(group)):
-        for name in (model, group.gpu.type):
+    if model := gpu_requests.accelerator_type(group):
+        for name in (model, gpu_requests.rays_name_for(model)):
             amounts.setdefault(f"accelerator_type:{name}", Decimal(1))
     fraction = slices.gpu_fraction(group)
     return RayResources(

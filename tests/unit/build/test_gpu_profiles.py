@@ -91,13 +91,18 @@ def test_a_plain_device_plugin_chooses_cards_by_node_label_and_slices_by_mig():
     ],
 )
 @pytest.mark.parametrize("suffix", ["", "-SHARED"])
-def test_a_group_offers_rays_own_name_for_its_card_and_the_type_as_written(card, suffix):
+def test_a_group_offers_rays_own_name_for_its_card(card, suffix):
     model = NvidiaGPUAcceleratorManager._gpu_name_to_accelerator_type(card)
-    written = card.replace(" ", "-") + suffix
-    pod = worker(spec={"gpuProfile": {"preset": "device-plugin"}}, gpu={"type": written})
-    assert f"--labels=ray.io/accelerator-type={model}" in flags(pod)
-    for name in (model, written):
-        assert f'"accelerator_type:{name}":1' in " ".join(flags(pod))
+    pod = worker(gpu={"type": card.replace(" ", "-") + suffix})
+    assert f'"accelerator_type:{model}":1' in " ".join(flags(pod))
+
+
+def test_a_card_keeps_the_name_that_a_released_autoscaler_expects():
+    assert {
+        "--labels=ray.io/accelerator-type=NVIDIA-RTX-A6000",
+        '--resources={"accelerator_type:NVIDIA-RTX-A6000":1,"accelerator_type:RTX-A6000":1,'
+        '"gpu_memory":15360}',
+    } <= set(flags(worker(gpu={"type": "NVIDIA-RTX-A6000"})))
 
 
 def test_another_vendors_names_mean_the_same_as_a_gpu_field_and_as_raw_limits():
