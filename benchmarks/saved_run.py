@@ -1,12 +1,14 @@
 """The JSON file of a run, from which a run that has broken off can go on.
 
-A whole run takes hours, so the file is written after each benchmark.
+A whole run takes hours, so the file is written after each benchmark. It may go on on another
+machine with as many cores: a benchmark measures all of its columns on one, which its figures name.
 """
 
 import hashlib
 import json
 import os
 import platform
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -40,11 +42,16 @@ def conditions_of(run: Run, root: Path = paths.ROOT) -> Json:
         digest.update(f"{path.relative_to(root)}\0".encode() + path.read_bytes())
     return {
         "source": digest.hexdigest()[:16],
-        "machine": {"cores": os.cpu_count(), "platform": platform.platform()},
+        "machine": {"cores": os.cpu_count()},
         "samples": run.samples,
         "inputs": [name for name in _INPUTS if os.environ.get(name)],
         "columns": run.contenders(),
     }
+
+
+def _describe_machine() -> str:
+    models = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    return ", ".join((*models[:1], platform.platform()))
 
 
 @dataclass
@@ -71,7 +78,8 @@ class SavedRun:
     def add(self, rows: Iterable[str], figures: list[Json]) -> None:
         """Records finished rows. A figure that two rows share is kept once, as last measured."""
         self.rows += sorted(rows)
-        latest = {(each["name"], each["title"]): each for each in self.figures + figures}
+        measured = [each | {"machine": _describe_machine()} for each in figures]
+        latest = {(each["name"], each["title"]): each for each in self.figures + measured}
         self.figures = list(latest.values())
 
     def write(self, path: Path, unfinished: list[Json]) -> None:

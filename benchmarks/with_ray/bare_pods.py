@@ -9,6 +9,7 @@ from e2e.harness.api import Api
 from e2e.harness.ray_cluster import RayCluster
 from e2e.waiting import until
 from raytide.build.container.variables import from_field, from_secret, plain
+from raytide.build.ray_container.environment import QUICK_RETRIES
 from raytide.meta import kinds, names
 from raytide.meta.base import Json
 from raytide.rayconfig import ports
@@ -19,12 +20,17 @@ _HEAD = "bare-head"
 _PROBE = {"httpGet": {"path": names.HEALTH_PATH, "port": ports.DEFAULT_AGENT}, "periodSeconds": 1}
 
 
-def gpu_worker(testbed: Testbed, cluster: RayCluster) -> Json:
-    """Returns a Pod that joins a RayCluster, and offers a GPU and the resource `bare`."""
+def gpu_worker(testbed: Testbed, cluster: RayCluster, name: str) -> Json:
+    """Returns a Pod that joins a RayCluster, and offers a GPU and the resource `bare`.
+
+    It has the variables that shorten a worker's start, so that only Raytide's own time is left.
+    """
     head = _address(cluster.api, names.default_head_service(cluster.name))
     flags = (head, "--num-cpus=1", "--num-gpus=1", '--resources={"bare": 1}')
     token = from_secret("RAY_AUTH_TOKEN", cluster.name, names.TOKEN_KEY)
-    return _pod("bare", testbed.template({"hami.io/gpu": 1}), token, *flags)
+    pod = _pod(name, testbed.template({"hami.io/gpu": 1}), token, *flags)
+    pod["spec"]["containers"][0]["env"] += QUICK_RETRIES
+    return pod
 
 
 @contextlib.contextmanager

@@ -32,7 +32,8 @@ def measure(run: Run, testbed: Testbed) -> None:
             for column in run.contenders(turn):
                 run.results.add(RUNS, column, _time_task(column, drivers[column]))
                 clusters[column].wait_until_workers_are_gone()
-            _measure_bare_pod(run, testbed, clusters[RAYTIDE], drivers[RAYTIDE])
+            floor = _time_bare_pod(testbed, clusters[RAYTIDE], drivers[RAYTIDE], f"bare-{turn}")
+            run.results.add(RUNS, FLOOR, floor)
         if "spare" in run.rows:
             _measure_with_spare(run, clusters[RAYTIDE], drivers[RAYTIDE])
 
@@ -44,17 +45,17 @@ def _time_task(column: str, driver: Driver) -> float:
     return float(ran["task"]["time"] - submitted)
 
 
-def _measure_bare_pod(run: Run, testbed: Testbed, cluster: RayCluster, driver: Driver) -> None:
+def _time_bare_pod(testbed: Testbed, cluster: RayCluster, driver: Driver, name: str) -> float:
     """Times a task on a worker Pod that is created directly, as the floor.
 
     No operator or autoscaler has a part in it: no group offers the resource `bare`.
     """
-    pod, began = bare_pods.gpu_worker(testbed, cluster), time.time()
+    pod, began = bare_pods.gpu_worker(testbed, cluster, name), time.time()
     cluster.api.create(kinds.POD, pod)
     ran = driver("submit('task', num_gpus=1, resources={'bare': 1}) and finish()")
-    run.results.add(RUNS, FLOOR, ran["task"]["time"] - began)
     bare_pods.delete_all(cluster.api)
-    until("Ray to know", lambda: driver("nodes()")["bare"] == "DEAD", interval=0.3)
+    until("Ray to know", lambda: driver("nodes()")[name] == "DEAD", interval=0.3)
+    return float(ran["task"]["time"] - began)
 
 
 def _measure_with_spare(run: Run, cluster: RayCluster, driver: Driver) -> None:

@@ -22,6 +22,7 @@ READY = Figure(
     "s",
     {DEFAULT: 2, TUNED: 1.3, FLOOR: 1 / 1.05},
 )
+READY_FIXED = Figure("ready-fixed", "The same cluster with no autoscaler, as bare Pods have none")
 BURST = Figure(
     "burst", "Demand for 40 workers, until 40 Pods are created", "s", {DEFAULT: 20, TUNED: 1.5}
 )
@@ -39,10 +40,20 @@ def measure(run: Run, testbed: Testbed) -> None:
                 if "burst" in run.rows:
                     run.results.add(BURST, column, _time_burst(column, cluster))
         if "ready" in run.rows:
-            api, began = testbed.apis[RAYTIDE], time.time()
-            with bare_pods.cluster(testbed, api, _BASE_WORKERS):
-                _wait_for_pods(api, bare_pods.LABEL)
-                run.results.add(READY, FLOOR, time.time() - began)
+            _measure_without_autoscaler(run, testbed)
+
+
+def _measure_without_autoscaler(run: Run, testbed: Testbed) -> None:
+    """Times bare Pods, and a RayCluster that runs no more programs than they do."""
+    api, began = testbed.apis[RAYTIDE], time.time()
+    with bare_pods.cluster(testbed, api, _BASE_WORKERS):
+        _wait_for_pods(api, bare_pods.LABEL)
+        run.results.add(READY, FLOOR, time.time() - began)
+    manifest, began = _manifest(testbed, RAYTIDE), time.time()
+    del manifest["spec"]["enableInTreeAutoscaling"], manifest["spec"]["autoscalerOptions"]
+    with testbed.cluster(RAYTIDE, manifest) as cluster:
+        _wait_for_pods(api, f"{keys.CLUSTER_LABEL}={cluster.name}")
+        run.results.add(READY_FIXED, RAYTIDE, time.time() - began)
 
 
 def _manifest(testbed: Testbed, column: str) -> Json:

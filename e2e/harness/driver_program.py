@@ -253,7 +253,7 @@ def start_at(moments: list[tuple[float, float]], num_gpus: float) -> None:
 
 def wait_for_timed_tasks() -> list[float]:
     """Returns when each of those tasks ended, and raises if one was lost."""
-    ends = list(ray.get(timed_tasks))
+    ends = list(ray.get(timed_tasks, timeout=3600))
     timed_tasks.clear()
     return ends
 

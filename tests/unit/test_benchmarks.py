@@ -1,5 +1,7 @@
 """The benchmarks' arithmetic."""
 
+import platform
+
 import pytest
 
 from benchmarks.kuberay import KubeRay
@@ -37,6 +39,13 @@ def test_a_run_resumes_with_its_finished_rows_and_only_on_the_same_source(tmp_pa
         SavedRun.read(out, conditions_of(run, tmp_path))
     with pytest.raises(CannotResumeError, match="is not the file of a run"):
         SavedRun.read(source, conditions_of(run, tmp_path))
+
+
+def test_a_row_that_is_measured_again_replaces_its_figures_and_names_the_machine():
+    saved = SavedRun({}, ["a"], [{"name": "a", "title": "A", "machine": "another"}])
+    saved.add(["b"], [{"name": "a", "title": "A"}])
+    (figure,) = saved.figures
+    assert platform.platform() in figure["machine"]
 
 
 def change(time, name, gpus, node=None, phase="Pending", kind="MODIFIED"):

@@ -19,7 +19,7 @@ from raytide.rayconfig.resources import CPU, GPU, OVERRIDE_VARIABLE, asks_for_no
 _SHUTDOWN_SECONDS = 2
 # A raylet often calls its own object store before that listens, and would then sleep for a second.
 # These settings keep the same total timeout, but retry more often.
-_QUICK_RETRIES = (
+QUICK_RETRIES = (
     plain("RAY_raylet_client_connect_timeout_milliseconds", 100),
     plain("RAY_raylet_client_num_connect_attempts", 100),
 )
@@ -71,7 +71,7 @@ def _kuberay_defaults(blueprint: Blueprint, group: GroupSpec) -> list[Json]:
 
 def raytide_defaults(blueprint: Blueprint, group: GroupSpec) -> list[Json]:
     """Returns the variables that KubeRay does not set, which the user can override by any route."""
-    is_head, env = isinstance(group, HeadGroupSpec), [*_QUICK_RETRIES]
+    is_head, env = isinstance(group, HeadGroupSpec), [*QUICK_RETRIES]
     declared = any(port.get("name") == "metrics" for port in group.ray_container.get("ports", ()))
     is_scraped = declared or group.pod_annotations.get("prometheus.io/scrape") == "true"
     if blueprint.auth.by_default and blueprint.auth.mode == TOKEN and is_scraped:
