@@ -7,7 +7,7 @@ import requests
 
 from e2e.harness import gpu_pool
 from raytide.meta import kinds
-from tests.api.test_live_commands import run
+from tests.api.live_commands import run
 
 
 @pytest.mark.parametrize(

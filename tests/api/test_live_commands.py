@@ -8,102 +8,25 @@ from pathlib import Path
 
 import pytest
 import yaml
-from typer.testing import CliRunner
 
 from e2e import commands, paths
 from e2e.waiting import until
-from raytide.meta import keys, kinds, names
+from raytide.meta import keys, kinds
 from raytide.meta.times import parse_timestamp
-from raytide.protocol.report import Report, ReportedDecision, ReportedWorker, WaitingWork
+from raytide.protocol.report import Report, ReportedDecision
 from raytide_cli.live.explain import advice
-from raytide_cli.main import app, normalize_kubectl_arguments
-from tests.factories import group, manifest
-
-WAITS = WaitingWork(
-    kind="task or actor",
-    resources={"GPU": 1},
-    count=2,
-    reason="WorkersStarting",
-    message="",
-    since="2026-01-01T00:00:00Z",
-    groups=["gpu"],
+from tests.api.live_commands import (
+    cluster_with_changed_template,
+    cluster_with_pending_work,
+    cluster_with_retiring_worker,
+    list_row,
+    run,
+    successor,
+    text_output,
+    why,
+    write_report,
 )
-
-
-def run(api, *words, kubeconfig=None):
-    arguments = ["--kubeconfig", str(kubeconfig or api.env["KUBECONFIG"]), *words]
-    return CliRunner().invoke(app, normalize_kubectl_arguments(arguments), catch_exceptions=False)
-
-
-def why(cluster, **options):
-    result = run(
-        cluster.api, f"-n={cluster.api.namespace}", "why", cluster.name, "-ojson", **options
-    )
-    return json.loads(result.stdout)
-
-
-def text_output(cluster, command, **options):
-    named = [] if command == "list" else [cluster.name]
-    result = run(cluster.api, command, *named, "-n", cluster.api.namespace, **options)
-    assert result.exit_code == 0, result.stderr
-    print(result.stdout)
-    return result.stdout
-
-
-def list_row(cluster, **options):
-    lines = text_output(cluster, "list", **options).splitlines()
-    return next(line for line in lines if line.startswith(f"{cluster.name} "))
-
-
-def write_report(cluster, report):
-    data = {"report.json": report if isinstance(report, str) else report.model_dump_json()}
-    cluster.api.patch(kinds.CONFIG_MAP, names.report_config_map(cluster.name), {"data": data})
-
-
-def cluster_with_changed_template(tenant, **fields):
-    """A running cluster of one worker, whose template has then changed."""
-    cluster = tenant.create(group(replicas=1, **fields), autoscaled=True)
-    (old,) = cluster.wait_for_workers(1)
-    cluster.kubelet.bind(old)
-    cluster.run_all(1)
-    cluster.edit({"workerGroupSpecs/0/template/spec/containers/0/image": "ray:next"})
-    cluster.wait_for("PodsUpToDate", "False")
-    return cluster, old
-
-
-def successor(cluster, old):
-    (new,) = cluster.wait_for_workers(2).keys() - {old}
-    return new
-
-
-def cluster_with_retiring_worker(tenant, seconds=200):
-    """A cluster whose old worker is busy, with the report that the released sidecar writes."""
-    cluster, old = cluster_with_changed_template(
-        tenant, rollingUpdate={"drainTimeoutSeconds": seconds}
-    )
-    cluster.kubelet.run(successor(cluster, old))
-
-    def marked():
-        return cluster.pods()[old]["metadata"]["annotations"].get(keys.RETIRE_BY_ANNOTATION)
-
-    deadline = until("the drain", marked)
-    said = "it takes no new work, and goes when its work has ended"
-    kept = ReportedWorker(pod=old, group="gpu", reason="Retiring", message=said)
-    write_report(cluster, Report(workers=[kept]))
-    return cluster, old, deadline
-
-
-def cluster_with_pending_work(tenant, **options):
-    """A cluster whose sidecar has reported two tasks, and whose worker finds no GPU."""
-    cluster = tenant.create(group(replicas=1), autoscaled=True, **options)
-    cluster.kubelet.run(cluster.head())
-    (worker,) = cluster.wait_for_workers(1)
-    cluster.kubelet.cannot_schedule(worker, "1 CardInsufficientMemory\x1b[2J. preemption: no")
-    data = {"report.json": Report(waiting=[WAITS]).model_dump_json()}
-    if not options:
-        cluster.api.patch(kinds.CONFIG_MAP, f"{cluster.name}-autoscaler-report", {"data": data})
-    cluster.settle()
-    return cluster
+from tests.factories import group
 
 
 def test_the_report_is_joined_to_the_pods_and_not_trusted_once_the_sidecar_is_down(tenant):
@@ -171,14 +94,6 @@ def test_a_dead_operator_and_a_lost_head_are_problems(new_tenant):
         "HeadNotReady",
     ]
     assert found["missing"]
-
-
-@pytest.mark.parametrize("name", ["absent", "a,b=c", "../pods"])
-def test_an_unknown_cluster_is_one_line(api, name):
-    result = run(api, "why", name, "-n", api.namespace)
-    assert result.exit_code == 1
-    absent = f'there is no RayCluster, RayJob, RayCronJob or RayService "{name}"'
-    assert result.stderr == f"error: {absent} in namespace {api.namespace}\n"
 
 
 def test_list_has_a_line_for_each_and_status_follows_changes(tenant):
@@ -313,63 +228,6 @@ def test_a_deletion_names_what_it_waits_for_and_blames_no_operator(tenant):
     assert problem["reason"] == list_row(cluster).split()[1] == "Terminating"
     assert "example.com/hold" in problem["cause"]
     cluster.api.patch(kinds.RAY_CLUSTER, cluster.name, {"metadata": {"finalizers": None}})
-
-
-@pytest.mark.parametrize("amount", ["NaN", "1e999", "[" * 2000])
-def test_a_garbled_report_is_called_unreadable(tenant, amount):
-    cluster = cluster_with_pending_work(tenant)
-    report = Report(waiting=[WAITS.model_copy(update={"resources": {"memory": 7.0}})])
-    write_report(cluster, report.model_dump_json().replace("7.0", amount))
-
-    for shown in (text_output(cluster, "why"), text_output(cluster, "status")):
-        assert f"{cluster.name}-autoscaler-report is unreadable" in shown and "NoGpuFree" in shown
-
-
-def test_a_huge_amount_in_a_report_is_shown(tenant):
-    cluster = cluster_with_pending_work(tenant)
-    write_report(
-        cluster, Report(waiting=[WAITS]).model_dump_json().replace('"GPU":1.0', '"memory":1e300')
-    )
-
-    assert "2 x task or actor (memory " in text_output(cluster, "why")
-
-
-def owned_pod(owner, name, containers):
-    metadata = owner["metadata"]
-    labels = {keys.CLUSTER_LABEL: metadata["name"], keys.GROUP_LABEL: "gpu"}
-    reference = {"apiVersion": names.API_VERSION, "kind": names.KIND, "controller": True}
-    return {
-        "metadata": {
-            "name": name,
-            "labels": labels | {keys.NODE_TYPE_LABEL: "worker"},
-            "ownerReferences": [reference | {"name": metadata["name"], "uid": metadata["uid"]}],
-        },
-        "spec": {"containers": containers, "nodeName": "node"},
-    }
-
-
-def test_bad_clusters_and_pods_break_no_command_for_the_others(api):
-    api.create(kinds.RAY_CLUSTER, manifest(name="good"))
-    deep = manifest(group(), name="deep")
-    deep["spec"]["headGroupSpec"]["template"]["x"] = json.loads("[" * 300 + "]" * 300)
-    api.create(kinds.RAY_CLUSTER, deep)
-    heavy = api.create(kinds.RAY_CLUSTER, manifest(group(), name="heavy"))
-    ray = {"name": "ray", "image": "ray:test"}
-    api.create(
-        kinds.POD, owned_pod(heavy, "huge", [ray | {"resources": {"limits": {"memory": "16E"}}}])
-    )
-    api.create(kinds.POD, owned_pod(heavy, "wordy", [ray | {"args": ["a"] * 110_000}]))
-
-    shown = {
-        c: run(api, c, "-n", api.namespace).stdout for c in ("list", "status", "why", "preflight")
-    }
-
-    for output in shown.values():
-        assert "good" in output and "heavy" in output and "cannot read it" not in output
-    for command in ("status", "why", "preflight"):
-        assert "nested more than 100 levels deep" in shown[command]
-        assert "more than 100000 values" in shown[command]
-    api.kubectl("delete", "rayclusters,pods", "--all", "--force", "--wait=false")
 
 
 def test_a_namespaces_viewer_sees_all_that_its_admin_does(tenant, tmp_path):

@@ -7,7 +7,7 @@ import yaml
 
 from e2e.waiting import until
 from raytide.meta import keys, kinds
-from tests.api.test_live_commands import run
+from tests.api.live_commands import run
 from tests.cron_jobs import cron_manifest
 from tests.factories import job_manifest
 

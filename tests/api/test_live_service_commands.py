@@ -6,7 +6,7 @@ from pathlib import Path
 import yaml
 
 from raytide.meta import kinds
-from tests.api.test_live_commands import run
+from tests.api.live_commands import run
 from tests.api.test_live_job_commands import why_once
 from tests.factories import job_manifest
 from tests.unit.cli.service_manifests import service

@@ -8,7 +8,7 @@ from raytide.kube.events import events_about, pods_getting_nodes
 from raytide.meta import kinds
 from raytide.meta.times import timestamp
 from raytide.pods.node_events import SELECTORS
-from tests.api.test_live_commands import cluster_with_pending_work, why
+from tests.api.live_commands import cluster_with_pending_work, why
 
 
 def create_event(api, pod, reason, message, age, **origin):
