@@ -128,6 +128,23 @@ def test_an_old_worker_that_stays_terminating_does_not_hold_the_upgrade_open():
     assert world.api.find(kinds.POD, last.name)
 
 
+@pytest.mark.parametrize(("is_stuck", "gpus"), [(False, 4), (True, 5)])
+def test_a_rollback_waits_for_an_old_worker_that_terminates_but_not_for_ever(is_stuck, gpus):
+    world, service = serve()
+    old, first = service.active, service.body["spec"]["serveConfigV2"]
+    workers, vanish = service.pods("worker"), {}
+    for pod in workers:
+        vanish[pod.name], pod.vanish = pod.vanish, lambda: None
+    service.edit(serveConfigV2=serve_config(V2))
+    service.wait(lambda: any(pod.terminating for pod in workers))
+    service.edit(serveConfigV2=first)
+    (going,) = (pod for pod in workers if pod.terminating)
+    if not is_stuck:
+        world.clock.later(10, vanish[going.name])
+    service.settle()
+    assert service.active == old and world.quota.peak == gpus
+
+
 def test_a_head_with_a_gpu_starts_no_roll_that_the_quota_has_no_room_for():
     head = {"template": gpu_group()["template"]}
     cluster = cluster_config(workers=3, head=head)

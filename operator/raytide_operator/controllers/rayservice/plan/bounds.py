@@ -4,19 +4,21 @@ from raytide.api.rayservice.strategy import ROLLING
 from raytide.api.rayservice.upgrade import Phase, Upgrade, UpgradeCluster
 from raytide.meta.base import Json
 from raytide.pods.serving import DRAINED
+from raytide.pods.summary import Pod
 from raytide_operator.controllers.rayservice.plan.snapshot import Snapshot
 from raytide_operator.controllers.rayservice.plan.view import ClusterView
 
 _STUCK_SECONDS = 30
 
 
+def is_stuck(snapshot: Snapshot, pod: Pod) -> bool:
+    """Whether a Pod stays terminating, as on a lost node. The cluster that stays must not wait."""
+    return snapshot.now >= (pod.deletion_timestamp or snapshot.now) + _STUCK_SECONDS
+
+
 def has_left(snapshot: Snapshot, upgrade: Upgrade) -> bool:
     """Whether the cluster that an upgrade has left is deleted, and its workers are gone."""
-    # A Pod on a lost node stays terminating, and must not keep the new cluster at one size.
-    has_workers = any(
-        not pod.is_head and snapshot.now < (pod.deletion_timestamp or snapshot.now) + _STUCK_SECONDS
-        for pod in snapshot.remaining_pods
-    )
+    has_workers = any(not (p.is_head or is_stuck(snapshot, p)) for p in snapshot.remaining_pods)
     return snapshot.view(upgrade.source.ray_cluster_name) is None and not has_workers
 
 

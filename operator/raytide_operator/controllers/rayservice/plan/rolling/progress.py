@@ -1,6 +1,7 @@
 """Deciding whether a rolling upgrade's step is done, and taking the next."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from raytide.api.rayservice.upgrade import Phase, Upgrade, UpgradeCluster
@@ -8,6 +9,7 @@ from raytide.meta.cause import Cause
 from raytide.pods.summary import Pod, replicas_of
 from raytide.rayconfig.serve_config import at_capacity
 from raytide_operator.controllers.rayservice.plan import waiting
+from raytide_operator.controllers.rayservice.plan.bounds import is_stuck
 from raytide_operator.controllers.rayservice.plan.drain import Drain, drain_state, is_drained
 from raytide_operator.controllers.rayservice.plan.rolling import steps
 from raytide_operator.controllers.rayservice.plan.rolling.workers import Sizer
@@ -63,7 +65,8 @@ class _Step:
         }
         if not named and all(workers[group] >= n for group, n in planned.workers.items()):
             return None
-        named.update(p.name for p in self.source.pods if p.name in upgrade.workers_to_delete)
+        pods = (*self.source.pods, *self.target.pods)
+        named.update(p.name for p in pods if p.name in upgrade.workers_to_delete)
         changed = upgrade.with_clusters(planned.but(workers=workers), upgrade.target)
         return changed.but(workers_to_delete=sorted(named))
 
@@ -101,9 +104,7 @@ class _Step:
                 return Cause("ReplicasStopping", f"replicas of {each.name} stop on {view.name}")
         if surplus := self._surplus():
             return Cause("Draining", f"Pod {surplus[0][0].name} finishes its requests")
-        named = self.upgrade.workers_to_delete
-        going = (p for p in view.pods if p.name in named or not p.live)
-        if pod := next((pod for pod in going if pod.group in planned.workers), None):
+        if pod := next(self._going(), None):
             return Cause("PodTerminating", f"Pod {pod.name} has yet to give its GPUs back")
         if not _has_bounds(view, planned):
             return Cause("Resizing", f"RayCluster {view.name} is getting its new size")
@@ -126,6 +127,24 @@ class _Step:
             ready_time=None if has_grown else upgrade.ready_time,
             workers_to_delete=[],
         )
+
+    def _going(self) -> Iterator[Pod]:
+        """Yields the counted Pods that are on their way out, and whose GPUs no step may use yet.
+
+        The target has some too, if a rollback began just after it had shrunk.
+        """
+        upgrade, named = self.upgrade, self.upgrade.workers_to_delete
+        for pod in self.source.pods:
+            if pod.group in upgrade.source.workers and (pod.name in named or not pod.live):
+                yield pod
+        for pod in self.target.pods:
+            is_going = pod.name in named or pod.deletion_timestamp
+            if (
+                pod.group in upgrade.target.workers
+                and is_going
+                and not is_stuck(self.snapshot, pod)
+            ):
+                yield pod
 
     def _replicas(self) -> defaultdict[str, list[_Replica]]:
         """Returns the source's workers that are to stay so far, by group."""
