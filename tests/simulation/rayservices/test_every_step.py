@@ -77,6 +77,9 @@ def test_an_edit_that_is_undone_at_any_step_keeps_the_limits(name, repeats):
     count = sum(bool(record) for record, _ in itertools.groupby(records))
     assert count > 8
     for number in range(count)[:: repeats(usually=5, soak=1)]:
+        # After the promotion the edit starts a new upgrade, beside the first cluster's last minute.
+        if name == "incremental" and number == count - 1:
+            scenario = replace(scenario, budget=3 * scenario.replicas)
         try:
             undone_after(scenario, number).run()
         except AssertionError as error:
