@@ -40,12 +40,14 @@ class Layout:
         return all(map(self._holds, wanted))
 
     def _holds(self, item: Item) -> bool:
-        roomy = self._open_bins
-        # At a limit, hundreds of hosts are too full for each of hundreds of gangs.
-        for position, amount in item.needs:
-            roomy = [bin for bin in roomy if bin.capacity.free[position] >= amount]
-        if any(bin.holds(item, 1) for bin in roomy):
-            return True
+        for bin in self._open_bins:
+            # At a limit most hosts fail on a sum, and this test is much cheaper than a call.
+            for position, amount in item.needs:
+                if bin.capacity.free[position] < amount:
+                    break
+            else:
+                if bin.holds(item, 1):
+                    return True
         return item.fallback is not None and self._holds(item.fallback)
 
     @cached_property

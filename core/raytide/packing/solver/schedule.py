@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 from raytide.packing.solver.bins import UNLIMITED, Effort
 from raytide.packing.solver.capacity import Counts, Item, last_fallback
@@ -70,7 +70,7 @@ def schedule(catalog: Catalog, supply: Supply, in_use: Collection[str] = ()) -> 
 
     def attempt(repriced: Mapping[str, int]) -> Schedule:
         options = _options(catalog, empty_layout(catalog, supply, in_use, repriced))
-        return min(options, key=lambda option: _score(catalog, option))
+        return min(options, key=partial(_score, catalog)) if len(options) > 1 else options[0]
 
     @cache
     def as_if_not_launched() -> Schedule | None:
