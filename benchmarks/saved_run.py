@@ -9,6 +9,7 @@ import json
 import os
 import platform
 import re
+import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -50,7 +51,8 @@ def conditions_of(run: Run, root: Path = paths.ROOT) -> Json:
 
 
 def _describe_machine() -> str:
-    models = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    cpus = Path("/proc/cpuinfo").read_text() if sys.platform == "linux" else ""
+    models = re.findall(r"model name\s*: (.*)", cpus)
     return ", ".join((*models[:1], platform.platform()))
 
 
