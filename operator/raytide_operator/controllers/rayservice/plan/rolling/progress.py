@@ -129,22 +129,19 @@ class _Step:
         )
 
     def _going(self) -> Iterator[Pod]:
-        """Yields the counted Pods that are on their way out, and whose GPUs no step may use yet.
+        """Returns the counted Pods that are on their way out, and whose GPUs no step may use yet.
 
-        The target has some too, if a rollback began just after it had shrunk.
+        Of the target's, those are only the ones that it gave up just before a rollback began.
         """
         upgrade, named = self.upgrade, self.upgrade.workers_to_delete
-        for pod in self.source.pods:
-            if pod.group in upgrade.source.workers and (pod.name in named or not pod.live):
-                yield pod
-        for pod in self.target.pods:
-            is_going = pod.name in named or pod.deletion_timestamp
-            if (
-                pod.group in upgrade.target.workers
-                and is_going
-                and not is_stuck(self.snapshot, pod)
-            ):
-                yield pod
+        going = [
+            pod
+            for pod in self.source.pods
+            if pod.group in upgrade.source.workers and (pod.name in named or not pod.live)
+        ]
+        going += (pod for pod in self.target.pods if pod.name in named)
+        # An upgrade that waits too long is rolled back, but a rollback has nothing to fall back on.
+        return (pod for pod in going if not (upgrade.is_rollback and is_stuck(self.snapshot, pod)))
 
     def _replicas(self) -> defaultdict[str, list[_Replica]]:
         """Returns the source's workers that are to stay so far, by group."""
