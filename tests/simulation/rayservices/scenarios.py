@@ -26,6 +26,12 @@ from tests.simulation.step_faults import Faults
 _DEADLINE = {"progressDeadlineSeconds": 200}
 
 
+def serve_on_three_workers(strategy=ROLLING, *, config=None, **options):
+    spec = {"upgradeStrategy": strategy, "rayClusterConfig": cluster_config(workers=3)}
+    service = ServiceWorld(**options).serve(**spec, serveConfigV2=config or serve_config())
+    return service.world, service
+
+
 def is_midway(service):
     """Whether the new cluster takes requests, and the old one has given some capacity up."""
     upgrade = service.upgrade

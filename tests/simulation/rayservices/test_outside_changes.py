@@ -19,18 +19,12 @@ from tests.simulation.rayservices.manifests import (
     gpu_group,
     serve_config,
 )
-from tests.simulation.rayservices.scenarios import is_midway
+from tests.simulation.rayservices.scenarios import is_midway, serve_on_three_workers
 from tests.simulation.rayservices.world import ServiceWorld
 
 
-def serve(strategy=ROLLING, *, config=None, **options):
-    spec = {"upgradeStrategy": strategy, "rayClusterConfig": cluster_config(workers=3)}
-    service = ServiceWorld(**options).serve(**spec, serveConfigV2=config or serve_config())
-    return service.world, service
-
-
 def roll_midway(**options):
-    world, service = serve(**options)
+    world, service = serve_on_three_workers(**options)
     service.edit(serveConfigV2=serve_config(V2))
     return world, service.wait(lambda: is_midway(service))
 
@@ -71,7 +65,7 @@ def test_the_gateway_stays_for_the_rollback_that_another_strategy_causes():
 
 
 def test_a_config_that_has_run_is_not_given_up_for_an_older_one():
-    world, service = serve(config=serve_config(V1, deployment(replicas=1)))
+    world, service = serve_on_three_workers(config=serve_config(V1, deployment(replicas=1)))
     service.edit(serveConfigV2=serve_config(V1, deployment(replicas=3)))
     service.settle()
     world.run(5)
@@ -110,7 +104,7 @@ def test_a_forged_record_that_is_too_large_to_plan_is_not_followed():
 
 
 def test_a_head_that_restarts_under_an_invalid_spec_takes_requests_again():
-    _, service = serve(config=serve_config(proxy_location="HeadOnly"))
+    _, service = serve_on_three_workers(config=serve_config(proxy_location="HeadOnly"))
     service.edit(upgradeStrategy={"type": "Rollng"})
     service.pods("head")[0].vanish()
     service.wait_for("Ready", "ZeroServeEndpoints").wait_for("Ready", "NonZeroServeEndpoints", 120)

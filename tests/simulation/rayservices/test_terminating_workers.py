@@ -3,18 +3,12 @@
 import pytest
 
 from raytide.meta import kinds
-from tests.simulation.rayservices.manifests import ROLLING, V2, cluster_config, serve_config
-from tests.simulation.rayservices.world import ServiceWorld
-
-
-def serve(strategy=ROLLING):
-    spec = {"upgradeStrategy": strategy, "rayClusterConfig": cluster_config(workers=3)}
-    service = ServiceWorld().serve(**spec, serveConfigV2=serve_config())
-    return service.world, service
+from tests.simulation.rayservices.manifests import ROLLING, V2, serve_config
+from tests.simulation.rayservices.scenarios import serve_on_three_workers
 
 
 def test_an_old_worker_that_stays_terminating_does_not_hold_the_upgrade_open():
-    world, service = serve()
+    world, service = serve_on_three_workers()
     service.edit(serveConfigV2=serve_config(V2))
     old = service.active
     service.wait(lambda: service.upgrade and service.upgrade.new.target_capacity == 100)
@@ -40,7 +34,7 @@ def stop_operator_once_a_worker_is_named(world, service):
     [("named", False, 4), ("terminating", False, 4), ("terminating", True, 5)],
 )
 def test_a_rollback_waits_for_an_old_worker_that_goes_but_not_for_ever(undone_when, is_stuck, gpus):
-    world, service = serve()
+    world, service = serve_on_three_workers()
     old, first = service.active, service.body["spec"]["serveConfigV2"]
     workers, vanish = service.pods("worker"), {}
     for pod in workers:
@@ -67,7 +61,7 @@ def evict_for_good(world, pod, *, grace):
 
 
 def test_an_upgrade_does_not_wait_for_a_new_worker_that_a_drain_has_evicted():
-    world, service = serve(ROLLING | {"progressDeadlineSeconds": 120})
+    world, service = serve_on_three_workers(ROLLING | {"progressDeadlineSeconds": 120})
     service.edit(serveConfigV2=serve_config(V2))
     service.wait(lambda: service.upgrade and service.upgrade.new.in_service)
     new = service.upgrade.new.ray_cluster_name
@@ -78,7 +72,7 @@ def test_an_upgrade_does_not_wait_for_a_new_worker_that_a_drain_has_evicted():
 
 @pytest.mark.parametrize(("side", "grace"), [("old", 600), ("new", 30)])
 def test_a_rollback_ends_before_its_deadline_beside_a_worker_that_never_goes(side, grace):
-    world, service = serve(ROLLING | {"progressDeadlineSeconds": 300})
+    world, service = serve_on_three_workers(ROLLING | {"progressDeadlineSeconds": 300})
     old, first = service.active, service.body["spec"]["serveConfigV2"]
     service.edit(serveConfigV2=serve_config(V2))
     service.wait(lambda: service.upgrade and service.upgrade.new.target_capacity > 60)
@@ -91,7 +85,7 @@ def test_a_rollback_ends_before_its_deadline_beside_a_worker_that_never_goes(sid
 
 @pytest.mark.parametrize("is_removed", [True, False])
 def test_an_upgrade_names_the_old_worker_on_a_lost_node_that_it_waits_for(is_removed):
-    world, service = serve(ROLLING | {"progressDeadlineSeconds": 120})
+    world, service = serve_on_three_workers(ROLLING | {"progressDeadlineSeconds": 120})
     old, lost = service.active, service.pods("worker")[0]
     vanish = lost.vanish
     evict_for_good(world, lost, grace=30)
